@@ -22,7 +22,7 @@ func eachSourceFile(t *testing.T, visit func(name string, file *ast.File, import
 		switch {
 		case err != nil:
 			return err
-		case entry.Name() == "testdata" || name == "internal/flavours":
+		case entry.Name() == "testdata" || name == "internal/runtimetest":
 			return fs.SkipDir
 		case !strings.HasSuffix(name, ".go") || strings.HasSuffix(name, "_test.go"):
 			return nil

@@ -11,7 +11,7 @@ import (
 
 	"github.com/edo/edo/final"
 	"github.com/edo/edo/final/future"
-	"github.com/edo/edo/final/internal/flavours"
+	"github.com/edo/edo/final/internal/runtimetest"
 	"github.com/edo/edo/final/internal/scheduler"
 	"github.com/edo/edo/final/internal/task"
 	"github.com/edo/edo/final/timer"
@@ -20,16 +20,16 @@ import (
 func poolThreads(s future.Scope) int { return scheduler.Of(task.Of(s)).Pool().Threads() }
 
 func TestPoolGrowsTo512ThenQueuesAndShrinksWhenIdle(t *testing.T) {
-	flavours.EachWith(t, final.Config{BlockingKeepAlive: 5 * time.Millisecond}, func(t *testing.T, rt *final.Runtime) {
-		flavours.Run(t, rt, func(co *future.Co) {
+	runtimetest.EachWith(t, final.Config{BlockingKeepAlive: 5 * time.Millisecond}, func(t *testing.T, rt *final.Runtime) {
+		runtimetest.Run(t, rt, func(co *future.Co) {
 			require.Zero(t, poolThreads(co))
 			var started atomic.Int32
-			gate := make(chan struct{})
-			release := sync.OnceFunc(func() { close(gate) })
+			released := make(chan struct{})
+			release := sync.OnceFunc(func() { close(released) })
 			defer release()
 			var jobs final.JoinSet[int]
 			for range 600 {
-				jobs.Add(final.SpawnBlocking(co, func() int { started.Add(1); <-gate; return 1 }))
+				jobs.Add(final.SpawnBlocking(co, func() int { started.Add(1); <-released; return 1 }))
 			}
 			until(co, func() bool { return started.Load() >= 512 })
 			future.Await(co, timer.Sleep(5*time.Millisecond))
@@ -47,8 +47,8 @@ func TestPoolGrowsTo512ThenQueuesAndShrinksWhenIdle(t *testing.T) {
 }
 
 func TestQueuedJobsRunInOrderUnlessAborted(t *testing.T) {
-	flavours.EachWith(t, final.Config{MaxBlockingThreads: 1}, func(t *testing.T, rt *final.Runtime) {
-		flavours.Run(t, rt, func(co *future.Co) {
+	runtimetest.EachWith(t, final.Config{MaxBlockingThreads: 1}, func(t *testing.T, rt *final.Runtime) {
+		runtimetest.Run(t, rt, func(co *future.Co) {
 			started, release := make(chan struct{}), make(chan struct{})
 			running := final.SpawnBlocking(co, func() int { close(started); <-release; return 7 })
 			var ran []int
@@ -70,8 +70,8 @@ func TestQueuedJobsRunInOrderUnlessAborted(t *testing.T) {
 }
 
 func TestJobIsNotLostToAThreadThatIsExpiring(t *testing.T) {
-	rt := flavours.New(t, final.Config{MaxBlockingThreads: 1, BlockingKeepAlive: time.Nanosecond})
-	flavours.Run(t, rt, func(co *future.Co) {
+	rt := runtimetest.New(t, final.Config{MaxBlockingThreads: 1, BlockingKeepAlive: time.Nanosecond})
+	runtimetest.Run(t, rt, func(co *future.Co) {
 		for i := range 300 {
 			require.Equal(t, i, future.Await(co, final.SpawnBlocking(co, func() int { return i })).Value)
 		}

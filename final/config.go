@@ -8,7 +8,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/edo/edo/final/internal/probe"
+	"github.com/edo/edo/final/internal/observe"
 	"github.com/edo/edo/final/internal/scheduler"
 	"github.com/edo/edo/final/internal/task"
 	"github.com/edo/edo/final/trace"
@@ -130,9 +130,9 @@ func (c Config) options() scheduler.Options {
 	if c.OnPanic == nil {
 		c.OnPanic = func(p *PanicError) { log.Print(p) }
 	}
-	var recorder *probe.Recorder
+	var recorder *observe.Recorder
 	if c.Trace != nil {
-		recorder = probe.Of(c.Trace)
+		recorder = observe.Of(c.Trace)
 	}
 	return scheduler.Options{
 		Workers:             cmp.Or(c.Workers, min(runtime.GOMAXPROCS(0), maxThreads)),

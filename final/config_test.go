@@ -12,7 +12,7 @@ import (
 
 	"github.com/edo/edo/final"
 	"github.com/edo/edo/final/future"
-	"github.com/edo/edo/final/internal/flavours"
+	"github.com/edo/edo/final/internal/runtimetest"
 	"github.com/edo/edo/final/socket"
 )
 
@@ -39,8 +39,8 @@ func TestExtremeSettingsStillMakeProgress(t *testing.T) {
 		{Budget: 1, GlobalQueueInterval: 2, EventInterval: 1},
 		{Workers: 64, DisableBudget: true, DisableLIFOSlot: true, DisableIO: true},
 	} {
-		flavours.EachWith(t, config, func(t *testing.T, rt *final.Runtime) {
-			flavours.Run(t, rt, func(co *future.Co) {
+		runtimetest.EachWith(t, config, func(t *testing.T, rt *final.Runtime) {
+			runtimetest.Run(t, rt, func(co *future.Co) {
 				sums := future.Await(co, future.TryJoin(
 					final.Spawn(co, add(1, 2, 0)), final.Spawn(rt, add(3, 4, time.Millisecond)), final.SpawnBlocking(co, func() int { return 9 })))
 				assert.Equal(t, future.Result[[]int]{Value: []int{3, 7, 9}}, sums)
@@ -64,7 +64,7 @@ func TestNoMixOfOptionsLetsAFailureEndTheProcess(t *testing.T) {
 		if config.CurrentThread {
 			config.Workers = 0
 		}
-		rt := flavours.New(t, config)
+		rt := runtimetest.New(t, config)
 		testFailuresAreContained(t, rt)
 		require.NoError(t, rt.Close())
 	}
@@ -72,7 +72,7 @@ func TestNoMixOfOptionsLetsAFailureEndTheProcess(t *testing.T) {
 
 func TestDisabledDriversSaySo(t *testing.T) {
 	before := openDescriptors(t)
-	flavours.EachWith(t, final.Config{DisableIO: true, DisableTime: true}, func(t *testing.T, rt *final.Runtime) {
+	runtimetest.EachWith(t, final.Config{DisableIO: true, DisableTime: true}, func(t *testing.T, rt *final.Runtime) {
 		assert.Equal(t, before, openDescriptors(t))
 		_, err := socket.Listen(rt, "tcp", "127.0.0.1:0")
 		assert.ErrorContains(t, err, "Config.DisableIO")
@@ -82,8 +82,8 @@ func TestDisabledDriversSaySo(t *testing.T) {
 }
 
 func TestThreadNameLabelsProfiles(t *testing.T) {
-	flavours.EachWith(t, final.Config{ThreadName: "raft"}, func(t *testing.T, rt *final.Runtime) {
-		flavours.Run(t, rt, func(co *future.Co) {
+	runtimetest.EachWith(t, final.Config{ThreadName: "raft"}, func(t *testing.T, rt *final.Runtime) {
+		runtimetest.Run(t, rt, func(co *future.Co) {
 			future.Await(co, final.SpawnBlocking(co, func() int { return 0 }))
 			until(co, func() bool {
 				var profile strings.Builder

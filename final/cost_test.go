@@ -16,7 +16,7 @@ import (
 	"github.com/edo/edo/final"
 	"github.com/edo/edo/final/future"
 	"github.com/edo/edo/final/internal/clock"
-	"github.com/edo/edo/final/internal/flavours"
+	"github.com/edo/edo/final/internal/runtimetest"
 	"github.com/edo/edo/final/internal/task"
 	"github.com/edo/edo/final/socket"
 	"github.com/edo/edo/final/timer"
@@ -47,10 +47,10 @@ func liveBytes() int {
 func TestSleepingTasksFitIn200BytesEach(t *testing.T) { testSleepers(t, 50_000) }
 
 func testSleepers(t *testing.T, tasks int) {
-	rt := flavours.New(t, final.Config{Workers: 2})
+	rt := runtimetest.New(t, final.Config{Workers: 2})
 	timers := clock.Of(task.Of(rt))
 	before, goroutines := liveBytes(), runtime.NumGoroutine()
-	flavours.Run(t, rt, func(co *future.Co) {
+	runtimetest.Run(t, rt, func(co *future.Co) {
 		for i := range tasks {
 			final.Spawn(co, &sleeper{a: i, sleep: *timer.Sleep(time.Hour + time.Duration(i)*time.Millisecond)})
 		}
@@ -68,14 +68,14 @@ func testSleepers(t *testing.T, tasks int) {
 }
 
 func TestSpawnAllocatesOnceAndWakesAndPollsNever(t *testing.T) {
-	flavours.EachWith(t, oneWorker, func(t *testing.T, rt *final.Runtime) {
+	runtimetest.EachWith(t, oneWorker, func(t *testing.T, rt *final.Runtime) {
 		l, err := socket.Listen(rt, "tcp", "127.0.0.1:0")
 		require.NoError(t, err)
 		client, err := net.Dial("tcp", l.Addr().String())
 		require.NoError(t, err)
 		defer client.Close()
 
-		flavours.Run(t, rt, func(co *future.Co) {
+		runtimetest.Run(t, rt, func(co *future.Co) {
 			conn, err := future.Try(co, l.Accept())
 			require.NoError(t, err)
 			var (
@@ -101,8 +101,8 @@ func TestSpawnAllocatesOnceAndWakesAndPollsNever(t *testing.T) {
 }
 
 func TestCoroutinesAreReusedButNotHoarded(t *testing.T) {
-	flavours.EachWith(t, oneWorker, func(t *testing.T, rt *final.Runtime) {
-		flavours.Run(t, rt, func(co *future.Co) {
+	runtimetest.EachWith(t, oneWorker, func(t *testing.T, rt *final.Runtime) {
+		runtimetest.Run(t, rt, func(co *future.Co) {
 			allocs := testing.AllocsPerRun(20, func() {
 				future.Await(co, final.Spawn(co, future.Async(func(*future.Co) int { return 1 })))
 			})

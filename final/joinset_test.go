@@ -9,12 +9,12 @@ import (
 
 	"github.com/edo/edo/final"
 	"github.com/edo/edo/final/future"
-	"github.com/edo/edo/final/internal/flavours"
+	"github.com/edo/edo/final/internal/runtimetest"
 	"github.com/edo/edo/final/timer"
 )
 
 func TestJoinSetYieldsInOrderOfCompletionAndLosesNothingToATimeout(t *testing.T) {
-	flavours.Run(t, flavours.Paused(t), func(co *future.Co) {
+	runtimetest.Run(t, runtimetest.Paused(t), func(co *future.Co) {
 		var set final.JoinSet[int]
 		for _, n := range []int{3, 1, 2} {
 			set.Spawn(co, add(n, 0, time.Duration(n)*time.Second))
@@ -31,8 +31,8 @@ func TestJoinSetYieldsInOrderOfCompletionAndLosesNothingToATimeout(t *testing.T)
 }
 
 func TestJoinSetYieldsEachResultOnce(t *testing.T) {
-	flavours.Each(t, func(t *testing.T, rt *final.Runtime) {
-		flavours.Run(t, rt, func(co *future.Co) {
+	runtimetest.Each(t, func(t *testing.T, rt *final.Runtime) {
+		runtimetest.Run(t, rt, func(co *future.Co) {
 			var set final.JoinSet[int]
 			for i := range 5000 {
 				set.Spawn(rt, value(i))
@@ -48,8 +48,8 @@ func TestJoinSetYieldsEachResultOnce(t *testing.T) {
 }
 
 func TestJoinSetAbortAllKeepsItsTasks(t *testing.T) {
-	flavours.Each(t, func(t *testing.T, rt *final.Runtime) {
-		flavours.Run(t, rt, func(co *future.Co) {
+	runtimetest.Each(t, func(t *testing.T, rt *final.Runtime) {
+		runtimetest.Run(t, rt, func(co *future.Co) {
 			var set final.JoinSet[int]
 			set.Spawn(co, add(1, 2, time.Hour))
 			set.AbortAll()
@@ -59,15 +59,15 @@ func TestJoinSetAbortAllKeepsItsTasks(t *testing.T) {
 }
 
 func TestJoinSetDropAbortsTasksAndDropsResults(t *testing.T) {
-	flavours.Each(t, func(t *testing.T, rt *final.Runtime) {
-		flavours.Run(t, rt, func(co *future.Co) {
+	runtimetest.Each(t, func(t *testing.T, rt *final.Runtime) {
+		runtimetest.Run(t, rt, func(co *future.Co) {
 			var set final.JoinSet[*resource]
 			var result, waiting, fresh resource
 			finished := final.Spawn(co, value(&result))
 			until(co, finished.Done)
 			set.Add(finished)
 			assert.Panics(t, func() { set.Add(finished) })
-			set.Spawn(co, future.OnDrop(future.Map(flavours.Never(), func(struct{}) *resource { return nil }), waiting.Drop))
+			set.Spawn(co, future.OnDrop(future.Map(runtimetest.Never(), func(struct{}) *resource { return nil }), waiting.Drop))
 
 			set.Drop()
 			require.Zero(t, set.Len())

@@ -14,7 +14,7 @@ import (
 	"go.uber.org/goleak"
 
 	"github.com/edo/edo/final/future"
-	"github.com/edo/edo/final/internal/flavours"
+	"github.com/edo/edo/final/internal/runtimetest"
 	"github.com/edo/edo/final/timer"
 )
 
@@ -43,7 +43,7 @@ func receive[T any](t *testing.T, c <-chan T) (v T) {
 	t.Helper()
 	select {
 	case v = <-c:
-	case <-time.After(flavours.Patience / 2):
+	case <-time.After(runtimetest.Patience / 2):
 		t.Error("nothing came")
 	}
 	return v
@@ -51,7 +51,7 @@ func receive[T any](t *testing.T, c <-chan T) (v T) {
 
 func eventually(t *testing.T, done func() bool, why string) {
 	t.Helper()
-	require.Eventually(t, done, flavours.Patience, time.Millisecond, why)
+	require.Eventually(t, done, runtimetest.Patience, time.Millisecond, why)
 }
 
 func TestProgramRunsFromAnotherModule(t *testing.T) {

@@ -13,7 +13,7 @@ import (
 
 	"github.com/edo/edo/final"
 	"github.com/edo/edo/final/future"
-	"github.com/edo/edo/final/internal/flavours"
+	"github.com/edo/edo/final/internal/runtimetest"
 	"github.com/edo/edo/final/timer"
 )
 
@@ -23,12 +23,12 @@ func TestPinnedWorkersHaveANameAndOneCPUEach(t *testing.T) {
 	var before, after unix.CPUSet
 	require.NoError(t, unix.SchedGetaffinity(os.Getpid(), &before))
 	workers := min(before.Count(), 4)
-	rt := flavours.New(t, final.Config{PinWorkers: true, Workers: workers, ThreadName: "pinned"})
+	rt := runtimetest.New(t, final.Config{PinWorkers: true, Workers: workers, ThreadName: "pinned"})
 
 	var arrived sync.WaitGroup
 	arrived.Add(workers)
 	names, cpus := map[string]bool{}, map[unix.CPUSet]bool{}
-	flavours.Run(t, rt, func(co *future.Co) {
+	runtimetest.Run(t, rt, func(co *future.Co) {
 		var threads final.JoinSet[int]
 		for range workers {
 			threads.Spawn(co, future.Async(func(*future.Co) int { arrived.Done(); arrived.Wait(); return unix.Gettid() }))
@@ -51,12 +51,12 @@ func TestPinnedWorkersHaveANameAndOneCPUEach(t *testing.T) {
 }
 
 func TestPinnedCoroutinesStayOnTheirThreads(t *testing.T) {
-	flavours.EachWith(t, pinned, func(t *testing.T, rt *final.Runtime) {
-		flavours.Run(t, rt, func(co *future.Co) {
+	runtimetest.EachWith(t, pinned, func(t *testing.T, rt *final.Runtime) {
+		runtimetest.Run(t, rt, func(co *future.Co) {
 			var set final.JoinSet[struct{}]
 			for range 100 {
 				final.Spawn(co, add(1, 2, time.Hour)) // left for shutdown
-				set.Spawn(co, flavours.Do(func(co *future.Co) {
+				set.Spawn(co, runtimetest.Do(func(co *future.Co) {
 					tid := unix.Gettid()
 					future.Await(co, future.Yield())
 					future.Await(co, timer.Timeout(time.Millisecond, add(1, 2, time.Hour)))
@@ -72,7 +72,7 @@ func TestPinnedCoroutinesStayOnTheirThreads(t *testing.T) {
 }
 
 func TestPinnedWorkerSurvivesPanicAndGoexit(t *testing.T) {
-	flavours.EachWith(t, final.Config{PinWorkers: true, Workers: 1}, func(t *testing.T, rt *final.Runtime) {
+	runtimetest.EachWith(t, final.Config{PinWorkers: true, Workers: 1}, func(t *testing.T, rt *final.Runtime) {
 		final.Spawn(rt, add(1, 2, time.Hour)) // can only ever be dropped on this thread
 		testFailuresAreContained(t, rt)
 	})
@@ -80,9 +80,9 @@ func TestPinnedWorkerSurvivesPanicAndGoexit(t *testing.T) {
 
 func TestStartedAsyncCannotCrossAPin(t *testing.T) {
 	for _, pair := range [][2]final.Config{{pinned, pinned}, {pinned, {}}, {{}, pinned}} {
-		from, to := flavours.New(t, pair[0]), flavours.New(t, pair[1])
+		from, to := runtimetest.New(t, pair[0]), runtimetest.New(t, pair[1])
 		unwound := make(chan struct{})
-		started := flavours.Do(func(co *future.Co) { defer close(unwound); future.Await(co, flavours.Never()) })
+		started := runtimetest.Do(func(co *future.Co) { defer close(unwound); future.Await(co, runtimetest.Never()) })
 		_, err := final.BlockOn(from, timer.Timeout(0, future.Borrow(started)))
 		require.NoError(t, err)
 

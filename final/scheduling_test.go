@@ -13,7 +13,7 @@ import (
 
 	"github.com/edo/edo/final"
 	"github.com/edo/edo/final/future"
-	"github.com/edo/edo/final/internal/flavours"
+	"github.com/edo/edo/final/internal/runtimetest"
 	"github.com/edo/edo/final/socket"
 	"github.com/edo/edo/final/timer"
 )
@@ -37,8 +37,8 @@ func TestEveryTaskOfATreeRunsOnce(t *testing.T) {
 			return leaves
 		})
 	}
-	flavours.Each(t, func(t *testing.T, rt *final.Runtime) {
-		flavours.Run(t, rt, func(co *future.Co) { assert.Equal(t, 24*24*24, future.Await(co, tree(3))) })
+	runtimetest.Each(t, func(t *testing.T, rt *final.Runtime) {
+		runtimetest.Run(t, rt, func(co *future.Co) { assert.Equal(t, 24*24*24, future.Await(co, tree(3))) })
 	})
 }
 
@@ -46,7 +46,7 @@ func TestNoWakeFromOutsideIsLost(t *testing.T) {
 	// One worker has no monitor, which would cover up for a lost wake.
 	for name, config := range map[string]final.Config{"one": oneWorker, "four": {}, "no I/O": {Workers: 1, DisableIO: true}} {
 		t.Run(name, func(t *testing.T) {
-			flavours.EachWith(t, config, func(t *testing.T, rt *final.Runtime) {
+			runtimetest.EachWith(t, config, func(t *testing.T, rt *final.Runtime) {
 				wakers := make(chan future.Waker, 1)
 				defer close(wakers)
 				go func() {
@@ -55,7 +55,7 @@ func TestNoWakeFromOutsideIsLost(t *testing.T) {
 					}
 				}()
 				polls := 0
-				flavours.Run(t, rt, func(co *future.Co) {
+				runtimetest.Run(t, rt, func(co *future.Co) {
 					future.Await(co, future.Func[int](func(cx *future.Context) future.Poll[int] {
 						if polls++; polls == 300 {
 							return future.Ready(0)
@@ -70,10 +70,10 @@ func TestNoWakeFromOutsideIsLost(t *testing.T) {
 }
 
 func TestWakesMergeAndLateOnesDoNothing(t *testing.T) {
-	flavours.EachWith(t, oneWorker, func(t *testing.T, rt *final.Runtime) {
+	runtimetest.EachWith(t, oneWorker, func(t *testing.T, rt *final.Runtime) {
 		var waker future.Waker
 		polls := 0
-		flavours.Run(t, rt, func(co *future.Co) {
+		runtimetest.Run(t, rt, func(co *future.Co) {
 			final.Spawn(co, future.Func[int](func(cx *future.Context) future.Poll[int] {
 				waker = cx.Waker()
 				polls++
@@ -95,13 +95,13 @@ func TestWakesMergeAndLateOnesDoNothing(t *testing.T) {
 
 func TestIdleWorkersStealUntilAllAreBusy(t *testing.T) {
 	const workers = 8
-	rt := flavours.New(t, final.Config{Workers: workers})
+	rt := runtimetest.New(t, final.Config{Workers: workers})
 	var arrived sync.WaitGroup
 	arrived.Add(workers)
-	flavours.Run(t, rt, func(co *future.Co) {
+	runtimetest.Run(t, rt, func(co *future.Co) {
 		var set final.JoinSet[struct{}]
 		for range workers { // all land on this worker, and none ends until all have begun
-			set.Spawn(co, flavours.Do(func(*future.Co) { arrived.Done(); arrived.Wait() }))
+			set.Spawn(co, runtimetest.Do(func(*future.Co) { arrived.Done(); arrived.Wait() }))
 		}
 		for set.Len() > 0 {
 			require.NoError(t, future.Await(co, set.Next()).Err)
@@ -111,9 +111,9 @@ func TestIdleWorkersStealUntilAllAreBusy(t *testing.T) {
 
 func TestLatestSpawnRunsFirstOnlyWithTheLIFOSlot(t *testing.T) {
 	order := func(config final.Config) (ran []int) {
-		flavours.Run(t, flavours.New(t, config), func(co *future.Co) {
+		runtimetest.Run(t, runtimetest.New(t, config), func(co *future.Co) {
 			for i := range 3 {
-				final.Spawn(co, flavours.Do(func(*future.Co) { ran = append(ran, i) }))
+				final.Spawn(co, runtimetest.Do(func(*future.Co) { ran = append(ran, i) }))
 			}
 			future.Await(co, future.Yield())
 		})
@@ -137,7 +137,7 @@ func TestYieldMakesWayForANewTaskAtEveryPlaceInALIFOChain(t *testing.T) {
 		})
 	}
 	for depth := range 9 {
-		ran, err := final.BlockOn(flavours.New(t, oneWorker), nest(depth))
+		ran, err := final.BlockOn(runtimetest.New(t, oneWorker), nest(depth))
 		require.NoError(t, err)
 		assert.True(t, ran, "%d spawns deep", depth)
 	}
@@ -147,7 +147,7 @@ func TestWakeStaysOnTheWorkerOnlyDuringAPoll(t *testing.T) {
 	// Behind tasks on the ring, one in the LIFO slot runs first, and one on the
 	// global queue last.
 	place := func(wake func(co *future.Co, w future.Waker)) (ranAfter int) {
-		flavours.Run(t, flavours.New(t, oneWorker), func(co *future.Co) {
+		runtimetest.Run(t, runtimetest.New(t, oneWorker), func(co *future.Co) {
 			var waker future.Waker
 			ran := 0
 			woken := final.Spawn(co, future.Func[int](func(cx *future.Context) future.Poll[int] {
@@ -159,7 +159,7 @@ func TestWakeStaysOnTheWorkerOnlyDuringAPoll(t *testing.T) {
 			}))
 			future.Await(co, future.Yield())
 			for range 3 {
-				final.Spawn(co, flavours.Do(func(*future.Co) { ran++ }))
+				final.Spawn(co, runtimetest.Do(func(*future.Co) { ran++ }))
 			}
 			wake(co, waker)
 			ranAfter = future.Await(co, woken).Value
@@ -169,9 +169,9 @@ func TestWakeStaysOnTheWorkerOnlyDuringAPoll(t *testing.T) {
 	assert.Equal(t, 0, place(func(co *future.Co, w future.Waker) { w.WakeFrom(co) }))
 	assert.Equal(t, 3, place(func(_ *future.Co, w future.Waker) { w.Wake() }))
 	assert.Equal(t, 3, place(func(co *future.Co, w future.Waker) {
-		future.Await(co, timer.Timeout(0, flavours.Do(func(co *future.Co) {
+		future.Await(co, timer.Timeout(0, runtimetest.Do(func(co *future.Co) {
 			defer w.WakeFrom(co)
-			future.Await(co, flavours.Never())
+			future.Await(co, runtimetest.Never())
 		})))
 	}))
 }
@@ -226,7 +226,7 @@ var hogs = map[string]func(co *future.Co, steps *int){
 		loop(co, steps, func(co *future.Co) { future.Await(co, timer.Sleep(0)) })
 	},
 	"a loop on a timeout that has expired": func(co *future.Co, steps *int) {
-		loop(co, steps, func(co *future.Co) { future.Await(co, timer.Timeout(0, flavours.Never())) })
+		loop(co, steps, func(co *future.Co) { future.Await(co, timer.Timeout(0, runtimetest.Never())) })
 	},
 	"a loop on an empty JoinSet": func(co *future.Co, steps *int) {
 		var set final.JoinSet[int]
@@ -238,7 +238,7 @@ var hogs = map[string]func(co *future.Co, steps *int){
 }
 
 func loop(co *future.Co, steps *int, step func(co *future.Co)) {
-	final.Spawn(co, flavours.Do(func(co *future.Co) {
+	final.Spawn(co, runtimetest.Do(func(co *future.Co) {
 		for ; ; *steps++ {
 			step(co)
 		}
@@ -248,8 +248,8 @@ func loop(co *future.Co, steps *int, step func(co *future.Co)) {
 func TestHogStarvesNobody(t *testing.T) {
 	for name, hog := range hogs {
 		t.Run(name, func(t *testing.T) {
-			flavours.EachWith(t, oneWorker, func(t *testing.T, rt *final.Runtime) {
-				flavours.Run(t, rt, func(co *future.Co) {
+			runtimetest.EachWith(t, oneWorker, func(t *testing.T, rt *final.Runtime) {
+				runtimetest.Run(t, rt, func(co *future.Co) {
 					steps := 0
 					hog(co, &steps)
 					for steps < 10 {
@@ -272,8 +272,8 @@ func TestHogStarvesNobody(t *testing.T) {
 }
 
 func TestTaskWokenByEveryTurnOfTheDriverCannotJumpTheQueue(t *testing.T) {
-	flavours.EachWith(t, final.Config{Workers: 1, EventInterval: 1}, func(t *testing.T, rt *final.Runtime) {
-		flavours.Run(t, rt, func(co *future.Co) {
+	runtimetest.EachWith(t, final.Config{Workers: 1, EventInterval: 1}, func(t *testing.T, rt *final.Runtime) {
+		runtimetest.Run(t, rt, func(co *future.Co) {
 			sleep, polls := timer.Sleep(time.Hour), 0
 			final.Spawn(co, future.Func[int](func(cx *future.Context) future.Poll[int] {
 				if polls++; polls == 1000 {
@@ -291,7 +291,7 @@ func TestTaskWokenByEveryTurnOfTheDriverCannotJumpTheQueue(t *testing.T) {
 }
 
 func TestAcceptLoopThatAlwaysSucceedsYields(t *testing.T) {
-	flavours.EachWith(t, final.Config{Workers: 1, Budget: 4}, func(t *testing.T, rt *final.Runtime) {
+	runtimetest.EachWith(t, final.Config{Workers: 1, Budget: 4}, func(t *testing.T, rt *final.Runtime) {
 		l, err := socket.Listen(rt, "tcp", "127.0.0.1:0")
 		require.NoError(t, err)
 		for range 20 {
@@ -299,7 +299,7 @@ func TestAcceptLoopThatAlwaysSucceedsYields(t *testing.T) {
 			require.NoError(t, err)
 			defer client.Close()
 		}
-		flavours.Run(t, rt, func(co *future.Co) {
+		runtimetest.Run(t, rt, func(co *future.Co) {
 			accepted := 0
 			loop(co, &accepted, func(co *future.Co) { future.Await(co, l.Accept()).Drop() })
 			for accepted == 0 {
@@ -312,7 +312,7 @@ func TestAcceptLoopThatAlwaysSucceedsYields(t *testing.T) {
 
 func TestBudgetCountsOperationsButNotWaits(t *testing.T) {
 	opsPerPoll := func(config final.Config) (ops int) {
-		flavours.Run(t, flavours.New(t, config), func(co *future.Co) {
+		runtimetest.Run(t, runtimetest.New(t, config), func(co *future.Co) {
 			waiting := timer.Sleep(time.Hour)
 			defer waiting.Drop()
 			future.Await(co, future.Func[int](func(cx *future.Context) future.Poll[int] {
@@ -334,8 +334,8 @@ func TestBudgetCountsOperationsButNotWaits(t *testing.T) {
 
 func TestGlobalQueueIntervalSetsHowLongOutsideWorkWaits(t *testing.T) {
 	for _, interval := range []int{2, 10, 50} {
-		rt := flavours.New(t, final.Config{CurrentThread: true, GlobalQueueInterval: interval})
-		flavours.Run(t, rt, func(co *future.Co) {
+		rt := runtimetest.New(t, final.Config{CurrentThread: true, GlobalQueueInterval: interval})
+		runtimetest.Run(t, rt, func(co *future.Co) {
 			steps := 0
 			hogs["a task respawns itself"](co, &steps)
 			count := future.Func[int](func(*future.Context) future.Poll[int] { return future.Ready(steps) })
@@ -348,8 +348,8 @@ func TestGlobalQueueIntervalSetsHowLongOutsideWorkWaits(t *testing.T) {
 
 func TestEventIntervalSetsHowLongADueTimerWaits(t *testing.T) {
 	for _, interval := range []int{5, 200} {
-		rt := flavours.New(t, final.Config{CurrentThread: true, EventInterval: interval})
-		flavours.Run(t, rt, func(co *future.Co) {
+		rt := runtimetest.New(t, final.Config{CurrentThread: true, EventInterval: interval})
+		runtimetest.Run(t, rt, func(co *future.Co) {
 			steps := 0
 			hogs["a task respawns itself"](co, &steps)
 			sleep := timer.Sleep(time.Hour)
@@ -364,29 +364,29 @@ func TestEventIntervalSetsHowLongADueTimerWaits(t *testing.T) {
 }
 
 func TestBlockedWorkerDoesNotStrandItsLIFOTask(t *testing.T) {
-	rt := flavours.New(t, final.Config{Workers: 2})
-	flavours.Run(t, rt, func(co *future.Co) {
+	rt := runtimetest.New(t, final.Config{Workers: 2})
+	runtimetest.Run(t, rt, func(co *future.Co) {
 		for range 5 {
 			future.Await(co, timer.Sleep(5*time.Millisecond)) // the other worker falls asleep
 			ran := make(chan struct{})
-			final.Spawn(co, flavours.Do(func(*future.Co) { close(ran) }))
+			final.Spawn(co, runtimetest.Do(func(*future.Co) { close(ran) }))
 			receive(t, ran)
 		}
 	})
 }
 
 func TestBlockedWorkerDoesNotStrandTimersOrIO(t *testing.T) {
-	rt := flavours.New(t, final.Config{Workers: 2})
+	rt := runtimetest.New(t, final.Config{Workers: 2})
 	l, err := socket.Listen(rt, "tcp", "127.0.0.1:0")
 	require.NoError(t, err)
 	accepted := make(chan struct{})
-	final.Spawn(rt, flavours.Do(func(co *future.Co) {
+	final.Spawn(rt, runtimetest.Do(func(co *future.Co) {
 		for future.Await(co, l.Accept()).Err == nil {
 			future.Await(co, timer.Sleep(time.Millisecond))
 			accepted <- struct{}{}
 		}
 	}))
-	flavours.Run(t, rt, func(co *future.Co) {
+	runtimetest.Run(t, rt, func(co *future.Co) {
 		for range 5 {
 			// The worker that fires this timer leaves the driver to run us.
 			future.Await(co, timer.Sleep(5*time.Millisecond))
@@ -399,10 +399,10 @@ func TestBlockedWorkerDoesNotStrandTimersOrIO(t *testing.T) {
 }
 
 func TestCurrentThreadRunsOnlyDuringBlockOn(t *testing.T) {
-	rt := flavours.New(t, final.Config{CurrentThread: true})
+	rt := runtimetest.New(t, final.Config{CurrentThread: true})
 	steps := 0 // shared with no lock: the race detector is part of this test
 	for range 3 {
-		final.Spawn(rt, flavours.Do(func(co *future.Co) {
+		final.Spawn(rt, runtimetest.Do(func(co *future.Co) {
 			for ; ; steps++ {
 				future.Await(co, future.Yield())
 			}
@@ -412,12 +412,12 @@ func TestCurrentThreadRunsOnlyDuringBlockOn(t *testing.T) {
 		before := steps
 		time.Sleep(5 * time.Millisecond)
 		require.Equal(t, before, steps)
-		flavours.Run(t, rt, func(co *future.Co) { until(co, func() bool { return steps > before }) })
+		runtimetest.Run(t, rt, func(co *future.Co) { until(co, func() bool { return steps > before }) })
 	}
 }
 
 func TestConcurrentBlockOns(t *testing.T) {
-	flavours.Each(t, func(t *testing.T, rt *final.Runtime) {
+	runtimetest.Each(t, func(t *testing.T, rt *final.Runtime) {
 		var callers sync.WaitGroup
 		for caller := range 8 {
 			callers.Go(func() {
@@ -433,22 +433,22 @@ func TestConcurrentBlockOns(t *testing.T) {
 }
 
 func TestHandleAndTimerMoveBetweenRuntimes(t *testing.T) {
-	other := flavours.New(t, oneWorker)
-	flavours.Each(t, func(t *testing.T, rt *final.Runtime) {
+	other := runtimetest.New(t, oneWorker)
+	runtimetest.Each(t, func(t *testing.T, rt *final.Runtime) {
 		sleep := timer.Sleep(20 * time.Millisecond)
-		flavours.Run(t, rt, func(co *future.Co) {
+		runtimetest.Run(t, rt, func(co *future.Co) {
 			assert.Equal(t, 3, future.Await(co, final.Spawn(other, add(1, 2, time.Millisecond))).Value)
 			future.Await(co, future.Race(future.Borrow(sleep), value(struct{}{})))
 		})
 		require.NoError(t, rt.Close())
-		flavours.Run(t, other, func(co *future.Co) { future.Await(co, sleep) })
+		runtimetest.Run(t, other, func(co *future.Co) { future.Await(co, sleep) })
 	})
 }
 
 func TestIdleRuntimeSleepsMonitorAndAll(t *testing.T) {
-	rt := flavours.New(t, final.Config{Workers: 4})
+	rt := runtimetest.New(t, final.Config{Workers: 4})
 	final.Spawn(rt, add(1, 2, time.Hour))
-	flavours.Run(t, rt, func(co *future.Co) { future.Await(co, timer.Sleep(5*time.Millisecond)) })
+	runtimetest.Run(t, rt, func(co *future.Co) { future.Await(co, timer.Sleep(5*time.Millisecond)) })
 
 	stacks := make([]byte, 1<<20)
 	asleepInARow := 0

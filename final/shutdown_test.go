@@ -18,7 +18,7 @@ import (
 	"github.com/edo/edo/final"
 	"github.com/edo/edo/final/future"
 	"github.com/edo/edo/final/futuretest"
-	"github.com/edo/edo/final/internal/flavours"
+	"github.com/edo/edo/final/internal/runtimetest"
 	"github.com/edo/edo/final/socket"
 	"github.com/edo/edo/final/timer"
 )
@@ -38,11 +38,11 @@ func openDescriptors(t *testing.T) int {
 }
 
 func TestSpawnAfterShutdownIsCanceled(t *testing.T) {
-	flavours.Each(t, func(t *testing.T, rt *final.Runtime) {
+	runtimetest.Each(t, func(t *testing.T, rt *final.Runtime) {
 		require.NoError(t, rt.Close())
 		var held resource
 		never := func() future.Future[struct{}] {
-			return future.OnDrop(flavours.Do(func(*future.Co) { t.Error("the task ran") }), held.Drop)
+			return future.OnDrop(runtimetest.Do(func(*future.Co) { t.Error("the task ran") }), held.Drop)
 		}
 		assert.ErrorIs(t, outcome(t, final.Spawn(rt, never())), final.ErrCanceled)
 		assert.ErrorIs(t, outcome(t, final.SpawnBlocking(rt, func() int { t.Error("the job ran"); return 0 })), final.ErrCanceled)
@@ -59,18 +59,18 @@ func TestShutdownWithALongLimitLeavesNothing(t *testing.T) {
 	for _, config := range []final.Config{{Workers: 4}, {CurrentThread: true}} {
 		goroutines, descriptors := goleak.IgnoreCurrent(), openDescriptors(t)
 		config.BlockingKeepAlive = time.Hour
-		rt := flavours.New(t, config)
+		rt := runtimetest.New(t, config)
 		var held resource
 		var started atomic.Int32
-		flavours.Run(t, rt, func(co *future.Co) {
+		runtimetest.Run(t, rt, func(co *future.Co) {
 			future.Await(co, final.SpawnBlocking(co, func() int { return 0 })) // leaves an idle thread
 			for range 20 {
 				l, err := socket.Listen(co, "tcp", "127.0.0.1:0")
 				require.NoError(t, err)
-				final.Spawn(co, flavours.Do(func(co *future.Co) {
+				final.Spawn(co, runtimetest.Do(func(co *future.Co) {
 					defer held.Drop()
-					defer final.Spawn(co, future.OnDrop(flavours.Never(), held.Drop)).Drop()
-					defer func() { final.Spawn(co, future.OnDrop(flavours.Never(), held.Drop)) }()
+					defer final.Spawn(co, future.OnDrop(runtimetest.Never(), held.Drop)).Drop()
+					defer func() { final.Spawn(co, future.OnDrop(runtimetest.Never(), held.Drop)) }()
 					started.Add(1)
 					future.Await(co, timer.Timeout(time.Hour, l.Accept()))
 				}))
@@ -88,7 +88,7 @@ func TestShutdownWithALongLimitLeavesNothing(t *testing.T) {
 }
 
 func TestShutdownLimitLeavesAStragglerButCancelsTheRest(t *testing.T) {
-	flavours.EachWith(t, final.Config{MaxBlockingThreads: 1}, func(t *testing.T, rt *final.Runtime) {
+	runtimetest.EachWith(t, final.Config{MaxBlockingThreads: 1}, func(t *testing.T, rt *final.Runtime) {
 		started, release := make(chan struct{}), make(chan struct{})
 		straggler := final.SpawnBlocking(rt, func() int { close(started); <-release; return 0 })
 		queued := final.SpawnBlocking(rt, func() int { t.Error("the queued job ran"); return 0 })
@@ -113,16 +113,16 @@ func TestShutdownOutlivesCleanupsThatFail(t *testing.T) {
 	for _, pin := range []bool{false, runtime.GOOS == "linux"} {
 		var reports atomic.Int32
 		config := final.Config{PinWorkers: pin, OnPanic: func(*final.PanicError) { reports.Add(1) }}
-		flavours.EachWith(t, config, func(t *testing.T, rt *final.Runtime) {
+		runtimetest.EachWith(t, config, func(t *testing.T, rt *final.Runtime) {
 			var waiting atomic.Int32
 			for _, fail := range slices.Repeat([]func(){explode, runtime.Goexit}, 10) {
-				final.Spawn(rt, flavours.Do(func(co *future.Co) {
+				final.Spawn(rt, runtimetest.Do(func(co *future.Co) {
 					defer fail()
 					waiting.Add(1)
-					future.Await(co, flavours.Never())
+					future.Await(co, runtimetest.Never())
 				})).Drop()
 			}
-			flavours.Run(t, rt, func(co *future.Co) { until(co, func() bool { return waiting.Load() == 20 }) })
+			runtimetest.Run(t, rt, func(co *future.Co) { until(co, func() bool { return waiting.Load() == 20 }) })
 			require.NoError(t, rt.Close())
 			assert.EqualValues(t, 20, reports.Swap(0))
 		})
@@ -131,7 +131,7 @@ func TestShutdownOutlivesCleanupsThatFail(t *testing.T) {
 
 func TestShutdownRacesWithSpawnAbortAndBlockOn(t *testing.T) {
 	for range 15 {
-		flavours.Each(t, func(t *testing.T, rt *final.Runtime) {
+		runtimetest.Each(t, func(t *testing.T, rt *final.Runtime) {
 			var made, ended atomic.Int32
 			work := func(d time.Duration) future.Future[int] {
 				made.Add(1)

@@ -2,7 +2,7 @@ package final
 
 import (
 	"github.com/edo/edo/final/future"
-	"github.com/edo/edo/final/internal/probe"
+	"github.com/edo/edo/final/internal/observe"
 	"github.com/edo/edo/final/internal/scheduler"
 	"github.com/edo/edo/final/internal/task"
 )
@@ -96,9 +96,9 @@ func (b *body[T]) Drop(*task.Context) {
 
 func (b *body[T]) Discard() { task.DropValue(b.takeValue()) }
 
-// Label implements probe.Namer: a task that is spawned on a span takes its name.
-func (b *body[T]) Label() (label probe.Label) {
-	if span, ok := b.future.(probe.Namer); ok {
+// Label implements observe.Namer: a task that is spawned on a span takes its name.
+func (b *body[T]) Label() (label observe.Label) {
+	if span, ok := b.future.(observe.Namer); ok {
 		label = span.Label()
 	}
 	return label

@@ -16,16 +16,16 @@ import (
 
 	"github.com/edo/edo/final"
 	"github.com/edo/edo/final/future"
-	"github.com/edo/edo/final/internal/flavours"
+	"github.com/edo/edo/final/internal/runtimetest"
 	"github.com/edo/edo/final/timer"
 )
 
 func TestAbortedSleeperCleansUpOnceThoughItsHandleIsDropped(t *testing.T) {
-	flavours.Each(t, func(t *testing.T, rt *final.Runtime) {
+	runtimetest.Each(t, func(t *testing.T, rt *final.Runtime) {
 		var started atomic.Bool
 		var held resource
-		flavours.Run(t, rt, func(co *future.Co) {
-			h := final.Spawn(co, flavours.Do(func(co *future.Co) {
+		runtimetest.Run(t, rt, func(co *future.Co) {
+			h := final.Spawn(co, runtimetest.Do(func(co *future.Co) {
 				defer held.Drop()
 				started.Store(true)
 				future.Await(co, timer.Sleep(time.Hour))
@@ -43,10 +43,10 @@ func TestAbortedSleeperCleansUpOnceThoughItsHandleIsDropped(t *testing.T) {
 }
 
 func TestTaskAbortedBeforeItsFirstPollNeverRuns(t *testing.T) {
-	flavours.EachWith(t, oneWorker, func(t *testing.T, rt *final.Runtime) {
-		flavours.Run(t, rt, func(co *future.Co) {
+	runtimetest.EachWith(t, oneWorker, func(t *testing.T, rt *final.Runtime) {
+		runtimetest.Run(t, rt, func(co *future.Co) {
 			var held resource
-			h := final.Spawn(co, future.OnDrop(flavours.Do(func(*future.Co) { t.Error("it ran") }), held.Drop))
+			h := final.Spawn(co, future.OnDrop(runtimetest.Do(func(*future.Co) { t.Error("it ran") }), held.Drop))
 			h.Abort()
 			_, err := future.Try(co, h)
 			assert.ErrorIs(t, err, final.ErrCanceled)
@@ -57,8 +57,8 @@ func TestTaskAbortedBeforeItsFirstPollNeverRuns(t *testing.T) {
 }
 
 func TestAbortDuringAPollLosesToAValueButNotToAWait(t *testing.T) {
-	flavours.EachWith(t, oneWorker, func(t *testing.T, rt *final.Runtime) {
-		flavours.Run(t, rt, func(co *future.Co) {
+	runtimetest.EachWith(t, oneWorker, func(t *testing.T, rt *final.Runtime) {
+		runtimetest.Run(t, rt, func(co *future.Co) {
 			var h *final.JoinHandle[int]
 			h = final.Spawn(co, future.Async(func(*future.Co) int { h.Abort(); return 7 }))
 			assert.Equal(t, future.Result[int]{Value: 7}, future.Await(co, h))
@@ -70,10 +70,10 @@ func TestAbortDuringAPollLosesToAValueButNotToAWait(t *testing.T) {
 }
 
 func TestResultIsDroppedOnceUnlessTaken(t *testing.T) {
-	flavours.Each(t, func(t *testing.T, rt *final.Runtime) {
+	runtimetest.Each(t, func(t *testing.T, rt *final.Runtime) {
 		var taken, finished resource
 		var racing [500]resource
-		flavours.Run(t, rt, func(co *future.Co) {
+		runtimetest.Run(t, rt, func(co *future.Co) {
 			h := final.Spawn(co, value(&taken))
 			future.Await(co, h)
 			h.Drop()
@@ -105,7 +105,7 @@ func explode() { panic(io.ErrUnexpectedEOF) }
 
 // abortedOnceWaiting runs f as a task, and aborts it after its first poll.
 func abortedOnceWaiting(f future.Future[struct{}]) future.Future[struct{}] {
-	return flavours.Do(func(co *future.Co) {
+	return runtimetest.Do(func(co *future.Co) {
 		var polled atomic.Bool
 		h := final.Spawn(co, future.Race(f, future.Func[struct{}](func(*future.Context) future.Poll[struct{}] {
 			polled.Store(true)
@@ -120,18 +120,18 @@ func abortedOnceWaiting(f future.Future[struct{}]) future.Future[struct{}] {
 // places returns futures that each call fail from a different kind of place.
 func places(fail func()) map[string]future.Future[struct{}] {
 	body := func() future.Future[struct{}] {
-		return flavours.Do(func(co *future.Co) { future.Await(co, future.Yield()); fail() })
+		return runtimetest.Do(func(co *future.Co) { future.Await(co, future.Yield()); fail() })
 	}
 	return map[string]future.Future[struct{}]{
 		"body":        body(),
-		"nested body": flavours.Do(func(co *future.Co) { future.Await(co, timer.Timeout(time.Hour, body())) }),
+		"nested body": runtimetest.Do(func(co *future.Co) { future.Await(co, timer.Timeout(time.Hour, body())) }),
 		"Poll":        future.Func[struct{}](func(*future.Context) future.Poll[struct{}] { fail(); panic("unreachable") }),
-		"Drop":        abortedOnceWaiting(future.OnDrop(flavours.Never(), fail)),
-		"defer during a drop": abortedOnceWaiting(flavours.Do(func(co *future.Co) {
+		"Drop":        abortedOnceWaiting(future.OnDrop(runtimetest.Never(), fail)),
+		"defer during a drop": abortedOnceWaiting(runtimetest.Do(func(co *future.Co) {
 			defer fail()
-			future.Await(co, flavours.Never())
+			future.Await(co, runtimetest.Never())
 		})),
-		"blocking job": flavours.Do(func(co *future.Co) {
+		"blocking job": runtimetest.Do(func(co *future.Co) {
 			panic(future.Await(co, final.SpawnBlocking(co, func() int { fail(); return 0 })).Err)
 		}),
 	}
@@ -155,13 +155,13 @@ func testFailuresAreContained(t *testing.T, rt *final.Runtime) {
 }
 
 func TestPanicAndGoexitEndOnlyTheirTask(t *testing.T) {
-	flavours.EachWith(t, final.Config{Workers: 1, MaxBlockingThreads: 1}, testFailuresAreContained)
+	runtimetest.EachWith(t, final.Config{Workers: 1, MaxBlockingThreads: 1}, testFailuresAreContained)
 }
 
 func TestPanicDropsWhatTheTaskHeld(t *testing.T) {
-	flavours.Each(t, func(t *testing.T, rt *final.Runtime) {
+	runtimetest.Each(t, func(t *testing.T, rt *final.Runtime) {
 		var sibling resource
-		_, err := final.BlockOn(rt, future.Join(future.OnDrop(flavours.Never(), sibling.Drop), places(explode)["body"]))
+		_, err := final.BlockOn(rt, future.Join(future.OnDrop(runtimetest.Never(), sibling.Drop), places(explode)["body"]))
 		assert.ErrorIs(t, err, io.ErrUnexpectedEOF)
 		assert.EqualValues(t, 1, sibling.drops.Load())
 	})
@@ -170,12 +170,12 @@ func TestPanicDropsWhatTheTaskHeld(t *testing.T) {
 func TestUnjoinedPanicIsReportedOnce(t *testing.T) {
 	reports := make(chan *final.PanicError, 10)
 	config := final.Config{OnPanic: func(p *final.PanicError) { reports <- p }}
-	flavours.EachWith(t, config, func(t *testing.T, rt *final.Runtime) {
+	runtimetest.EachWith(t, config, func(t *testing.T, rt *final.Runtime) {
 		spawn := func(co *future.Co, why string) *final.JoinHandle[struct{}] {
-			return final.Spawn(co, flavours.Do(func(*future.Co) { panic(why) }))
+			return final.Spawn(co, runtimetest.Do(func(*future.Co) { panic(why) }))
 		}
 		var kept *final.JoinHandle[struct{}]
-		flavours.Run(t, rt, func(co *future.Co) {
+		runtimetest.Run(t, rt, func(co *future.Co) {
 			expect := func(why string) {
 				until(co, func() bool { runtime.GC(); return len(reports) > 0 })
 				assert.Equal(t, why, (<-reports).Value)
@@ -218,7 +218,7 @@ func TestUnjoinedPanicIsLoggedByDefault(t *testing.T) {
 }
 
 func TestWaitingForARuntimeInsideOneIsAnError(t *testing.T) {
-	flavours.Each(t, func(t *testing.T, rt *final.Runtime) {
+	runtimetest.Each(t, func(t *testing.T, rt *final.Runtime) {
 		var check func(depth int)
 		check = func(depth int) {
 			if depth > 0 {
@@ -231,16 +231,16 @@ func TestWaitingForARuntimeInsideOneIsAnError(t *testing.T) {
 			assert.EqualValues(t, 1, held.drops.Load())
 			assert.ErrorIs(t, rt.Close(), final.ErrNested)
 		}
-		flavours.Run(t, rt, func(co *future.Co) {
+		runtimetest.Run(t, rt, func(co *future.Co) {
 			check(0)
 			check(1000)
 			future.Await(co, final.Spawn(co, future.Func[int](func(*future.Context) future.Poll[int] {
 				check(0)
 				return future.Ready(0)
 			})))
-			future.Await(co, timer.Timeout(0, flavours.Do(func(co *future.Co) {
+			future.Await(co, timer.Timeout(0, runtimetest.Do(func(co *future.Co) {
 				defer check(0)
-				future.Await(co, flavours.Never())
+				future.Await(co, runtimetest.Never())
 			})))
 			future.Await(co, final.SpawnBlocking(co, func() int {
 				assert.ErrorIs(t, rt.Close(), final.ErrNested)
@@ -254,11 +254,11 @@ func TestWaitingForARuntimeInsideOneIsAnError(t *testing.T) {
 }
 
 func TestCallerMayHaveLockedItsThread(t *testing.T) {
-	flavours.Each(t, func(t *testing.T, rt *final.Runtime) {
+	runtimetest.Each(t, func(t *testing.T, rt *final.Runtime) {
 		runtime.LockOSThread()
 		defer runtime.UnlockOSThread()
 		var held resource
-		lent := flavours.Do(func(co *future.Co) { defer held.Drop(); future.Await(co, flavours.Never()) })
+		lent := runtimetest.Do(func(co *future.Co) { defer held.Drop(); future.Await(co, runtimetest.Never()) })
 		_, err := final.BlockOn(rt, timer.Timeout(time.Millisecond, future.Borrow(lent)))
 		require.NoError(t, err)
 		future.Drop(lent)
@@ -268,8 +268,8 @@ func TestCallerMayHaveLockedItsThread(t *testing.T) {
 }
 
 func TestSpareCoroutinesEndOnAWorkerThatAPollLeftLocked(t *testing.T) {
-	rt := flavours.New(t, oneWorker)
-	flavours.Run(t, rt, func(*future.Co) {})
+	rt := runtimetest.New(t, oneWorker)
+	runtimetest.Run(t, rt, func(*future.Co) {})
 	_, err := final.BlockOn(rt, future.Func[int](func(*future.Context) future.Poll[int] {
 		runtime.LockOSThread()
 		return future.Ready(0)
@@ -279,7 +279,7 @@ func TestSpareCoroutinesEndOnAWorkerThatAPollLeftLocked(t *testing.T) {
 }
 
 func TestAwaitingAHandleTwiceFailsClearly(t *testing.T) {
-	_, err := final.BlockOn(flavours.New(t, oneWorker), flavours.Do(func(co *future.Co) {
+	_, err := final.BlockOn(runtimetest.New(t, oneWorker), runtimetest.Do(func(co *future.Co) {
 		h := final.Spawn(co, value(1))
 		future.Await(co, h)
 		future.Await(co, h)

@@ -23,7 +23,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/edo/edo/internal/cmd/preview/browser"
+	"github.com/edo/edo/internal/author/preview/browser"
 )
 
 // A reader is a browser tab whose console must stay free of errors.

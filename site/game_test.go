@@ -11,7 +11,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/edo/edo/internal/cmd/preview/browser"
+	"github.com/edo/edo/internal/author/preview/browser"
 )
 
 // gameBook is the small book, with a page for each of the real games.

@@ -23,7 +23,7 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/edo/edo/internal/lesson"
+	"github.com/edo/edo/internal/book/lesson"
 	"github.com/edo/edo/site/internal/render"
 	"github.com/edo/edo/site/internal/theme"
 )

@@ -14,7 +14,7 @@ import (
 	"golang.org/x/net/html"
 
 	"github.com/edo/edo"
-	"github.com/edo/edo/internal/lesson"
+	"github.com/edo/edo/internal/book/lesson"
 )
 
 const (

@@ -13,7 +13,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/edo/edo/internal/booktest"
+	"github.com/edo/edo/internal/workbook/booktest"
 )
 
 // These tests run the real command on the real book, with no checkout in reach.

@@ -16,22 +16,22 @@ import (
 	"github.com/edo/edo/final/bridge"
 	"github.com/edo/edo/final/future"
 	"github.com/edo/edo/final/futuretest"
-	"github.com/edo/edo/final/internal/flavours"
+	"github.com/edo/edo/final/internal/runtimetest"
 	"github.com/edo/edo/final/timer"
 )
 
 func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
 
 func inTask(t *testing.T, body func(t *testing.T, co *future.Co)) {
-	flavours.EachWith(t, final.Config{Workers: 2}, func(t *testing.T, rt *final.Runtime) {
-		flavours.Run(t, rt, func(co *future.Co) { body(t, co) })
+	runtimetest.EachWith(t, final.Config{Workers: 2}, func(t *testing.T, rt *final.Runtime) {
+		runtimetest.Run(t, rt, func(co *future.Co) { body(t, co) })
 	})
 }
 
 // running runs test on each flavour, with a BlockOn in progress.
 func running(t *testing.T, test func(t *testing.T, rt *final.Runtime)) {
-	flavours.Each(t, func(t *testing.T, rt *final.Runtime) {
-		go final.BlockOn(rt, flavours.Never()) //nolint:errcheck // it ends when the runtime closes
+	runtimetest.Each(t, func(t *testing.T, rt *final.Runtime) {
+		go final.BlockOn(rt, runtimetest.Never()) //nolint:errcheck // it ends when the runtime closes
 		test(t, rt)
 	})
 }
@@ -47,7 +47,7 @@ func waiting[T any](t *testing.T, f future.Future[T]) *futuretest.Task[T] {
 
 func woken[T any](t *testing.T, task *futuretest.Task[T]) T {
 	t.Helper()
-	require.Eventually(t, task.Woken, flavours.Patience, time.Millisecond)
+	require.Eventually(t, task.Woken, runtimetest.Patience, time.Millisecond)
 	v, ready := task.Poll()
 	require.True(t, ready)
 	return v
@@ -104,7 +104,7 @@ func TestEveryValueCrossesOnceThoughBothEndsKeepGivingUp(t *testing.T) {
 				out <- v
 			}
 		}()
-		final.Spawn(co, flavours.Do(func(co *future.Co) {
+		final.Spawn(co, runtimetest.Do(func(co *future.Co) {
 			defer close(in)
 			for v := 0; v < values; {
 				send := bridge.Send(in, v)
@@ -165,7 +165,7 @@ func TestWaitGivesWhatAwaitWould(t *testing.T) {
 		defer cancel()
 		_, err := bridge.Wait(brief, h)
 		assert.ErrorIs(t, err, context.DeadlineExceeded)
-		flavours.Run(t, rt, func(*future.Co) {
+		runtimetest.Run(t, rt, func(*future.Co) {
 			_, err := bridge.Wait(t.Context(), h)
 			assert.ErrorIs(t, err, final.ErrNested)
 		})
@@ -174,10 +174,10 @@ func TestWaitGivesWhatAwaitWould(t *testing.T) {
 		assert.NoError(t, err)
 		assert.Equal(t, 7, got.Value)
 
-		_, err = bridge.Wait(t.Context(), final.Spawn(rt, flavours.Do(func(*future.Co) { panic(os.ErrInvalid) })))
+		_, err = bridge.Wait(t.Context(), final.Spawn(rt, runtimetest.Do(func(*future.Co) { panic(os.ErrInvalid) })))
 		assert.ErrorIs(t, err, os.ErrInvalid)
 
-		never := final.Spawn(rt, flavours.Never())
+		never := final.Spawn(rt, runtimetest.Never())
 		go rt.Close()
 		_, err = bridge.Wait(t.Context(), never)
 		assert.ErrorIs(t, err, final.ErrCanceled)

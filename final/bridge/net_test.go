@@ -20,7 +20,7 @@ import (
 	"github.com/edo/edo/final"
 	"github.com/edo/edo/final/bridge"
 	"github.com/edo/edo/final/future"
-	"github.com/edo/edo/final/internal/flavours"
+	"github.com/edo/edo/final/internal/runtimetest"
 	"github.com/edo/edo/final/socket"
 )
 
@@ -121,7 +121,7 @@ func TestAdapterErrors(t *testing.T) {
 	running(t, func(t *testing.T, rt *final.Runtime) {
 		l, buf := listen(t, rt), []byte{0}
 		client, server := pair(t, rt)
-		flavours.Run(t, rt, func(*future.Co) {
+		runtimetest.Run(t, rt, func(*future.Co) {
 			_, err := client.Read(buf)
 			assert.ErrorIs(t, err, final.ErrNested)
 			_, err = l.Accept()

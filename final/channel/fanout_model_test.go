@@ -9,7 +9,7 @@ import (
 	"github.com/edo/edo/final/channel"
 	"github.com/edo/edo/final/future"
 	"github.com/edo/edo/final/futuretest"
-	"github.com/edo/edo/internal/property"
+	"github.com/edo/edo/internal/author/property"
 )
 
 // A reader is a subscriber or a watcher, with the future that it is waiting on.

@@ -9,7 +9,7 @@ import (
 // is full, senders wait. It panics if capacity is less than 1.
 func Bounded[T any](capacity int) (*Sender[T], *Receiver[T]) {
 	mustHaveRoom(capacity)
-	q := &queue[T]{ledger: ledger{room: wait.NewPermits(capacity), filled: wait.NewPermits(0), senders: 1}}
+	q := &queue[T]{counters: counters{room: wait.NewPermits(capacity), filled: wait.NewPermits(0), senders: 1}}
 	return &Sender[T]{queue: q}, &Receiver[T]{q}
 }
 
@@ -20,7 +20,7 @@ func Unbounded[T any]() (*Sender[T], *Receiver[T]) { return Bounded[T](wait.All)
 // A queue is a buffer between two semaphores. A value moves only in the poll that
 // answers Ready, so a future that is dropped has only a permit to pass on.
 type queue[T any] struct {
-	ledger
+	counters
 	values ring[T] // guarded by mu
 }
 

@@ -11,7 +11,7 @@ import (
 	"github.com/edo/edo/final/channel"
 	"github.com/edo/edo/final/future"
 	"github.com/edo/edo/final/futuretest"
-	"github.com/edo/edo/internal/property"
+	"github.com/edo/edo/internal/author/property"
 )
 
 func draw[T any](t *rapid.T, from []T) int {

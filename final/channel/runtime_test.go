@@ -14,7 +14,7 @@ import (
 	"github.com/edo/edo/final"
 	"github.com/edo/edo/final/channel"
 	"github.com/edo/edo/final/future"
-	"github.com/edo/edo/final/internal/flavours"
+	"github.com/edo/edo/final/internal/runtimetest"
 	"github.com/edo/edo/final/internal/wait/waittest"
 	"github.com/edo/edo/final/timer"
 )
@@ -22,12 +22,12 @@ import (
 func TestSendersOnTwoRuntimesAndAGoroutineKeepTheirOrder(t *testing.T) {
 	const senders, each = 5, 500
 	type message struct{ from, n int }
-	flavours.Each(t, func(t *testing.T, rt *final.Runtime) {
+	runtimetest.Each(t, func(t *testing.T, rt *final.Runtime) {
 		tx, rx := channel.Bounded[message](3)
-		other := flavours.New(t, final.Config{Workers: 2})
+		other := runtimetest.New(t, final.Config{Workers: 2})
 		for from, home := range []*final.Runtime{rt, rt, other, other} {
 			tx := tx.Clone()
-			final.Spawn(home, flavours.Do(func(co *future.Co) {
+			final.Spawn(home, runtimetest.Do(func(co *future.Co) {
 				defer tx.Close()
 				for n := range each {
 					assert.NoError(t, future.Await(co, tx.Send(message{from, n})).Err)
@@ -40,7 +40,7 @@ func TestSendersOnTwoRuntimesAndAGoroutineKeepTheirOrder(t *testing.T) {
 				waittest.BlockOn(tx.Reserve()).Value.Send(nil, message{senders - 1, n})
 			}
 		}()
-		flavours.Run(t, rt, func(co *future.Co) {
+		runtimetest.Run(t, rt, func(co *future.Co) {
 			defer rx.Drop()
 			var next [senders]int
 			for range senders * each {
@@ -55,20 +55,20 @@ func TestSendersOnTwoRuntimesAndAGoroutineKeepTheirOrder(t *testing.T) {
 }
 
 func TestEveryValueIsReceivedOrDroppedOnceWhenBothEndsKeepGivingUp(t *testing.T) {
-	flavours.Each(t, func(t *testing.T, rt *final.Runtime) {
+	runtimetest.Each(t, func(t *testing.T, rt *final.Runtime) {
 		tx, rx := channel.Bounded[*parcel](1)
 		parcels := make([]parcel, 2000)
 		var received atomic.Int32
-		flavours.Run(t, rt, func(co *future.Co) {
+		runtimetest.Run(t, rt, func(co *future.Co) {
 			var tasks []future.Future[future.Result[struct{}]]
 			for share := range slices.Chunk(parcels, 500) {
 				tx := tx.Clone()
-				tasks = append(tasks, final.Spawn(co, flavours.Do(func(co *future.Co) {
+				tasks = append(tasks, final.Spawn(co, runtimetest.Do(func(co *future.Co) {
 					defer tx.Close()
 					for i := range share {
 						future.Await(co, future.Select(tx.Send(&share[i]), future.Yield()))
 					}
-				})), final.Spawn(co, flavours.Do(func(co *future.Co) {
+				})), final.Spawn(co, runtimetest.Do(func(co *future.Co) {
 					for {
 						switch won := future.Await(co, future.Select(rx.Recv(), future.Yield())); {
 						case won.IsLeft && won.Left.Err != nil:
@@ -92,9 +92,9 @@ func TestEveryValueIsReceivedOrDroppedOnceWhenBothEndsKeepGivingUp(t *testing.T)
 
 func TestEverySubscriberAccountsForEveryValue(t *testing.T) {
 	const values = 2000
-	flavours.Each(t, func(t *testing.T, rt *final.Runtime) {
+	runtimetest.Each(t, func(t *testing.T, rt *final.Runtime) {
 		b, w := channel.NewBroadcast[int](4), channel.NewWatch(0)
-		flavours.Run(t, rt, func(co *future.Co) {
+		runtimetest.Run(t, rt, func(co *future.Co) {
 			var readers []future.Future[future.Result[int]]
 			for range 10 {
 				sub, watcher := b.Subscribe(), w.Subscribe()
@@ -137,10 +137,10 @@ func TestEverySubscriberAccountsForEveryValue(t *testing.T) {
 }
 
 func TestAnAbortedServerFailsItsCallers(t *testing.T) {
-	flavours.Each(t, func(t *testing.T, rt *final.Runtime) {
+	runtimetest.Each(t, func(t *testing.T, rt *final.Runtime) {
 		tx, rx := channel.Bounded[*channel.OneshotSender[int]](1)
-		flavours.Run(t, rt, func(co *future.Co) {
-			server := final.Spawn(co, future.OnDrop(flavours.Never(), rx.Drop))
+		runtimetest.Run(t, rt, func(co *future.Co) {
+			server := final.Spawn(co, future.OnDrop(runtimetest.Never(), rx.Drop))
 			var calls []future.Future[future.Result[int]]
 			for range 3 { // one is in the queue, and two wait for room
 				reply, answer := channel.Oneshot[int]()
@@ -157,10 +157,10 @@ func TestAnAbortedServerFailsItsCallers(t *testing.T) {
 }
 
 func TestATimeoutEndsALoopOnAChannelThatIsAlwaysReady(t *testing.T) {
-	flavours.Each(t, func(t *testing.T, rt *final.Runtime) {
+	runtimetest.Each(t, func(t *testing.T, rt *final.Runtime) {
 		tx, rx := channel.Bounded[int](1)
-		flavours.Run(t, rt, func(co *future.Co) {
-			_, err := future.Try(co, timer.Timeout(time.Millisecond, flavours.Do(func(co *future.Co) {
+		runtimetest.Run(t, rt, func(co *future.Co) {
+			_, err := future.Try(co, timer.Timeout(time.Millisecond, runtimetest.Do(func(co *future.Co) {
 				for {
 					future.Await(co, tx.Send(1))
 					future.Await(co, rx.Recv())

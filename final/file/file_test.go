@@ -15,7 +15,7 @@ import (
 	"github.com/edo/edo/final"
 	"github.com/edo/edo/final/file"
 	"github.com/edo/edo/final/future"
-	"github.com/edo/edo/final/internal/flavours"
+	"github.com/edo/edo/final/internal/runtimetest"
 	"github.com/edo/edo/final/stream"
 	"github.com/edo/edo/final/timer"
 )
@@ -23,8 +23,8 @@ import (
 // inTask runs body on each flavour, with one worker and one blocking thread, and
 // the name of a file that does not exist.
 func inTask(t *testing.T, body func(t *testing.T, co *future.Co, name string)) {
-	flavours.EachWith(t, final.Config{Workers: 1, MaxBlockingThreads: 1}, func(t *testing.T, rt *final.Runtime) {
-		flavours.Run(t, rt, func(co *future.Co) { body(t, co, filepath.Join(t.TempDir(), "a file")) })
+	runtimetest.EachWith(t, final.Config{Workers: 1, MaxBlockingThreads: 1}, func(t *testing.T, rt *final.Runtime) {
+		runtimetest.Run(t, rt, func(co *future.Co) { body(t, co, filepath.Join(t.TempDir(), "a file")) })
 	})
 }
 
@@ -128,11 +128,11 @@ func TestDroppedOpenClosesTheFile(t *testing.T) {
 }
 
 func TestReadThatBlocksHoldsNoWorkerAndCloseEndsIt(t *testing.T) {
-	flavours.EachWith(t, final.Config{Workers: 1}, func(t *testing.T, rt *final.Runtime) {
+	runtimetest.EachWith(t, final.Config{Workers: 1}, func(t *testing.T, rt *final.Runtime) {
 		r, w, err := os.Pipe()
 		require.NoError(t, err)
 		defer w.Close()
-		flavours.Run(t, rt, func(co *future.Co) {
+		runtimetest.Run(t, rt, func(co *future.Co) {
 			f := file.New(r)
 			require.Error(t, future.Await(co, timer.TryTimeout(time.Millisecond, f.Read(make([]byte, 9)))).Err)
 			_, err := w.WriteString("late")

@@ -15,26 +15,26 @@ import (
 
 func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
 
-// A probe is a future that is ready when the test says so. It serves as a
+// A stub is a future that is ready when the test says so. It serves as a
 // droppable value too.
-type probe[T any] struct {
+type stub[T any] struct {
 	value        T
 	ready        bool
 	polls, drops int
 }
 
-func ready[T any](v T) *probe[T] { return &probe[T]{value: v, ready: true} }
+func ready[T any](v T) *stub[T] { return &stub[T]{value: v, ready: true} }
 
-func (p *probe[T]) Poll(*future.Context) future.Poll[T] {
+func (p *stub[T]) Poll(*future.Context) future.Poll[T] {
 	if p.polls++; p.ready {
 		return future.Ready(p.value)
 	}
 	return future.Pending[T]()
 }
 
-func (p *probe[T]) Drop() { p.drops++ }
+func (p *stub[T]) Drop() { p.drops++ }
 
-type guard = probe[int]
+type guard = stub[int]
 
 // waiting polls f once, and expects it not to be ready.
 func waiting[T any](t *testing.T, f future.Future[T]) *futuretest.Task[T] {
@@ -59,7 +59,7 @@ func TestAsyncIsLazy(t *testing.T) {
 }
 
 func TestAwaitResumesWhereItLeftOff(t *testing.T) {
-	a, b := ready(1), &probe[int]{value: 2}
+	a, b := ready(1), &stub[int]{value: 2}
 	f := future.Async(func(co *future.Co) int { return future.Await(co, a) + future.Await(co, b) })
 	task := waiting(t, f)
 	b.ready = true
@@ -79,7 +79,7 @@ func TestDropUnwindsFromTheInsideOut(t *testing.T) {
 			return 0
 		})
 	}
-	leaf := future.OnDrop(&probe[int]{}, note("leaf"))
+	leaf := future.OnDrop(&stub[int]{}, note("leaf"))
 	f := level("outer", level("middle", future.Race(level("inner", leaf))))
 	waiting(t, f).Drop()
 	future.Drop(f)
@@ -90,7 +90,7 @@ func TestRecoverCannotUndoADrop(t *testing.T) {
 	late, result := ready(0), &guard{}
 	swallow := func(co *future.Co) (g *guard) {
 		defer func() { _, g = recover(), result }()
-		future.Await(co, &probe[int]{})
+		future.Await(co, &stub[int]{})
 		return nil
 	}
 	waiting(t, future.Async(func(co *future.Co) int {
@@ -110,7 +110,7 @@ func TestRecoverCannotUndoADrop(t *testing.T) {
 }
 
 func TestOuterBodyRecoversTheInnerBodysOwnPanicValue(t *testing.T) {
-	sibling := &probe[int]{}
+	sibling := &stub[int]{}
 	got := finish(t, futuretest.New(future.Async(func(co *future.Co) (recovered any) {
 		defer func() { recovered = recover() }()
 		return future.Await(co, future.Join(sibling, future.Async(func(*future.Co) int { panic([]int{7}) })))
@@ -125,7 +125,7 @@ func TestCoThatOutlivedItsBodyFailsClearly(t *testing.T) {
 }
 
 func TestInnerBodyCannotAwaitWithTheOuterCo(t *testing.T) {
-	leaf := &probe[int]{}
+	leaf := &stub[int]{}
 	task := futuretest.New(future.Async(func(outer *future.Co) int {
 		return future.Await(outer, future.Race(future.Async(func(*future.Co) int { return future.Await(outer, leaf) })))
 	}))
@@ -158,7 +158,7 @@ func TestWakersAreEqualForOneTask(t *testing.T) {
 }
 
 func TestBorrowKeepsProgress(t *testing.T) {
-	leaf := &probe[int]{value: 5}
+	leaf := &stub[int]{value: 5}
 	f := future.Async(func(co *future.Co) int { return future.Await(co, leaf) })
 	waiting(t, future.Borrow(f)).Drop()
 	assert.Zero(t, leaf.drops)
@@ -180,7 +180,7 @@ func TestOnDropRunsOnceAndOnlyIfUnfinished(t *testing.T) {
 }
 
 func TestJoinKeepsOrderAndPollsNoFinishedChild(t *testing.T) {
-	slow, fast := &probe[string]{value: "slow"}, ready("fast")
+	slow, fast := &stub[string]{value: "slow"}, ready("fast")
 	task := waiting(t, future.Join(slow, fast))
 	slow.ready = true
 	assert.Equal(t, []string{"slow", "fast"}, finish(t, task))
@@ -189,9 +189,9 @@ func TestJoinKeepsOrderAndPollsNoFinishedChild(t *testing.T) {
 }
 
 func TestDroppedJoinDropsChildrenAndValuesEvenIfOnePanics(t *testing.T) {
-	value, unfinished := &guard{}, &probe[*guard]{}
+	value, unfinished := &guard{}, &stub[*guard]{}
 	finished := ready(value)
-	f := future.Join(future.OnDrop(&probe[*guard]{}, func() { panic("in Drop") }), finished, ready[*guard](nil), unfinished)
+	f := future.Join(future.OnDrop(&stub[*guard]{}, func() { panic("in Drop") }), finished, ready[*guard](nil), unfinished)
 	assert.PanicsWithValue(t, "in Drop", waiting(t, f).Drop)
 	future.Drop(f)
 	assert.Equal(t, []int{1, 0, 1}, []int{value.drops, finished.drops, unfinished.drops})
@@ -199,7 +199,7 @@ func TestDroppedJoinDropsChildrenAndValuesEvenIfOnePanics(t *testing.T) {
 
 func TestTryJoinStopsAtTheFirstError(t *testing.T) {
 	type result = future.Result[*guard]
-	value, unfinished := &guard{}, &probe[result]{}
+	value, unfinished := &guard{}, &stub[result]{}
 	got := finish(t, futuretest.New(future.TryJoin(ready(result{Value: value}), ready(result{Err: io.EOF}), unfinished)))
 	assert.Equal(t, io.EOF, got.Err)
 	assert.Equal(t, []int{1, 1}, []int{value.drops, unfinished.drops})
@@ -214,7 +214,7 @@ func TestSelectDropsTheLoser(t *testing.T) {
 	assert.Equal(t, future.Either[int, string]{IsLeft: true, Left: 1}, finish(t, futuretest.New(future.Select(left, right))))
 	assert.Equal(t, []int{0, 0, 1}, []int{left.drops, right.polls, right.drops})
 
-	left = &probe[int]{}
+	left = &stub[int]{}
 	assert.Equal(t, future.Either[int, string]{Right: "r"}, finish(t, futuretest.New(future.Select(left, ready("r")))))
 	assert.Equal(t, 1, left.drops)
 	assert.Panics(t, func() { future.Race[int]() })
@@ -230,7 +230,7 @@ func TestWrappedValuesAreDropped(t *testing.T) {
 func TestValuesOfAFinishedJoinAreDroppedIfNobodyTakesThem(t *testing.T) {
 	var a, b guard
 	finished := future.Join(future.Join(ready(&a), ready[*guard](nil)), future.Join(ready(&b)))
-	waiting(t, future.Join(finished, &probe[[][]*guard]{})).Drop()
+	waiting(t, future.Join(finished, &stub[[][]*guard]{})).Drop()
 	assert.Equal(t, []int{1, 1}, []int{a.drops, b.drops})
 
 	type cycle []cycle

@@ -10,7 +10,7 @@ import (
 	"github.com/edo/edo/final/future"
 	"github.com/edo/edo/final/futuretest"
 	"github.com/edo/edo/final/lock"
-	"github.com/edo/edo/internal/property"
+	"github.com/edo/edo/internal/author/property"
 )
 
 // A pending is a future that has been polled, with what the model knows of it.

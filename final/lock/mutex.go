@@ -7,37 +7,37 @@ import (
 
 // A Mutex lets one holder in at a time. The zero Mutex is unlocked. It is not
 // re-entrant, and a holder that panics or is dropped unlocks it only by a defer.
-type Mutex struct{ gate gate }
+type Mutex struct{ stock stock }
 
 // Lock returns a future for the lock's guard.
 //
 // Dropping it gives up its place. If the lock had been handed to it, that passes on.
-func (m *Mutex) Lock() *Lock { return &Lock{request{gate: &m.gate, n: wait.All}} }
+func (m *Mutex) Lock() *Lock { return &Lock{request{stock: &m.stock, n: wait.All}} }
 
 // TryLock takes the lock if nobody holds it or waits for it.
-func (m *Mutex) TryLock() (Guard, bool) { return tryLock(&m.gate, wait.All) }
+func (m *Mutex) TryLock() (Guard, bool) { return tryLock(&m.stock, wait.All) }
 
 // An RWMutex lets in any number of readers, or one writer. The zero RWMutex is
 // unlocked.
 //
 // A writer that waits holds up the readers behind it. So a task that holds a read
 // lock must not wait for a second: a writer may have come between.
-type RWMutex struct{ gate gate }
+type RWMutex struct{ stock stock }
 
 // Lock returns a future for the write lock. Dropping it is as for [Mutex.Lock].
-func (m *RWMutex) Lock() *Lock { return &Lock{request{gate: &m.gate, n: wait.All}} }
+func (m *RWMutex) Lock() *Lock { return &Lock{request{stock: &m.stock, n: wait.All}} }
 
 // RLock returns a future for a read lock. Dropping it is as for [Mutex.Lock].
-func (m *RWMutex) RLock() *Lock { return &Lock{request{gate: &m.gate, n: 1}} }
+func (m *RWMutex) RLock() *Lock { return &Lock{request{stock: &m.stock, n: 1}} }
 
 // TryLock takes the write lock if nobody holds either kind, or waits.
-func (m *RWMutex) TryLock() (Guard, bool) { return tryLock(&m.gate, wait.All) }
+func (m *RWMutex) TryLock() (Guard, bool) { return tryLock(&m.stock, wait.All) }
 
 // TryRLock takes a read lock if no writer holds the lock or waits for it.
-func (m *RWMutex) TryRLock() (Guard, bool) { return tryLock(&m.gate, 1) }
+func (m *RWMutex) TryRLock() (Guard, bool) { return tryLock(&m.stock, 1) }
 
-func tryLock(g *gate, n int) (Guard, bool) {
-	h, ok := g.try(n)
+func tryLock(st *stock, n int) (Guard, bool) {
+	h, ok := st.try(n)
 	return Guard{h}, ok
 }
 

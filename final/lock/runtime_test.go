@@ -10,7 +10,7 @@ import (
 
 	"github.com/edo/edo/final"
 	"github.com/edo/edo/final/future"
-	"github.com/edo/edo/final/internal/flavours"
+	"github.com/edo/edo/final/internal/runtimetest"
 	"github.com/edo/edo/final/internal/wait/waittest"
 	"github.com/edo/edo/final/lock"
 )
@@ -19,7 +19,7 @@ import (
 func together(t *testing.T, co *future.Co, n int, body func(co *future.Co, i int)) {
 	var tasks []future.Future[future.Result[struct{}]]
 	for i := range n {
-		tasks = append(tasks, final.Spawn(co, flavours.Do(func(co *future.Co) { body(co, i) })))
+		tasks = append(tasks, final.Spawn(co, runtimetest.Do(func(co *future.Co) { body(co, i) })))
 	}
 	_, err := future.Try(co, future.TryJoin(tasks...))
 	require.NoError(t, err)
@@ -34,10 +34,10 @@ func increment(co *future.Co, locked future.Future[lock.Guard], count *int) {
 }
 
 func TestAMutexIsSharedByTwoRuntimesAndAGoroutine(t *testing.T) {
-	flavours.Each(t, func(t *testing.T, rt *final.Runtime) {
+	runtimetest.Each(t, func(t *testing.T, rt *final.Runtime) {
 		var m lock.Mutex
 		var count int
-		other := flavours.New(t, final.Config{Workers: 2})
+		other := runtimetest.New(t, final.Config{Workers: 2})
 		var outsider sync.WaitGroup
 		outsider.Go(func() {
 			for range 100 {
@@ -53,8 +53,8 @@ func TestAMutexIsSharedByTwoRuntimesAndAGoroutine(t *testing.T) {
 				}
 			})
 		}
-		flavours.Run(t, rt, func(co *future.Co) {
-			abroad := final.Spawn(other, flavours.Do(work))
+		runtimetest.Run(t, rt, func(co *future.Co) {
+			abroad := final.Spawn(other, runtimetest.Do(work))
 			work(co)
 			_, err := future.Try(co, abroad)
 			require.NoError(t, err)
@@ -65,10 +65,10 @@ func TestAMutexIsSharedByTwoRuntimesAndAGoroutine(t *testing.T) {
 }
 
 func TestReadersNeverSeeAWriteInProgress(t *testing.T) {
-	flavours.Each(t, func(t *testing.T, rt *final.Runtime) {
+	runtimetest.Each(t, func(t *testing.T, rt *final.Runtime) {
 		var m lock.RWMutex
 		var count int
-		flavours.Run(t, rt, func(co *future.Co) {
+		runtimetest.Run(t, rt, func(co *future.Co) {
 			together(t, co, 12, func(co *future.Co, i int) {
 				for range 50 {
 					if i%4 == 0 {
@@ -88,7 +88,7 @@ func TestReadersNeverSeeAWriteInProgress(t *testing.T) {
 }
 
 func TestAbortsAndRacesLeakNoPermit(t *testing.T) {
-	flavours.Each(t, func(t *testing.T, rt *final.Runtime) {
+	runtimetest.Each(t, func(t *testing.T, rt *final.Runtime) {
 		sem := lock.NewSemaphore(3)
 		var inside atomic.Int64
 		use := func(co *future.Co, n int) {
@@ -99,10 +99,10 @@ func TestAbortsAndRacesLeakNoPermit(t *testing.T) {
 			assert.LessOrEqual(t, inside.Add(int64(n)), int64(3))
 			future.Await(co, future.Yield())
 		}
-		flavours.Run(t, rt, func(co *future.Co) {
+		runtimetest.Run(t, rt, func(co *future.Co) {
 			together(t, co, 12, func(co *future.Co, i int) {
 				for round := range 40 {
-					work := flavours.Do(func(co *future.Co) { use(co, 1+i%3) })
+					work := runtimetest.Do(func(co *future.Co) { use(co, 1+i%3) })
 					switch round % 3 {
 					case 0:
 						future.Await(co, work)
@@ -122,9 +122,9 @@ func TestAbortsAndRacesLeakNoPermit(t *testing.T) {
 }
 
 func TestADetachedTasksGuardIsUnlocked(t *testing.T) {
-	flavours.Each(t, func(t *testing.T, rt *final.Runtime) {
+	runtimetest.Each(t, func(t *testing.T, rt *final.Runtime) {
 		var m lock.Mutex
-		flavours.Run(t, rt, func(co *future.Co) {
+		runtimetest.Run(t, rt, func(co *future.Co) {
 			task := final.Spawn(co, m.Lock())
 			task.Drop()
 			for !task.Done() {
@@ -136,15 +136,15 @@ func TestADetachedTasksGuardIsUnlocked(t *testing.T) {
 }
 
 func TestClosingARuntimePassesItsLockOn(t *testing.T) {
-	flavours.Each(t, func(t *testing.T, rt *final.Runtime) {
+	runtimetest.Each(t, func(t *testing.T, rt *final.Runtime) {
 		var m lock.Mutex
 		var locked lock.Notify
-		flavours.Run(t, rt, func(co *future.Co) {
+		runtimetest.Run(t, rt, func(co *future.Co) {
 			for range 3 {
-				final.Spawn(co, flavours.Do(func(co *future.Co) {
+				final.Spawn(co, runtimetest.Do(func(co *future.Co) {
 					defer future.Await(co, m.Lock()).Unlock(co)
 					locked.NotifyOne(co)
-					future.Await(co, flavours.Never())
+					future.Await(co, runtimetest.Never())
 				}))
 			}
 			future.Await(co, locked.Notified())
@@ -156,11 +156,11 @@ func TestClosingARuntimePassesItsLockOn(t *testing.T) {
 }
 
 func TestALoopOnAFreeLockLetsOtherTasksRun(t *testing.T) {
-	flavours.EachWith(t, final.Config{Workers: 1}, func(t *testing.T, rt *final.Runtime) {
+	runtimetest.EachWith(t, final.Config{Workers: 1}, func(t *testing.T, rt *final.Runtime) {
 		var m lock.Mutex
 		var ran atomic.Bool
-		flavours.Run(t, rt, func(co *future.Co) {
-			final.Spawn(co, flavours.Do(func(*future.Co) { ran.Store(true) }))
+		runtimetest.Run(t, rt, func(co *future.Co) {
+			final.Spawn(co, runtimetest.Do(func(*future.Co) { ran.Store(true) }))
 			for i := 0; i < 1000 && !ran.Load(); i++ {
 				future.Await(co, m.Lock()).Unlock(co)
 			}

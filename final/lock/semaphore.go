@@ -15,8 +15,8 @@ var ErrClosed = errors.New("lock: the semaphore is closed")
 // on at once. A large request holds up the smaller ones behind it, so that they
 // cannot starve it. Make one with [NewSemaphore].
 type Semaphore struct {
-	size int
-	gate gate
+	size  int
+	stock stock
 }
 
 // NewSemaphore returns a semaphore with size permits. It panics if size is negative.
@@ -24,7 +24,7 @@ func NewSemaphore(size int) *Semaphore {
 	if size < 0 {
 		panic(fmt.Sprintf("lock: a semaphore cannot have %d permits", size))
 	}
-	return &Semaphore{size: size, gate: gate{permits: wait.NewPermits(size)}}
+	return &Semaphore{size: size, stock: stock{permits: wait.NewPermits(size)}}
 }
 
 // Acquire returns a future for n permits. It fails with [ErrClosed], or at once if
@@ -32,7 +32,7 @@ func NewSemaphore(size int) *Semaphore {
 //
 // Dropping it gives up its place. Permits that were set aside for it pass on.
 func (sem *Semaphore) Acquire(n int) *Acquire {
-	return &Acquire{request{gate: &sem.gate, n: n}, sem.size}
+	return &Acquire{request{stock: &sem.stock, n: n}, sem.size}
 }
 
 // TryAcquire takes n permits if they are free, nobody is waiting, and the semaphore
@@ -41,24 +41,24 @@ func (sem *Semaphore) TryAcquire(n int) (Permit, bool) {
 	if n < 0 || n > sem.size {
 		return Permit{}, false
 	}
-	h, ok := sem.gate.try(n)
+	h, ok := sem.stock.try(n)
 	return Permit{h}, ok
 }
 
 // Available returns how many permits are neither held nor set aside for a waiter.
 func (sem *Semaphore) Available() int {
-	sem.gate.mu.Lock()
-	defer sem.gate.mu.Unlock()
-	return min(sem.gate.permits.Free(), sem.size)
+	sem.stock.mu.Lock()
+	defer sem.stock.mu.Unlock()
+	return min(sem.stock.permits.Free(), sem.size)
 }
 
 // Close fails every Acquire that is not yet ready, and all later ones. Permits that
 // are held stay good. Closing again does nothing.
 func (sem *Semaphore) Close() {
 	var woken wait.Wakers
-	sem.gate.mu.Lock()
-	sem.gate.permits.Close(&woken)
-	woken.UnlockAndWake(&sem.gate.mu, nil)
+	sem.stock.mu.Lock()
+	sem.stock.permits.Close(&woken)
+	woken.UnlockAndWake(&sem.stock.mu, nil)
 }
 
 // A Permit stands for permits that are held. Its copies stand for the same ones,

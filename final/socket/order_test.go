@@ -13,17 +13,17 @@ import (
 
 	"github.com/edo/edo/final"
 	"github.com/edo/edo/final/future"
-	"github.com/edo/edo/final/internal/flavours"
+	"github.com/edo/edo/final/internal/runtimetest"
 	"github.com/edo/edo/final/socket"
 	"github.com/edo/edo/final/timer"
 )
 
 // There are more readers than a ring holds.
 func TestABurstIsServedInOrder(t *testing.T) {
-	rt := flavours.New(t, final.Config{CurrentThread: true})
+	rt := runtimetest.New(t, final.Config{CurrentThread: true})
 	listener, err := socket.Listen(rt, "unix", filepath.Join(t.TempDir(), "s"))
 	require.NoError(t, err)
-	flavours.Run(t, rt, func(co *future.Co) {
+	runtimetest.Run(t, rt, func(co *future.Co) {
 		var readers final.JoinSet[struct{}]
 		var served []int
 		clients := make([]net.Conn, 400)
@@ -33,7 +33,7 @@ func TestABurstIsServedInOrder(t *testing.T) {
 			defer clients[i].Close()
 			conn, err := future.Try(co, listener.Accept())
 			require.NoError(t, err)
-			readers.Spawn(co, flavours.Do(func(co *future.Co) {
+			readers.Spawn(co, runtimetest.Do(func(co *future.Co) {
 				future.Await(co, conn.Read(make([]byte, 1)))
 				served = append(served, i)
 			}))

@@ -12,7 +12,7 @@ import (
 
 	"github.com/edo/edo/final"
 	"github.com/edo/edo/final/future"
-	"github.com/edo/edo/final/internal/flavours"
+	"github.com/edo/edo/final/internal/runtimetest"
 	"github.com/edo/edo/final/socket"
 	"github.com/edo/edo/final/timer"
 )
@@ -26,10 +26,10 @@ func listenUDP(t *testing.T, s future.Scope, address string) (*socket.PacketConn
 func TestDatagramsKeepTheirBoundariesAndTheirSender(t *testing.T) {
 	for _, address := range []string{"127.0.0.1:0", "[::1]:0"} {
 		t.Run(address, func(t *testing.T) {
-			if probe, err := net.ListenPacket("udp", address); err != nil {
+			if trial, err := net.ListenPacket("udp", address); err != nil {
 				t.Skip("this machine lacks the address:", err)
 			} else {
-				probe.Close()
+				trial.Close()
 			}
 			inTask(t, func(t *testing.T, co *future.Co) {
 				a, aAddr := listenUDP(t, co, address)
@@ -112,14 +112,14 @@ func TestLoopOnACallThatAlwaysFinishesAtOnceLetsOthersRun(t *testing.T) {
 		"failed dial": func(co *future.Co, _ *socket.PacketConn, _ netip.AddrPort) { future.Await(co, socket.Dial("", "")) },
 	} {
 		t.Run(name, func(t *testing.T) {
-			flavours.EachWith(t, final.Config{Workers: 1, Budget: budget}, func(t *testing.T, rt *final.Runtime) {
-				flavours.Run(t, rt, func(co *future.Co) {
+			runtimetest.EachWith(t, final.Config{Workers: 1, Budget: budget}, func(t *testing.T, rt *final.Runtime) {
+				runtimetest.Run(t, rt, func(co *future.Co) {
 					c, self := listenUDP(t, co, "127.0.0.1:0")
 					for range calls {
 						require.NoError(t, future.Await(co, c.WriteTo(nil, self)).Err)
 					}
 					made := 0
-					looper := final.Spawn(co, flavours.Do(func(co *future.Co) {
+					looper := final.Spawn(co, runtimetest.Do(func(co *future.Co) {
 						for ; made < calls; made++ {
 							call(co, c, self)
 						}

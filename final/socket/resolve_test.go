@@ -13,7 +13,7 @@ import (
 
 	"github.com/edo/edo/final"
 	"github.com/edo/edo/final/future"
-	"github.com/edo/edo/final/internal/flavours"
+	"github.com/edo/edo/final/internal/runtimetest"
 	"github.com/edo/edo/final/socket"
 )
 
@@ -42,7 +42,7 @@ func TestResolve(t *testing.T) {
 }
 
 func TestSlowLookUpHoldsNoWorkerAndEndsWhenDropped(t *testing.T) {
-	flavours.EachWith(t, final.Config{Workers: 1}, func(t *testing.T, rt *final.Runtime) {
+	runtimetest.EachWith(t, final.Config{Workers: 1}, func(t *testing.T, rt *final.Runtime) {
 		asked, ask := context.WithCancel(t.Context())
 		var canceled sync.WaitGroup
 		canceled.Add(1)
@@ -55,7 +55,7 @@ func TestSlowLookUpHoldsNoWorkerAndEndsWhenDropped(t *testing.T) {
 			}
 			return ctx.Err()
 		})
-		flavours.Run(t, rt, func(co *future.Co) {
+		runtimetest.Run(t, rt, func(co *future.Co) {
 			lookUp := final.Spawn(co, socket.Resolve("tcp", "edo.test.:80"))
 			future.Await(co, final.SpawnBlocking(co, func() struct{} { return <-asked.Done() }))
 			lookUp.Abort()

@@ -16,8 +16,8 @@ import (
 
 	"github.com/edo/edo/final"
 	"github.com/edo/edo/final/future"
-	"github.com/edo/edo/final/internal/flavours"
 	"github.com/edo/edo/final/internal/reactor"
+	"github.com/edo/edo/final/internal/runtimetest"
 	"github.com/edo/edo/final/internal/task"
 	"github.com/edo/edo/final/socket"
 	"github.com/edo/edo/final/timer"
@@ -25,8 +25,8 @@ import (
 
 // inTask runs body as a task on each flavour.
 func inTask(t *testing.T, body func(t *testing.T, co *future.Co)) {
-	flavours.Each(t, func(t *testing.T, rt *final.Runtime) {
-		flavours.Run(t, rt, func(co *future.Co) { body(t, co) })
+	runtimetest.Each(t, func(t *testing.T, rt *final.Runtime) {
+		runtimetest.Run(t, rt, func(co *future.Co) { body(t, co) })
 	})
 }
 
@@ -170,12 +170,12 @@ func TestDialByNameAndOverIPv6(t *testing.T) {
 		_, port, _ := net.SplitHostPort(listenTCP(t, co).Addr().String())
 		require.NoError(t, future.Await(co, socket.Dial("tcp", "localhost:"+port)).Err)
 
-		probe, err := net.Listen("tcp6", "[::1]:0")
+		trial, err := net.Listen("tcp6", "[::1]:0")
 		if err != nil {
 			t.Log("no IPv6 here:", err)
 			return
 		}
-		probe.Close()
+		trial.Close()
 		l, err := socket.Listen(co, "tcp6", "[::1]:0")
 		require.NoError(t, err)
 		conns, err := future.Try(co, future.TryJoin(socket.Dial("tcp6", l.Addr().String()), l.Accept()))
@@ -199,7 +199,7 @@ func TestTCPErrorsNameTheirCauseAndLeakNothing(t *testing.T) {
 		// A connection that is a result nobody takes is closed.
 		future.Await(co, timer.Timeout(time.Millisecond, future.Join(
 			socket.Dial("tcp", addr),
-			future.Map(flavours.Never(), func(struct{}) (r future.Result[*socket.Conn]) { return r }))))
+			future.Map(runtimetest.Never(), func(struct{}) (r future.Result[*socket.Conn]) { return r }))))
 		l.Close()
 		assert.ErrorIs(t, future.Await(co, socket.Dial("tcp", addr)).Err, syscall.ECONNREFUSED)
 
@@ -237,7 +237,7 @@ func TestWriteThatRacesCloseEndsOnceWithATrueCount(t *testing.T) {
 }
 
 func TestSocketServesTasksOfAnotherRuntime(t *testing.T) {
-	l := listenTCP(t, flavours.New(t, final.Config{Workers: 1}))
+	l := listenTCP(t, runtimetest.New(t, final.Config{Workers: 1}))
 	inTask(t, func(t *testing.T, co *future.Co) {
 		require.NoError(t, future.Await(co, future.TryJoin(l.Accept(), socket.Dial("tcp", l.Addr().String()))).Err)
 	})

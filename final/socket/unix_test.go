@@ -14,7 +14,7 @@ import (
 
 	"github.com/edo/edo/final"
 	"github.com/edo/edo/final/future"
-	"github.com/edo/edo/final/internal/flavours"
+	"github.com/edo/edo/final/internal/runtimetest"
 	"github.com/edo/edo/final/socket"
 	"github.com/edo/edo/final/timer"
 )
@@ -49,7 +49,7 @@ func TestUnixStreamCarriesBytesAndHalfCloses(t *testing.T) {
 
 func TestUnixListenerRemovesItsOwnFileAndNoOther(t *testing.T) {
 	t.Chdir(t.TempDir())
-	flavours.Each(t, func(t *testing.T, rt *final.Runtime) {
+	runtimetest.Each(t, func(t *testing.T, rt *final.Runtime) {
 		first, err := socket.Listen(rt, "unix", path)
 		require.NoError(t, err)
 		_, err = socket.Listen(rt, "unix", path)
@@ -64,7 +64,7 @@ func TestUnixListenerRemovesItsOwnFileAndNoOther(t *testing.T) {
 		_, err = os.Stat(path)
 		assert.NoError(t, err, "after a second Close of its predecessor")
 
-		flavours.Run(t, rt, func(co *future.Co) {
+		runtimetest.Run(t, rt, func(co *future.Co) {
 			assert.ErrorIs(t, future.Await(co, socket.Dial("unix", "absent")).Err, fs.ErrNotExist)
 		})
 		require.NoError(t, rt.Close())

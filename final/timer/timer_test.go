@@ -16,7 +16,7 @@ import (
 	"github.com/edo/edo/final/future"
 	"github.com/edo/edo/final/futuretest"
 	"github.com/edo/edo/final/internal/clock"
-	"github.com/edo/edo/final/internal/flavours"
+	"github.com/edo/edo/final/internal/runtimetest"
 	"github.com/edo/edo/final/internal/task"
 	"github.com/edo/edo/final/socket"
 	"github.com/edo/edo/final/timer"
@@ -35,8 +35,8 @@ func took[T any](co *future.Co, f future.Future[T]) time.Duration {
 
 func TestNoSleepEndsEarly(t *testing.T) {
 	for _, config := range []final.Config{{}, {DisableIO: true}} {
-		flavours.EachWith(t, config, func(t *testing.T, rt *final.Runtime) {
-			flavours.Run(t, rt, func(co *future.Co) {
+		runtimetest.EachWith(t, config, func(t *testing.T, rt *final.Runtime) {
+			runtimetest.Run(t, rt, func(co *future.Co) {
 				for d := time.Nanosecond; d < 5*ms; d = d*3/2 + 10*time.Microsecond {
 					start := time.Now()
 					future.Await(co, timer.Sleep(d))
@@ -56,9 +56,9 @@ func TestNoSleepEndsEarly(t *testing.T) {
 
 func TestNearSleepIsNotHeldUntilAFarOne(t *testing.T) {
 	for _, config := range []final.Config{{}, {DisableIO: true}} {
-		flavours.EachWith(t, config, func(t *testing.T, rt *final.Runtime) {
+		runtimetest.EachWith(t, config, func(t *testing.T, rt *final.Runtime) {
 			final.Spawn(rt, timer.Sleep(time.Hour))
-			flavours.Run(t, rt, func(co *future.Co) {
+			runtimetest.Run(t, rt, func(co *future.Co) {
 				for range 5 {
 					time.Sleep(6 * ms) // another worker, if there is one, parks in the driver
 					future.Await(co, timer.Sleep(ms))
@@ -82,7 +82,7 @@ func TestDelayStartsAtTheFirstPollAndFiresExactlyOnItsDeadline(t *testing.T) {
 }
 
 func TestPausedClockJumpsToEachDeadlineWithoutSpinning(t *testing.T) {
-	flavours.Run(t, flavours.Paused(t), func(co *future.Co) {
+	runtimetest.Run(t, runtimetest.Paused(t), func(co *future.Co) {
 		final.Spawn(co, timer.Sleep(1<<36*ms+ms))
 		for _, d := range []time.Duration{ms, 64 * ms, 1<<30*ms - 70*ms, 10 * ms, 100 * 365 * 24 * time.Hour} {
 			sleep, polls := timer.Sleep(d), 0
@@ -96,7 +96,7 @@ func TestPausedClockJumpsToEachDeadlineWithoutSpinning(t *testing.T) {
 }
 
 func TestPausedClockWaitsForBlockingJobs(t *testing.T) {
-	flavours.Run(t, flavours.Paused(t), func(co *future.Co) {
+	runtimetest.Run(t, runtimetest.Paused(t), func(co *future.Co) {
 		job := func() int { time.Sleep(ms); return 0 }
 		for range 20 {
 			assert.Zero(t, took(co, timer.TryTimeout(time.Second, final.SpawnBlocking(co, job))))
@@ -107,7 +107,7 @@ func TestPausedClockWaitsForBlockingJobs(t *testing.T) {
 }
 
 func TestPausedClockWaitsForASocketBehindManyEventsThatWakeNobody(t *testing.T) {
-	flavours.Run(t, flavours.Paused(t), func(co *future.Co) {
+	runtimetest.Run(t, runtimetest.Paused(t), func(co *future.Co) {
 		var last *socket.PacketConn
 		for range 300 { // each is writable at once: more events than a turn of the driver takes
 			var err error
@@ -121,8 +121,8 @@ func TestPausedClockWaitsForASocketBehindManyEventsThatWakeNobody(t *testing.T) 
 }
 
 func TestExtremeDelaysDoNotOverflow(t *testing.T) {
-	flavours.Each(t, func(t *testing.T, rt *final.Runtime) {
-		flavours.Run(t, rt, func(co *future.Co) {
+	runtimetest.Each(t, func(t *testing.T, rt *final.Runtime) {
+		runtimetest.Run(t, rt, func(co *future.Co) {
 			future.Await(co, future.Join(timer.Sleep(math.MinInt64), timer.SleepUntil(time.Time{})))
 			rare := timer.NewInterval(math.MaxInt64, timer.Skip)
 			future.Await(co, rare.Tick())
@@ -133,8 +133,8 @@ func TestExtremeDelaysDoNotOverflow(t *testing.T) {
 }
 
 func TestWaitingTimerResetIntoThePastWakesItsTask(t *testing.T) {
-	flavours.Each(t, func(t *testing.T, rt *final.Runtime) {
-		flavours.Run(t, rt, func(co *future.Co) {
+	runtimetest.Each(t, func(t *testing.T, rt *final.Runtime) {
+		runtimetest.Run(t, rt, func(co *future.Co) {
 			sleep := timer.Sleep(time.Hour)
 			future.Await(co, future.Func[struct{}](func(cx *future.Context) future.Poll[struct{}] {
 				p := sleep.Poll(cx)
@@ -147,7 +147,7 @@ func TestWaitingTimerResetIntoThePastWakesItsTask(t *testing.T) {
 }
 
 func TestReset(t *testing.T) {
-	flavours.Run(t, flavours.Paused(t), func(co *future.Co) {
+	runtimetest.Run(t, runtimetest.Paused(t), func(co *future.Co) {
 		sleep := timer.Sleep(time.Hour)
 		sleep.Reset(10 * ms)
 		assert.Equal(t, 10*ms, took(co, sleep), "before the first poll")
@@ -162,10 +162,10 @@ func TestReset(t *testing.T) {
 }
 
 func TestTimeoutExpiresThoughItsFutureSpendsTheWholeBudget(t *testing.T) {
-	flavours.Each(t, func(t *testing.T, rt *final.Runtime) {
-		flavours.Run(t, rt, func(co *future.Co) {
+	runtimetest.Each(t, func(t *testing.T, rt *final.Runtime) {
+		runtimetest.Run(t, rt, func(co *future.Co) {
 			unwound := false
-			_, err := future.Try(co, timer.Timeout(5*ms, flavours.Do(func(co *future.Co) {
+			_, err := future.Try(co, timer.Timeout(5*ms, runtimetest.Do(func(co *future.Co) {
 				defer func() { unwound = true }()
 				for {
 					future.Await(co, timer.Sleep(0))
@@ -191,7 +191,7 @@ func TestTryTimeoutHasOneError(t *testing.T) {
 	after := func(d time.Duration, err error) future.Future[future.Result[int]] {
 		return future.Map(timer.Sleep(d), func(struct{}) future.Result[int] { return future.Result[int]{Value: 7, Err: err} })
 	}
-	flavours.Run(t, flavours.Paused(t), func(co *future.Co) {
+	runtimetest.Run(t, runtimetest.Paused(t), func(co *future.Co) {
 		assert.Equal(t, future.Result[int]{Value: 7}, future.Await(co, timer.TryTimeout(time.Second, after(ms, nil))))
 		assert.Equal(t, future.Result[int]{Value: 7, Err: io.EOF}, future.Await(co, timer.TryTimeout(time.Second, after(ms, io.EOF))))
 		assert.Equal(t, context.DeadlineExceeded, future.Await(co, timer.TryTimeout(time.Second, after(time.Hour, nil))).Err)
@@ -212,7 +212,7 @@ func TestIntervalAfterMissedTicks(t *testing.T) {
 		{"Skip", timer.Skip, 250 * ms, []int64{250, 300, 400, 500}},
 		{"slightly late is not missed", timer.Delay, 105 * ms, []int64{105, 200, 300, 400}},
 	} {
-		flavours.Run(t, flavours.Paused(t), func(co *future.Co) {
+		runtimetest.Run(t, runtimetest.Paused(t), func(co *future.Co) {
 			interval, start := timer.NewInterval(100*ms, c.missed), timer.Now(co)
 			assert.Equal(t, start, future.Await(co, interval.Tick()))
 			future.Await(co, timer.Sleep(c.stall))
@@ -227,7 +227,7 @@ func TestIntervalAfterMissedTicks(t *testing.T) {
 }
 
 func TestIntervalKeepsADroppedTickAndResets(t *testing.T) {
-	flavours.Run(t, flavours.Paused(t), func(co *future.Co) {
+	runtimetest.Run(t, runtimetest.Paused(t), func(co *future.Co) {
 		interval := timer.NewInterval(100*ms, timer.Burst)
 		future.Await(co, interval.Tick())
 		require.Error(t, future.Await(co, timer.Timeout(30*ms, interval.Tick())).Err)

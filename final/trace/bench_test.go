@@ -7,7 +7,7 @@ import (
 	"github.com/edo/edo/final"
 	"github.com/edo/edo/final/channel"
 	"github.com/edo/edo/final/future"
-	"github.com/edo/edo/final/internal/flavours"
+	"github.com/edo/edo/final/internal/runtimetest"
 	"github.com/edo/edo/final/timer"
 	"github.com/edo/edo/final/trace"
 )
@@ -22,7 +22,7 @@ func BenchmarkOn(b *testing.B) { benchmark(b, final.Config{Workers: 1, Trace: tr
 func benchmark(b *testing.B, config final.Config) {
 	run := func(name string, root func(rt *final.Runtime, n int) future.Future[struct{}]) {
 		b.Run(name, func(b *testing.B) {
-			rt := flavours.New(b, config)
+			rt := runtimetest.New(b, config)
 			if _, err := final.BlockOn(rt, root(rt, b.N)); err != nil {
 				b.Fatal(err)
 			}

@@ -6,7 +6,7 @@ import (
 	"fmt"
 	"io"
 
-	"github.com/edo/edo/final/internal/probe"
+	"github.com/edo/edo/final/internal/observe"
 	"github.com/edo/edo/final/internal/task"
 )
 
@@ -58,37 +58,37 @@ type args struct {
 	BudgetLeft *int              `json:"budgetLeft,omitempty"`
 }
 
-var forms = [probe.Kinds]struct{ category, phase string }{
-	probe.Spawn:       {"spawn", "i"},
-	probe.Wake:        {"wake", "i"},
-	probe.Enqueue:     {"queue", "i"},
-	probe.Steal:       {"steal", "i"},
-	probe.Overflow:    {"overflow", "i"},
-	probe.Refill:      {"refill", "i"},
-	probe.Rescue:      {"rescue", "i"},
-	probe.LIFOHit:     {"lifo_hit", "i"},
-	probe.PollBegin:   {"poll", "B"},
-	probe.PollEnd:     {"poll", "E"},
-	probe.ForcedYield: {"forced_yield", "i"},
-	probe.Done:        {"done", "i"},
-	probe.Park:        {"park", "B"},
-	probe.Unpark:      {"park", "E"},
-	probe.Timer:       {"timer", "i"},
-	probe.Readiness:   {"readiness", "i"},
-	probe.SpanBegin:   {"span", "b"},
-	probe.SpanEnd:     {"span", "e"},
+var forms = [observe.Kinds]struct{ category, phase string }{
+	observe.Spawn:       {"spawn", "i"},
+	observe.Wake:        {"wake", "i"},
+	observe.Enqueue:     {"queue", "i"},
+	observe.Steal:       {"steal", "i"},
+	observe.Overflow:    {"overflow", "i"},
+	observe.Refill:      {"refill", "i"},
+	observe.Rescue:      {"rescue", "i"},
+	observe.LIFOHit:     {"lifo_hit", "i"},
+	observe.PollBegin:   {"poll", "B"},
+	observe.PollEnd:     {"poll", "E"},
+	observe.ForcedYield: {"forced_yield", "i"},
+	observe.Done:        {"done", "i"},
+	observe.Park:        {"park", "B"},
+	observe.Unpark:      {"park", "E"},
+	observe.Timer:       {"timer", "i"},
+	observe.Readiness:   {"readiness", "i"},
+	observe.SpanBegin:   {"span", "b"},
+	observe.SpanEnd:     {"span", "e"},
 }
 
 // WriteJSON writes the events so far in Chrome's trace format, which Perfetto and
 // edo trace open. docs/tracing.md describes the file.
 func (r *Recorder) WriteJSON(w io.Writer) error {
-	events, dropped := probe.Of(r).Events()
+	events, dropped := observe.Of(r).Events()
 	head := header{Version: formatVersion, Dropped: dropped, Runtimes: []runtimeHeader{}}
-	for _, rt := range probe.Of(r).Runtimes() {
+	for _, rt := range observe.Of(r).Runtimes() {
 		head.Runtimes = append(head.Runtimes, runtimeHeader{rt.ID, rt.Name, rt.Workers, rt.RingSize, limited(rt.Budget)})
 	}
 
-	x := exporter{out: bufio.NewWriter(w), runtimes: head.Runtimes, tasks: map[uint64]*probe.Label{}, named: map[[2]int32]bool{}}
+	x := exporter{out: bufio.NewWriter(w), runtimes: head.Runtimes, tasks: map[uint64]*observe.Label{}, named: map[[2]int32]bool{}}
 	x.write(`{"metadata":{"edo":`, head)
 	x.write(`},"displayTimeUnit":`, "ns")
 	x.out.WriteString(`,"traceEvents":[`) //nolint:errcheck // Flush reports it
@@ -107,7 +107,7 @@ type exporter struct {
 	out      *bufio.Writer
 	comma    string
 	runtimes []runtimeHeader
-	tasks    map[uint64]*probe.Label
+	tasks    map[uint64]*observe.Label
 	named    map[[2]int32]bool
 }
 
@@ -135,7 +135,7 @@ func (x *exporter) nameThread(pid, tid int32) {
 	x.event(chromeEvent{Category: "__metadata", Name: "thread_name", Phase: "M", PID: pid, TID: tid, Args: args{Name: name}})
 }
 
-func (x *exporter) convert(e probe.Event) chromeEvent {
+func (x *exporter) convert(e observe.Event) chromeEvent {
 	form := forms[e.Kind]
 	c := chromeEvent{
 		Category: form.category, Name: form.category, Phase: form.phase,
@@ -147,30 +147,30 @@ func (x *exporter) convert(e probe.Event) chromeEvent {
 	a.To, a.ToWorker = place(e.To)
 
 	switch e.Kind {
-	case probe.Spawn:
+	case observe.Spawn:
 		x.tasks[e.Task] = e.Label
 		a.Name, a.Site, a.Runtime, a.Attrs = e.Label.Name, e.Label.Site, e.Label.Runtime, e.Label.Attrs
-	case probe.Wake:
+	case observe.Wake:
 		a.Cause = e.Cause.String()
-	case probe.PollBegin:
+	case observe.PollBegin:
 		c.Name, a.Budget = x.tasks[e.Task].Name, limited(e.Budget)
-	case probe.PollEnd:
+	case observe.PollEnd:
 		c.Name, a.Outcome, a.BudgetLeft = x.tasks[e.Task].Name, e.Outcome.String(), limited(e.Budget)
-		if e.Outcome == probe.Pending {
+		if e.Outcome == observe.Pending {
 			a.Waits = e.Waits.Names()
 		}
-	case probe.Done:
+	case observe.Done:
 		a.Outcome = e.Outcome.String()
-	case probe.SpanBegin:
+	case observe.SpanBegin:
 		c.Name, c.ID, a.Attrs = e.Label.Name, e.Label.ID, e.Label.Attrs
-	case probe.SpanEnd:
+	case observe.SpanEnd:
 		c.Name, c.ID, a.Outcome = e.Label.Name, e.Label.ID, e.Outcome.String()
 	}
 	return c
 }
 
-func place(p probe.Place) (queue string, worker *int16) {
-	if p.Queue == probe.LIFO || p.Queue == probe.Ring || p.Queue == probe.Pinned {
+func place(p observe.Place) (queue string, worker *int16) {
+	if p.Queue == observe.LIFO || p.Queue == observe.Ring || p.Queue == observe.Pinned {
 		worker = &p.Worker
 	}
 	return p.Queue.String(), worker

@@ -21,7 +21,7 @@ import (
 	"github.com/edo/edo/final"
 	"github.com/edo/edo/final/channel"
 	"github.com/edo/edo/final/future"
-	"github.com/edo/edo/final/internal/flavours"
+	"github.com/edo/edo/final/internal/runtimetest"
 	"github.com/edo/edo/final/socket"
 	"github.com/edo/edo/final/timer"
 	"github.com/edo/edo/final/trace"
@@ -32,19 +32,19 @@ func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
 const plenty = 1 << 20
 
 func start(s future.Scope, name string, body func(co *future.Co)) *final.JoinHandle[struct{}] {
-	return final.Spawn(s, trace.Span(name, flavours.Do(body)))
+	return final.Spawn(s, trace.Span(name, runtimetest.Do(body)))
 }
 
 // blockUntil does not await, so in a task it holds the worker.
 func blockUntil(t *testing.T, done func() bool) {
-	require.Eventually(t, done, flavours.Patience, time.Millisecond)
+	require.Eventually(t, done, runtimetest.Patience, time.Millisecond)
 }
 
 // tour makes every kind of event but overflow and refill.
 func tour(t *testing.T) *trace.Recorder {
 	rec := trace.NewRecorder(plenty)
-	rt := flavours.New(t, final.Config{Workers: 2, Budget: 4, Trace: rec})
-	other := flavours.New(t, final.Config{Workers: 1, ThreadName: "other", Trace: rec})
+	rt := runtimetest.New(t, final.Config{Workers: 2, Budget: 4, Trace: rec})
+	other := runtimetest.New(t, final.Config{Workers: 1, ThreadName: "other", Trace: rec})
 	waiting := func(name string) func() bool {
 		return func() bool {
 			var f file
@@ -54,7 +54,7 @@ func tour(t *testing.T) *trace.Recorder {
 	listener, err := socket.Listen(rt, "tcp", "127.0.0.1:0")
 	require.NoError(t, err)
 
-	flavours.Run(t, rt, func(co *future.Co) {
+	runtimetest.Run(t, rt, func(co *future.Co) {
 		// The second spawn moves the first to the ring, and this worker gets to neither.
 		stolen, rescued := start(co, "stolen", func(*future.Co) {}), start(co, "rescued", func(*future.Co) {})
 		blockUntil(t, func() bool { return stolen.Done() && rescued.Done() })
@@ -97,8 +97,8 @@ func tour(t *testing.T) *trace.Recorder {
 // flood spawns more tasks than a ring holds.
 func flood(t *testing.T, events int) *trace.Recorder {
 	rec := trace.NewRecorder(events)
-	rt := flavours.New(t, final.Config{CurrentThread: true, Trace: rec})
-	flavours.Run(t, rt, func(co *future.Co) {
+	rt := runtimetest.New(t, final.Config{CurrentThread: true, Trace: rec})
+	runtimetest.Run(t, rt, func(co *future.Co) {
 		var set final.JoinSet[struct{}]
 		for range 260 {
 			set.Spawn(co, timer.Sleep(0))
@@ -120,7 +120,7 @@ func TestEventsTellWhatHappened(t *testing.T) {
 		return found[0]
 	}
 	root := f.find("spawn", 0)[0]
-	assert.Equal(t, "flavours.Run", root.Args.Name)
+	assert.Equal(t, "runtimetest.Run", root.Args.Name)
 
 	spawn := first("spawn", "stolen")
 	assert.Regexp(t, `^trace/events_test.go:\d+$`, spawn.Args.Site)
@@ -213,10 +213,10 @@ func TestABusyRuntimeReplays(t *testing.T) {
 				t.Skip("PinWorkers needs Linux")
 			}
 			config.Trace, config.OnPanic = trace.NewRecorder(plenty), func(*final.PanicError) {}
-			rt := flavours.New(t, config)
+			rt := runtimetest.New(t, config)
 			tx, rx := channel.Bounded[int](2)
 			var sent atomic.Int32
-			flavours.Run(t, rt, func(co *future.Co) {
+			runtimetest.Run(t, rt, func(co *future.Co) {
 				for i := range 400 {
 					h := start(co, "busy", func(co *future.Co) {
 						future.Await(co, future.Yield())
@@ -238,7 +238,7 @@ func TestABusyRuntimeReplays(t *testing.T) {
 				require.NoError(t, config.Trace.WriteJSON(io.Discard))
 			})
 			require.NoError(t, rt.Close())
-			final.Spawn(rt, flavours.Never())
+			final.Spawn(rt, runtimetest.Never())
 
 			f := replay(t, export(t, config.Trace))
 			assert.Len(t, f.find("done", 0), len(f.find("spawn", 0)))

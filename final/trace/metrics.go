@@ -3,7 +3,7 @@ package trace
 import (
 	"time"
 
-	"github.com/edo/edo/final/internal/probe"
+	"github.com/edo/edo/final/internal/observe"
 )
 
 // Metrics describes one runtime. Its numbers are read one by one while the runtime
@@ -54,13 +54,13 @@ type Counts struct {
 // Metrics returns a snapshot of each runtime, in the order in which they began.
 func (r *Recorder) Metrics() []Metrics {
 	var all []Metrics
-	for _, rt := range probe.Of(r).Runtimes() {
+	for _, rt := range observe.Of(r).Runtimes() {
 		all = append(all, r.metricsOf(rt))
 	}
 	return all
 }
 
-func (r *Recorder) metricsOf(rt *probe.Runtime) Metrics {
+func (r *Recorder) metricsOf(rt *observe.Runtime) Metrics {
 	depths := rt.Depths()
 	m := Metrics{
 		Name:            rt.Name,
@@ -71,27 +71,27 @@ func (r *Recorder) metricsOf(rt *probe.Runtime) Metrics {
 		BlockingThreads: depths.Threads,
 		BlockingJobs:    depths.Jobs,
 	}
-	_, m.DroppedEvents = probe.Of(r).Events()
+	_, m.DroppedEvents = observe.Of(r).Events()
 	for i, queue := range depths.Workers {
 		counts := read(rt.Threads[i].Counts)
-		parked := counts.Parks > rt.Threads[i].Counts.Events[probe.Unpark].Load()
+		parked := counts.Parks > rt.Threads[i].Counts.Events[observe.Unpark].Load()
 		m.Workers = append(m.Workers, WorkerMetrics{counts, queue, parked})
 	}
 	return m
 }
 
-func read(c *probe.Counts) Counts {
+func read(c *observe.Counts) Counts {
 	return Counts{
-		Spawns:       c.Events[probe.Spawn].Load(),
-		Polls:        c.Events[probe.PollBegin].Load(),
-		Wakes:        c.Events[probe.Wake].Load(),
-		LIFOHits:     c.Events[probe.LIFOHit].Load(),
-		Overflowed:   c.Events[probe.Overflow].Load(),
-		Stolen:       c.Events[probe.Steal].Load(),
-		Parks:        c.Events[probe.Park].Load(),
-		Timers:       c.Events[probe.Timer].Load(),
-		Readiness:    c.Events[probe.Readiness].Load(),
-		ForcedYields: c.Events[probe.ForcedYield].Load(),
+		Spawns:       c.Events[observe.Spawn].Load(),
+		Polls:        c.Events[observe.PollBegin].Load(),
+		Wakes:        c.Events[observe.Wake].Load(),
+		LIFOHits:     c.Events[observe.LIFOHit].Load(),
+		Overflowed:   c.Events[observe.Overflow].Load(),
+		Stolen:       c.Events[observe.Steal].Load(),
+		Parks:        c.Events[observe.Park].Load(),
+		Timers:       c.Events[observe.Timer].Load(),
+		Readiness:    c.Events[observe.Readiness].Load(),
+		ForcedYields: c.Events[observe.ForcedYield].Load(),
 		Busy:         time.Duration(c.Busy.Load()),
 	}
 }

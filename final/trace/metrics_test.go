@@ -8,16 +8,16 @@ import (
 	"github.com/edo/edo/final"
 	"github.com/edo/edo/final/channel"
 	"github.com/edo/edo/final/future"
-	"github.com/edo/edo/final/internal/flavours"
+	"github.com/edo/edo/final/internal/runtimetest"
 	"github.com/edo/edo/final/trace"
 )
 
 func TestCrossWakesAreThoseFromAnotherRuntime(t *testing.T) {
 	rec := trace.NewRecorder(0)
-	home := flavours.New(t, final.Config{Trace: rec})
+	home := runtimetest.New(t, final.Config{Trace: rec})
 	send := func(from *final.Runtime) func(tx *channel.Sender[int]) {
 		return func(tx *channel.Sender[int]) {
-			flavours.Run(t, from, func(co *future.Co) { future.Await(co, tx.Send(1)) })
+			runtimetest.Run(t, from, func(co *future.Co) { future.Await(co, tx.Send(1)) })
 		}
 	}
 	for name, sender := range map[string]struct {
@@ -26,9 +26,9 @@ func TestCrossWakesAreThoseFromAnotherRuntime(t *testing.T) {
 	}{
 		"the same runtime":    {send(home), 0},
 		"a goroutine":         {func(tx *channel.Sender[int]) { assert.NoError(t, tx.TrySend(nil, 1)) }, 0},
-		"a traced runtime":    {send(flavours.New(t, final.Config{Trace: rec})), 1},
-		"another recorder's":  {send(flavours.New(t, final.Config{Trace: trace.NewRecorder(0)})), 1},
-		"an untraced runtime": {send(flavours.New(t, final.Config{})), 1},
+		"a traced runtime":    {send(runtimetest.New(t, final.Config{Trace: rec})), 1},
+		"another recorder's":  {send(runtimetest.New(t, final.Config{Trace: trace.NewRecorder(0)})), 1},
+		"an untraced runtime": {send(runtimetest.New(t, final.Config{})), 1},
 	} {
 		before := rec.Metrics()[0].CrossWakes
 		tx, rx := channel.Bounded[int](1)
@@ -47,17 +47,17 @@ func TestCrossWakesAreThoseFromAnotherRuntime(t *testing.T) {
 
 func TestMetricsShowWhatIsWaiting(t *testing.T) {
 	rec := trace.NewRecorder(0)
-	rt := flavours.New(t, final.Config{Workers: 1, MaxBlockingThreads: 2, ThreadName: "mine", Trace: rec})
+	rt := runtimetest.New(t, final.Config{Workers: 1, MaxBlockingThreads: 2, ThreadName: "mine", Trace: rec})
 	blockUntil(t, func() bool { return rec.Metrics()[0].Workers[0].Parked })
 
 	release := make(chan struct{})
 	defer close(release)
-	flavours.Run(t, rt, func(co *future.Co) {
+	runtimetest.Run(t, rt, func(co *future.Co) {
 		for range 3 {
-			final.Spawn(co, flavours.Never())
+			final.Spawn(co, runtimetest.Never())
 			final.SpawnBlocking(co, func() struct{} { return <-release })
 		}
-		final.Spawn(rt, flavours.Never())
+		final.Spawn(rt, runtimetest.Never())
 
 		m := rec.Metrics()[0]
 		assert.Equal(t, "mine", m.Name)

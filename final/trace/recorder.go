@@ -14,15 +14,15 @@ import (
 	"os"
 	"sync"
 
-	"github.com/edo/edo/final/internal/probe"
+	"github.com/edo/edo/final/internal/observe"
 )
 
-type seal = probe.Seal //nolint:unused // see Recorder
+type seal = observe.Seal //nolint:unused // see Recorder
 
 // A Recorder watches the runtimes that it is given to, and remembers them after
 // they close. Its methods are safe from any goroutine at any time.
 type Recorder struct {
-	seal //nolint:unused // package probe looks inside
+	seal //nolint:unused // package observe looks inside
 
 	mu      sync.Mutex
 	closers []func() error
@@ -36,7 +36,7 @@ func NewRecorder(events int) *Recorder {
 		panic("trace: NewRecorder with a negative number of events")
 	}
 	r := new(Recorder)
-	probe.Of(r).Keep(events)
+	observe.Of(r).Keep(events)
 	return r
 }
 

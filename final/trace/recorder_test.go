@@ -14,11 +14,11 @@ import (
 
 	"github.com/edo/edo/final"
 	"github.com/edo/edo/final/future"
-	"github.com/edo/edo/final/internal/flavours"
+	"github.com/edo/edo/final/internal/runtimetest"
 	"github.com/edo/edo/final/trace"
 )
 
-// Package internal/console tests what is said on the socket.
+// Package internal/finaltools/console tests what is said on the socket.
 
 func TestCreate(t *testing.T) {
 	t.Chdir(t.TempDir())
@@ -32,7 +32,7 @@ func TestCreate(t *testing.T) {
 
 	rec, err = trace.Create("my trace.json")
 	require.NoError(t, err)
-	flavours.Run(t, flavours.New(t, final.Config{Trace: rec}), func(*future.Co) {})
+	runtimetest.Run(t, runtimetest.New(t, final.Config{Trace: rec}), func(*future.Co) {})
 	require.NoError(t, rec.Close())
 	require.NoError(t, rec.Close())
 	text, err := os.ReadFile("my trace.json")

@@ -8,10 +8,10 @@ import (
 	"slices"
 	"time"
 
-	"github.com/edo/edo/final/internal/probe"
+	"github.com/edo/edo/final/internal/observe"
 )
 
-// This file is the console's protocol, whose other end is internal/console. It is
+// This file is the console's protocol, whose other end is internal/finaltools/console. It is
 // private to the two: the version changes with it, and a console refuses any other.
 const protocolVersion = 1
 
@@ -52,17 +52,17 @@ type taskReport struct {
 }
 
 // orders put the largest number first, and the first name.
-var orders = map[string]func(a, b probe.Status) int{
-	"id":    func(a, b probe.Status) int { return cmp.Compare(a.ID, b.ID) },
-	"name":  func(a, b probe.Status) int { return cmp.Compare(a.Name, b.Name) },
-	"state": func(a, b probe.Status) int { return cmp.Compare(a.State, b.State) },
-	"polls": func(a, b probe.Status) int { return cmp.Compare(b.Polls, a.Polls) },
-	"busy":  func(a, b probe.Status) int { return cmp.Compare(b.Busy, a.Busy) },
-	"idle":  func(a, b probe.Status) int { return cmp.Compare(b.Idle, a.Idle) },
-	"sched": func(a, b probe.Status) int { return cmp.Compare(b.Scheduled, a.Scheduled) },
+var orders = map[string]func(a, b observe.Status) int{
+	"id":    func(a, b observe.Status) int { return cmp.Compare(a.ID, b.ID) },
+	"name":  func(a, b observe.Status) int { return cmp.Compare(a.Name, b.Name) },
+	"state": func(a, b observe.Status) int { return cmp.Compare(a.State, b.State) },
+	"polls": func(a, b observe.Status) int { return cmp.Compare(b.Polls, a.Polls) },
+	"busy":  func(a, b observe.Status) int { return cmp.Compare(b.Busy, a.Busy) },
+	"idle":  func(a, b observe.Status) int { return cmp.Compare(b.Idle, a.Idle) },
+	"sched": func(a, b observe.Status) int { return cmp.Compare(b.Scheduled, a.Scheduled) },
 }
 
-func (q query) compare(a, b probe.Status) int {
+func (q query) compare(a, b observe.Status) int {
 	if q.Reverse {
 		a, b = b, a
 	}
@@ -75,7 +75,7 @@ func (q query) compare(a, b probe.Status) int {
 func (r *Recorder) report(q query) report {
 	out := report{Protocol: protocolVersion, PID: os.Getpid()}
 	tasks, warned := ranking{limit: maxRows, query: q}, ranking{limit: maxWarned}
-	for _, rt := range probe.Of(r).Runtimes() {
+	for _, rt := range observe.Of(r).Runtimes() {
 		rr := runtimeReport{Metrics: r.metricsOf(rt)}
 		for _, worker := range rt.Threads[:rt.Workers] {
 			rr.Polling = append(rr.Polling, worker.Polling.Load())
@@ -101,10 +101,10 @@ func (r *Recorder) report(q query) report {
 type ranking struct {
 	query       query
 	limit, seen int
-	kept        []probe.Status
+	kept        []observe.Status
 }
 
-func (r *ranking) add(s probe.Status) {
+func (r *ranking) add(s observe.Status) {
 	r.seen++
 	if r.kept = append(r.kept, s); len(r.kept) == 2*r.limit {
 		r.trim()
@@ -124,7 +124,7 @@ func (r *ranking) first() (rows []taskReport) {
 	return rows
 }
 
-func warnings(s probe.Status) (raised []string) {
+func warnings(s observe.Status) (raised []string) {
 	if s.Blocks() {
 		raised = append(raised, "blocks")
 	}
@@ -137,7 +137,7 @@ func warnings(s probe.Status) (raised []string) {
 	return raised
 }
 
-func describe(s probe.Status) taskReport {
+func describe(s observe.Status) taskReport {
 	t := taskReport{
 		ID: s.ID, Parent: s.Parent,
 		Name: clip(s.Name), Site: clip(s.Site), State: s.State.String(), Warnings: warnings(s),
@@ -147,7 +147,7 @@ func describe(s probe.Status) taskReport {
 	if s.Wakes > 0 {
 		t.Cause, t.WokenBy = s.Cause.String(), s.WokenBy
 	}
-	if s.State == probe.Idle {
+	if s.State == observe.Idle {
 		t.Waits = s.Waits.Names()
 	}
 	for _, span := range s.Spans[:min(len(s.Spans), maxSpans)] {

@@ -4,7 +4,7 @@ import (
 	"log/slog"
 
 	"github.com/edo/edo/final/future"
-	"github.com/edo/edo/final/internal/probe"
+	"github.com/edo/edo/final/internal/observe"
 	"github.com/edo/edo/final/internal/task"
 )
 
@@ -17,8 +17,8 @@ func Span[T any](name string, f future.Future[T], attrs ...slog.Attr) future.Fut
 
 type span[T any] struct {
 	frame
-	inner future.Future[T]
-	probe probe.Span
+	inner    future.Future[T]
+	observer observe.Span
 }
 
 // A frame is a span in the stack of those that are being polled. Context.Span is
@@ -35,22 +35,22 @@ func (s *span[T]) Poll(cx *future.Context) future.Poll[T] {
 	in.Span = &s.frame
 	defer func() { in.Span = s.outer }()
 
-	s.probe.Enter(in, s)
+	s.observer.Enter(in, s)
 	poll := s.inner.Poll(cx)
 	if _, ready := poll.Get(); ready {
-		s.probe.Finish(in)
+		s.observer.Finish(in)
 	}
 	return poll
 }
 
 func (s *span[T]) Drop() {
-	defer s.probe.Drop()
+	defer s.observer.Drop()
 	future.Drop(s.inner)
 }
 
-// Label implements probe.Namer.
-func (f *frame) Label() probe.Label {
-	label := probe.Label{Name: f.name}
+// Label implements observe.Namer.
+func (f *frame) Label() observe.Label {
+	label := observe.Label{Name: f.name}
 	if len(f.attrs) > 0 {
 		label.Attrs = map[string]string{}
 	}

@@ -12,7 +12,7 @@ import (
 	"github.com/edo/edo/final"
 	"github.com/edo/edo/final/future"
 	"github.com/edo/edo/final/futuretest"
-	"github.com/edo/edo/final/internal/flavours"
+	"github.com/edo/edo/final/internal/runtimetest"
 	"github.com/edo/edo/final/timer"
 	"github.com/edo/edo/final/trace"
 )
@@ -26,9 +26,9 @@ func logged(s future.Scope) string {
 
 func TestAttributesFollowTheirSpanAndNothingElse(t *testing.T) {
 	for _, rec := range []*trace.Recorder{nil, trace.NewRecorder(0)} {
-		flavours.EachWith(t, final.Config{Trace: rec}, func(t *testing.T, rt *final.Runtime) {
+		runtimetest.EachWith(t, final.Config{Trace: rec}, func(t *testing.T, rt *final.Runtime) {
 			branch := func(name, want string, attr slog.Attr) future.Future[struct{}] {
-				return trace.Span(name, flavours.Do(func(co *future.Co) {
+				return trace.Span(name, runtimetest.Do(func(co *future.Co) {
 					for range 5 {
 						future.Await(co, future.Yield())
 						assert.Equal(t, want, logged(co))
@@ -36,7 +36,7 @@ func TestAttributesFollowTheirSpanAndNothingElse(t *testing.T) {
 					assert.Empty(t, future.Await(co, final.Spawn(co, future.Async(func(co *future.Co) string { return logged(co) }))).Value)
 				}), attr)
 			}
-			flavours.Run(t, rt, func(co *future.Co) {
+			runtimetest.Run(t, rt, func(co *future.Co) {
 				assert.Error(t, future.Await(co, start(co, "panics", func(*future.Co) { panic("on purpose") })).Err)
 				future.Await(co, trace.Span("client", future.Join(
 					branch("get", "span=client/get id=7 key=a", slog.String("key", "a")),
@@ -51,13 +51,13 @@ func TestAttributesFollowTheirSpanAndNothingElse(t *testing.T) {
 
 func TestASpanFollowsItsFutureToAnotherRuntime(t *testing.T) {
 	rec := trace.NewRecorder(plenty)
-	first, second := flavours.New(t, final.Config{Trace: rec}), flavours.New(t, final.Config{Trace: rec})
-	span := trace.Span("moves", flavours.Do(func(co *future.Co) {
+	first, second := runtimetest.New(t, final.Config{Trace: rec}), runtimetest.New(t, final.Config{Trace: rec})
+	span := trace.Span("moves", runtimetest.Do(func(co *future.Co) {
 		future.Await(co, future.Yield())
 		assert.Equal(t, "span=moves n=1", logged(co))
 	}), slog.Int("n", 1))
-	flavours.Run(t, first, func(co *future.Co) { future.Await(co, timer.Timeout(0, future.Borrow(span))) })
-	flavours.Run(t, second, func(co *future.Co) { future.Await(co, span) })
+	runtimetest.Run(t, first, func(co *future.Co) { future.Await(co, timer.Timeout(0, future.Borrow(span))) })
+	runtimetest.Run(t, second, func(co *future.Co) { future.Await(co, span) })
 
 	ends := replay(t, export(t, rec)).find("span", 0)
 	if assert.Len(t, ends, 2) {
@@ -67,11 +67,11 @@ func TestASpanFollowsItsFutureToAnotherRuntime(t *testing.T) {
 
 func TestDroppingASpanDropsItsFutureAndEndsItOnce(t *testing.T) {
 	drops := 0
-	futuretest.New(trace.Span("unpolled", future.OnDrop(flavours.Never(), func() { drops++ }))).Drop()
+	futuretest.New(trace.Span("unpolled", future.OnDrop(runtimetest.Never(), func() { drops++ }))).Drop()
 	assert.Equal(t, 1, drops)
 
 	rec := trace.NewRecorder(plenty)
-	flavours.Run(t, flavours.New(t, final.Config{Trace: rec}), func(co *future.Co) {
+	runtimetest.Run(t, runtimetest.New(t, final.Config{Trace: rec}), func(co *future.Co) {
 		span := trace.Span("slow", timer.Sleep(time.Hour))
 		future.Await(co, timer.Timeout(0, span))
 		future.Drop(span)

@@ -10,10 +10,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/edo/edo/internal/progress"
-	"github.com/edo/edo/internal/publish"
+	"github.com/edo/edo/internal/book/publish"
 	"github.com/edo/edo/internal/terminal"
-	"github.com/edo/edo/internal/workspace"
+	"github.com/edo/edo/internal/workbook/progress"
+	"github.com/edo/edo/internal/workbook/workspace"
 )
 
 func (a *app) rootCommand() *cobra.Command {

@@ -6,9 +6,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/edo/edo/internal/progress"
-	"github.com/edo/edo/internal/step"
-	"github.com/edo/edo/internal/workspace"
+	"github.com/edo/edo/internal/kit/step"
+	"github.com/edo/edo/internal/workbook/progress"
+	"github.com/edo/edo/internal/workbook/workspace"
 )
 
 func (a *app) checkCommand() *cobra.Command {

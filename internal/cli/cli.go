@@ -10,9 +10,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/edo/edo/internal/progress"
 	"github.com/edo/edo/internal/terminal"
-	"github.com/edo/edo/internal/workspace"
+	"github.com/edo/edo/internal/workbook/progress"
+	"github.com/edo/edo/internal/workbook/workspace"
 )
 
 // Env is everything that the command takes from outside.

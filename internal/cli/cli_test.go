@@ -14,7 +14,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/edo/edo/internal/booktest"
+	"github.com/edo/edo/internal/workbook/booktest"
 )
 
 const (

@@ -3,9 +3,9 @@ package cli
 import (
 	"github.com/spf13/cobra"
 
-	"github.com/edo/edo/internal/compile"
-	"github.com/edo/edo/internal/progress"
+	"github.com/edo/edo/internal/finaltools/compile"
 	"github.com/edo/edo/internal/terminal"
+	"github.com/edo/edo/internal/workbook/progress"
 )
 
 func (a *app) compileCommand() *cobra.Command {

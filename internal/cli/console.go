@@ -7,7 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/edo/edo/internal/console"
+	"github.com/edo/edo/internal/finaltools/console"
 )
 
 func (a *app) consoleCommand() *cobra.Command {

@@ -7,7 +7,7 @@ import (
 	"regexp"
 	"strings"
 
-	"github.com/edo/edo/internal/workspace"
+	"github.com/edo/edo/internal/workbook/workspace"
 )
 
 const goRun = "go run "

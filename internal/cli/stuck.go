@@ -9,9 +9,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/edo/edo/internal/lesson"
+	"github.com/edo/edo/internal/book/lesson"
 	"github.com/edo/edo/internal/terminal"
-	"github.com/edo/edo/internal/workspace"
+	"github.com/edo/edo/internal/workbook/workspace"
 )
 
 func (a *app) hintCommand() *cobra.Command {

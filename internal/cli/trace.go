@@ -13,12 +13,12 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/edo/edo/internal/book/publish"
+	"github.com/edo/edo/internal/finaltools/tracefile"
 	"github.com/edo/edo/internal/kit/replay"
-	"github.com/edo/edo/internal/publish"
-	"github.com/edo/edo/internal/step"
+	"github.com/edo/edo/internal/kit/step"
 	"github.com/edo/edo/internal/terminal"
-	"github.com/edo/edo/internal/tracefile"
-	"github.com/edo/edo/internal/workspace"
+	"github.com/edo/edo/internal/workbook/workspace"
 	"github.com/edo/edo/site"
 )
 

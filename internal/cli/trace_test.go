@@ -8,8 +8,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/edo/edo/internal/booktest"
-	"github.com/edo/edo/internal/tracefile"
+	"github.com/edo/edo/internal/finaltools/tracefile"
+	"github.com/edo/edo/internal/workbook/booktest"
 )
 
 func TestTraceShowsAFileWithoutAWorkspace(t *testing.T) {

@@ -9,12 +9,12 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/edo/edo/internal/book/lesson"
 	"github.com/edo/edo/internal/kit/blank"
-	"github.com/edo/edo/internal/lesson"
-	"github.com/edo/edo/internal/progress"
-	"github.com/edo/edo/internal/step"
+	"github.com/edo/edo/internal/kit/step"
 	"github.com/edo/edo/internal/terminal"
-	"github.com/edo/edo/internal/workspace"
+	"github.com/edo/edo/internal/workbook/progress"
+	"github.com/edo/edo/internal/workbook/workspace"
 )
 
 // A view shows a workspace's progress.

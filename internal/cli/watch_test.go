@@ -13,7 +13,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/edo/edo/internal/booktest"
+	"github.com/edo/edo/internal/workbook/booktest"
 )
 
 // background runs a command until the test ends, and then expects it to stop cleanly.

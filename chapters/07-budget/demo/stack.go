@@ -11,7 +11,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/edo/edo/internal/step"
+	"github.com/edo/edo/internal/kit/step"
 )
 
 // A stack is the calls that a goroutine is in the middle of, outermost first.

@@ -11,21 +11,21 @@ import (
 	"github.com/edo/edo/internal/kit/explore"
 )
 
-// A ledger checks that each item that is made is taken exactly once.
-type ledger[T any] struct {
+// A checklist checks that each item that is made is taken exactly once.
+type checklist[T any] struct {
 	s   *explore.Scenario
 	out map[*T]bool
 }
 
-func newLedger[T any](s *explore.Scenario) ledger[T] { return ledger[T]{s, map[*T]bool{}} }
+func newChecklist[T any](s *explore.Scenario) checklist[T] { return checklist[T]{s, map[*T]bool{}} }
 
-func (l ledger[T]) make() *T {
+func (l checklist[T]) make() *T {
 	v := new(T)
 	l.out[v] = true
 	return v
 }
 
-func (l ledger[T]) take(v *T) {
+func (l checklist[T]) take(v *T) {
 	if !l.out[v] {
 		l.s.Failf("an empty slot was taken, or an item was taken twice")
 	}
@@ -33,7 +33,7 @@ func (l ledger[T]) take(v *T) {
 }
 
 // pop takes one item from a queue, and reports whether there was one.
-func (l ledger[T]) pop(from interface{ Pop() *T }) bool {
+func (l checklist[T]) pop(from interface{ Pop() *T }) bool {
 	v := from.Pop()
 	if v != nil {
 		l.take(v)
@@ -42,7 +42,7 @@ func (l ledger[T]) pop(from interface{ Pop() *T }) bool {
 }
 
 // settle empties the queues, once the threads have ended.
-func (l ledger[T]) settle(queues ...interface{ Pop() *T }) {
+func (l checklist[T]) settle(queues ...interface{ Pop() *T }) {
 	l.s.Wait()
 	for _, q := range queues {
 		for l.pop(q) {
@@ -54,7 +54,7 @@ func (l ledger[T]) settle(queues ...interface{ Pop() *T }) {
 func TestExploreOwnerAndThieves(t *testing.T) {
 	explore.Check(t, explore.Options{Preemptions: 2}, func(s *explore.Scenario) {
 		const capacity = 2
-		ring, items := NewRing[int](capacity), newLedger[int](s)
+		ring, items := NewRing[int](capacity), newChecklist[int](s)
 		ring.heads.Store(pack(1<<32-1, 1<<32-1)) // the counters wrap on the way
 		ring.tail.Store(1<<32 - 1)
 		ring.Push(items.make())
@@ -78,7 +78,7 @@ func TestExploreOwnerAndThieves(t *testing.T) {
 func TestExploreOverflow(t *testing.T) {
 	explore.Check(t, explore.Options{Preemptions: 2}, func(s *explore.Scenario) {
 		var global Global
-		full, empty, tasks := NewRing[task.Task](4), NewRing[task.Task](4), newLedger[task.Task](s)
+		full, empty, tasks := NewRing[task.Task](4), NewRing[task.Task](4), newChecklist[task.Task](s)
 		for range 4 {
 			full.Push(tasks.make())
 		}

@@ -4,7 +4,7 @@ import (
 	"sync"
 	"sync/atomic"
 
-	"github.com/edo/edo/final/internal/probe"
+	"github.com/edo/edo/final/internal/observe"
 	"github.com/edo/edo/final/internal/task"
 )
 
@@ -29,11 +29,11 @@ func (g *Global) Push(t *task.Task) {
 
 // Overflow takes half of the caller's full ring and then t, so that the lock is
 // paid for once in many pushes.
-func (g *Global) Overflow(ring *Ring[task.Task], t *task.Task, p *probe.Thread) {
+func (g *Global) Overflow(ring *Ring[task.Task], t *task.Task, p *observe.Thread) {
 	g.mu.Lock()
 	defer g.mu.Unlock()
 	push := func(t *task.Task) {
-		p.Queue(t, probe.Global)
+		p.Queue(t, observe.Global)
 		g.tasks.Push(t)
 	}
 	moved := ring.StealHalf(len(ring.slots), push)
@@ -46,7 +46,7 @@ func (g *Global) Pop() *task.Task { return g.Refill(nil, 0, nil) }
 
 // Refill is Pop, but also moves up to extra more tasks to the caller's ring,
 // which must have room for them.
-func (g *Global) Refill(ring *Ring[task.Task], extra int, p *probe.Thread) *task.Task {
+func (g *Global) Refill(ring *Ring[task.Task], extra int, p *observe.Thread) *task.Task {
 	if g.Len() == 0 {
 		return nil
 	}
@@ -56,7 +56,7 @@ func (g *Global) Refill(ring *Ring[task.Task], extra int, p *probe.Thread) *task
 	first := g.tasks.Pop()
 	for range n - 1 {
 		t := g.tasks.Pop()
-		p.Queue(t, probe.Ring)
+		p.Queue(t, observe.Ring)
 		ring.Push(t)
 	}
 	g.len.Add(int64(-n))

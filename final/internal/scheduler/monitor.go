@@ -3,7 +3,7 @@ package scheduler
 import (
 	"time"
 
-	"github.com/edo/edo/final/internal/probe"
+	"github.com/edo/edo/final/internal/observe"
 	"github.com/edo/edo/final/internal/task"
 )
 
@@ -25,7 +25,7 @@ func (s *Scheduler) monitor() {
 			// A task that has merely come back to the slot is moved too, harmlessly.
 			t := w.lifo.Load()
 			if t != nil && t == lastSeen[i] && w.lifo.CompareAndSwap(t, nil) {
-				s.probe.At(nil).Queue(t, probe.Global)
+				s.observer.At(nil).Queue(t, observe.Global)
 				s.global.Push(t)
 			}
 			lastSeen[i] = t

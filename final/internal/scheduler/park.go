@@ -3,7 +3,7 @@ package scheduler
 import (
 	"time"
 
-	"github.com/edo/edo/final/internal/probe"
+	"github.com/edo/edo/final/internal/observe"
 )
 
 // leastEvents keeps sockets heard even while the ring is always full.
@@ -17,9 +17,9 @@ func (w *worker) park() {
 	if s.hasWork() {
 		s.notify()
 	}
-	w.probe.Note(probe.Park)
+	w.observer.Note(observe.Park)
 	w.parker.Park(w.waitInDriver)
-	w.probe.Note(probe.Unpark)
+	w.observer.Note(observe.Unpark)
 	w.searching = s.idle.Resume(w.id)
 	w.dispatch()
 }
@@ -73,7 +73,7 @@ func (w *worker) turnDriver(timeout time.Duration) {
 func (w *worker) dispatch() {
 	for i, t := range w.woken {
 		w.useLIFO = w.shared.opts.LIFOSlot && i == 0 && w.queued() == 0
-		w.probe.Found(t, i < w.ready)
+		w.observer.Found(t, i < w.ready)
 		t.Wake(w.cx)
 	}
 	clear(w.woken)

@@ -16,7 +16,7 @@ import (
 	"github.com/edo/edo/final/internal/blocking"
 	"github.com/edo/edo/final/internal/clock"
 	"github.com/edo/edo/final/internal/idle"
-	"github.com/edo/edo/final/internal/probe"
+	"github.com/edo/edo/final/internal/observe"
 	"github.com/edo/edo/final/internal/queue"
 	"github.com/edo/edo/final/internal/reactor"
 	"github.com/edo/edo/final/internal/task"
@@ -30,20 +30,20 @@ type Options struct {
 	BlockingKeepAlive time.Duration
 	ThreadName        string
 	OnPanic           func(*task.Panic)
-	Recorder          *probe.Recorder // nil unless tracing is on
+	Recorder          *observe.Recorder // nil unless tracing is on
 }
 
 // A Scheduler is a whole runtime: workers, driver and blocking pool.
 type Scheduler struct {
-	opts    Options
-	outside *task.Context
-	workers []*worker
-	global  queue.Global
-	idle    *idle.Set
-	gate    *gate
-	driver  *driver
-	pool    *blocking.Pool
-	probe   *probe.Runtime // nil unless tracing is on
+	opts     Options
+	outside  *task.Context
+	workers  []*worker
+	global   queue.Global
+	idle     *idle.Set
+	gate     *gate
+	driver   *driver
+	pool     *blocking.Pool
+	observer *observe.Runtime // nil unless tracing is on
 
 	jobs   *task.List // the blocking pool's tasks
 	chores *task.List // what pinned workers are asked to do for each other
@@ -89,7 +89,7 @@ func assemble(opts Options) (*Scheduler, error) {
 	s.pool = blocking.New(blocking.Options{
 		Limit:     opts.MaxBlockingThreads,
 		KeepAlive: opts.BlockingKeepAlive,
-		Context:   func() *task.Context { return s.probe.PoolThread(s.newContext()) },
+		Context:   func() *task.Context { return s.observer.PoolThread(s.newContext()) },
 		Label:     func() { label(opts.ThreadName + "-blocking") },
 		Drained: func() {
 			if opts.PausedClock {
@@ -140,24 +140,24 @@ func (s *Scheduler) Spawn(t *task.Task, body task.Body, from *task.Context) {
 	if w == nil {
 		w = s.workers[rand.N(len(s.workers))]
 	}
-	w.spawned.Spawn(t, s.probe.Spawn(t, body, from), from)
+	w.spawned.Spawn(t, s.observer.Spawn(t, body, from), from)
 }
 
 // SpawnBlocking starts t on the blocking pool.
 func (s *Scheduler) SpawnBlocking(t *task.Task, body task.Body, from *task.Context) {
-	s.jobs.Spawn(t, s.probe.SpawnBlocking(t, body, from), from)
+	s.jobs.Spawn(t, s.observer.SpawnBlocking(t, body, from), from)
 }
 
 // Schedule implements task.Scheduler: it is where every wake ends up.
 func (s *Scheduler) Schedule(t *task.Task, from *task.Context) {
 	if home, pinned := t.Home(); pinned {
-		s.probe.At(from).Queue(t, probe.Pinned)
+		s.observer.At(from).Queue(t, observe.Pinned)
 		s.workers[home].pinned.Push(t)
 		s.workers[home].parker.Unpark()
 	} else if w := s.workerOf(from); w != nil {
 		w.schedule(t)
 	} else {
-		s.probe.At(from).Queue(t, probe.Global)
+		s.observer.At(from).Queue(t, observe.Global)
 		s.global.Push(t)
 		s.notify()
 	}

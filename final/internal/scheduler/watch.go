@@ -1,10 +1,10 @@
 package scheduler
 
-import "github.com/edo/edo/final/internal/probe"
+import "github.com/edo/edo/final/internal/observe"
 
-// watch attaches the probes, which are nil if there is no recorder.
+// watch attaches the observers, which are nil if there is no recorder.
 func (s *Scheduler) watch() {
-	s.probe = s.opts.Recorder.Watch(probe.Subject{
+	s.observer = s.opts.Recorder.Watch(observe.Subject{
 		Name:     s.opts.ThreadName,
 		Workers:  s.opts.Workers,
 		RingSize: ringSize,
@@ -13,12 +13,12 @@ func (s *Scheduler) watch() {
 		Depths:   s.depths,
 	})
 	for _, w := range s.workers {
-		w.probe = s.probe.Worker(w.cx, w.id)
+		w.observer = s.observer.Worker(w.cx, w.id)
 	}
 }
 
-func (s *Scheduler) depths() probe.Depths {
-	d := probe.Depths{Global: s.global.Len(), Threads: s.pool.Threads(), Jobs: s.pool.Jobs()}
+func (s *Scheduler) depths() observe.Depths {
+	d := observe.Depths{Global: s.global.Len(), Threads: s.pool.Threads(), Jobs: s.pool.Jobs()}
 	for _, w := range s.workers {
 		depth := w.queued()
 		if w.lifo.Load() != nil {

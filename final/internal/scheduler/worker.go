@@ -7,7 +7,7 @@ import (
 	"golang.org/x/sys/cpu"
 
 	"github.com/edo/edo/final/internal/idle"
-	"github.com/edo/edo/final/internal/probe"
+	"github.com/edo/edo/final/internal/observe"
 	"github.com/edo/edo/final/internal/queue"
 	"github.com/edo/edo/final/internal/task"
 )
@@ -34,7 +34,7 @@ type worker struct {
 
 	// These are the worker's alone.
 	cx          *task.Context
-	probe       *probe.Thread // nil unless tracing is on
+	observer    *observe.Thread // nil unless tracing is on
 	searching   bool
 	stoleAt     time.Time    // see restIfThrashing
 	useLIFO     bool         // the next wake may go to the LIFO slot
@@ -89,7 +89,7 @@ func (w *worker) next() *task.Task {
 		return t
 	}
 	share := min(s.global.Len()/len(s.workers), w.ring.Room()/2)
-	return s.global.Refill(w.ring, share, w.probe)
+	return s.global.Refill(w.ring, share, w.observer)
 }
 
 // pinnedOrRing takes from the two by turns.
@@ -128,7 +128,7 @@ func (w *worker) run(t *task.Task) {
 // wakes no other worker: this one expects to get there first.
 func (w *worker) schedule(t *task.Task) {
 	if w.useLIFO {
-		w.probe.Queue(t, probe.LIFO)
+		w.observer.Queue(t, observe.LIFO)
 		t = w.lifo.Swap(t)
 	}
 	if t != nil {
@@ -145,7 +145,7 @@ func (w *worker) requeue(t *task.Task) {
 	w.untilGlobal = min(w.untilGlobal, ahead+1)
 
 	if _, pinned := t.Home(); pinned {
-		w.probe.Queue(t, probe.Pinned)
+		w.observer.Queue(t, observe.Pinned)
 		w.pinned.Push(t)
 	} else {
 		w.sendBack(t, ahead)
@@ -164,8 +164,8 @@ func (w *worker) sendBack(t *task.Task, ahead int) {
 func (w *worker) queued() int { return w.ring.Len() + w.pinned.Len() }
 
 func (w *worker) push(t *task.Task) {
-	w.probe.Queue(t, probe.Ring)
+	w.observer.Queue(t, observe.Ring)
 	if !w.ring.Push(t) {
-		w.shared.global.Overflow(w.ring, t, w.probe)
+		w.shared.global.Overflow(w.ring, t, w.observer)
 	}
 }

@@ -13,7 +13,7 @@ import (
 
 	"github.com/edo/edo/final"
 	"github.com/edo/edo/final/future"
-	"github.com/edo/edo/final/internal/flavours"
+	"github.com/edo/edo/final/internal/runtimetest"
 	"github.com/edo/edo/final/socket"
 	"github.com/edo/edo/final/stream"
 	"github.com/edo/edo/final/timer"
@@ -36,7 +36,7 @@ func Test9000ConnectionsAreServedBesideAMillionSleepers(t *testing.T) {
 			require.NoError(t, err)
 			final.Spawn(l.rt, echoAll(listener)).Drop()
 
-			flavours.Run(t, l.rt, func(co *future.Co) {
+			runtimetest.Run(t, l.rt, func(co *future.Co) {
 				for range sleepers {
 					final.Spawn(co, timer.Sleep(time.Hour)).Drop()
 				}

@@ -20,7 +20,7 @@ import (
 	"github.com/edo/edo/final/channel"
 	"github.com/edo/edo/final/file"
 	"github.com/edo/edo/final/future"
-	"github.com/edo/edo/final/internal/flavours"
+	"github.com/edo/edo/final/internal/runtimetest"
 	"github.com/edo/edo/final/lock"
 	"github.com/edo/edo/final/socket"
 	"github.com/edo/edo/final/stream"
@@ -106,13 +106,13 @@ func (w *world) talk(co *future.Co, reset bool) {
 }
 
 func echoAll(listener *socket.Listener) future.Future[struct{}] {
-	return flavours.Do(func(co *future.Co) {
+	return runtimetest.Do(func(co *future.Co) {
 		for {
 			conn, err := future.Try(co, listener.Accept())
 			if err != nil {
 				return
 			}
-			final.Spawn(co, future.OnDrop(flavours.Do(func(co *future.Co) {
+			final.Spawn(co, future.OnDrop(runtimetest.Do(func(co *future.Co) {
 				defer conn.Close()
 				future.Await(co, stream.Copy(conn, conn))
 			}), conn.Drop)).Drop()
@@ -123,7 +123,7 @@ func echoAll(listener *socket.Listener) future.Future[struct{}] {
 // act does one deed, under a timeout or in a task that it aborts.
 func (w *world) act(co *future.Co, random *rand.Rand) {
 	deed, patience := deeds[random.IntN(len(deeds))], time.Duration(random.IntN(3))*time.Millisecond
-	f := flavours.Do(func(co *future.Co) {
+	f := runtimetest.Do(func(co *future.Co) {
 		w.unfinished.Add(1)
 		defer w.unfinished.Add(-1)
 		deed(w, co)
@@ -166,7 +166,7 @@ func soak(t *testing.T, config final.Config, seed uint64, actsEach int) {
 		set = new(final.JoinSet[struct{}])
 		for actor := range uint64(actors) {
 			random := rand.New(rand.NewPCG(seed, actor))
-			set.Spawn(co, flavours.Do(func(co *future.Co) {
+			set.Spawn(co, runtimetest.Do(func(co *future.Co) {
 				for range acts {
 					w.act(co, random)
 				}
@@ -174,7 +174,7 @@ func soak(t *testing.T, config final.Config, seed uint64, actsEach int) {
 		}
 		return set
 	}
-	flavours.Run(t, l.rt, func(co *future.Co) {
+	runtimetest.Run(t, l.rt, func(co *future.Co) {
 		for set := start(co, actsEach); set.Len() > 0; {
 			require.NoError(t, future.Await(co, set.Next()).Err)
 		}

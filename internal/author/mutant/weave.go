@@ -18,7 +18,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/edo/edo/internal/step"
+	"github.com/edo/edo/internal/kit/step"
 )
 
 // Env is the environment variable that holds the key of the alternatives to run.

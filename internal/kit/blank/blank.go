@@ -6,7 +6,7 @@ import (
 	"os"
 	"strings"
 
-	"github.com/edo/edo/internal/step"
+	"github.com/edo/edo/internal/kit/step"
 )
 
 // Scan returns the steps under root that this binary was built from.

@@ -12,7 +12,7 @@ import (
 	"time"
 
 	"github.com/edo/edo/internal/kit/blank"
-	"github.com/edo/edo/internal/step"
+	"github.com/edo/edo/internal/kit/step"
 )
 
 // Needs ends the program, saying which step to write, unless every step up to

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/edo/edo/internal/step"
+	"github.com/edo/edo/internal/kit/step"
 )
 
 // NeverFinished opens the diagnosis of a body that reached the hang limit.

@@ -17,7 +17,7 @@ import (
 	"testing"
 	"testing/synctest"
 
-	"github.com/edo/edo/internal/step"
+	"github.com/edo/edo/internal/kit/step"
 )
 
 // The environment variables that change how tests run.

@@ -19,7 +19,7 @@ import (
 	"github.com/stretchr/testify/require"
 	"golang.org/x/sys/unix"
 
-	"github.com/edo/edo/internal/step"
+	"github.com/edo/edo/internal/kit/step"
 )
 
 const chapter = "testdata/book/chapters/02-second"

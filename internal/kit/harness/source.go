@@ -11,7 +11,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/edo/edo/internal/step"
+	"github.com/edo/edo/internal/kit/step"
 )
 
 // maxFrames is how many calls of one stack are shown, besides the test's.

@@ -70,10 +70,10 @@ func (e *exclusive) release(r *sched.Run, misuse string) {
 	e.holder = nil
 }
 
-// try calls take if the gate is open, without waiting for it.
-func try(r *sched.Run, lock unsafe.Pointer, method string, gate sched.Gate, take func()) bool {
+// try calls take if the barrier is open, without waiting for it.
+func try(r *sched.Run, lock unsafe.Pointer, method string, barrier sched.Barrier, take func()) bool {
 	r.Before(sched.Update, lock, nil)
-	if !gate.Open() {
+	if !barrier.Open() {
 		r.After(lock, sched.Looked, func() string { return method + " fails" })
 		return false
 	}

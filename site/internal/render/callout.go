@@ -6,7 +6,7 @@ import (
 
 	"github.com/yuin/goldmark/ast"
 
-	"github.com/edo/edo/internal/lesson"
+	"github.com/edo/edo/internal/book/lesson"
 )
 
 // A callout is a block quote whose first line is a marker. A later

@@ -8,8 +8,8 @@ import (
 
 	"github.com/alecthomas/chroma/v2/lexers"
 
-	"github.com/edo/edo/internal/lesson"
-	"github.com/edo/edo/internal/step"
+	"github.com/edo/edo/internal/book/lesson"
+	"github.com/edo/edo/internal/kit/step"
 )
 
 func (w *writer) readHints() {

@@ -6,7 +6,7 @@ import (
 	"regexp"
 	"strconv"
 
-	"github.com/edo/edo/internal/lesson"
+	"github.com/edo/edo/internal/book/lesson"
 	"github.com/edo/edo/site/internal/figure"
 )
 

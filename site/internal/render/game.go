@@ -8,7 +8,7 @@ import (
 
 	"github.com/alecthomas/chroma/v2/lexers"
 
-	"github.com/edo/edo/internal/game"
+	"github.com/edo/edo/internal/book/game"
 )
 
 //go:embed game.html

@@ -10,8 +10,8 @@ import (
 	"github.com/alecthomas/chroma/v2/lexers"
 	"github.com/yuin/goldmark/ast"
 
-	"github.com/edo/edo/internal/lesson"
-	"github.com/edo/edo/internal/step"
+	"github.com/edo/edo/internal/book/lesson"
+	"github.com/edo/edo/internal/kit/step"
 )
 
 func (w *writer) declsOf(place string) ([]lesson.Decl, error) {

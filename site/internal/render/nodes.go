@@ -10,7 +10,7 @@ import (
 	"github.com/yuin/goldmark/renderer"
 	"github.com/yuin/goldmark/util"
 
-	"github.com/edo/edo/internal/lesson"
+	"github.com/edo/edo/internal/book/lesson"
 )
 
 // RegisterFuncs names the nodes that the book renders in its own way.

@@ -15,8 +15,8 @@ import (
 	"github.com/yuin/goldmark/text"
 	"github.com/yuin/goldmark/util"
 
-	"github.com/edo/edo/internal/lesson"
-	"github.com/edo/edo/internal/step"
+	"github.com/edo/edo/internal/book/lesson"
+	"github.com/edo/edo/internal/kit/step"
 )
 
 // A Page is a rendered page, without the frame that all pages share.

@@ -3,7 +3,7 @@ package render
 import (
 	"fmt"
 
-	"github.com/edo/edo/internal/lesson"
+	"github.com/edo/edo/internal/book/lesson"
 	"github.com/edo/edo/site/internal/viewer"
 )
 

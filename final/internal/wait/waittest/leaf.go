@@ -5,7 +5,7 @@ import (
 	"time"
 
 	"github.com/edo/edo/final/future"
-	"github.com/edo/edo/final/internal/flavours"
+	"github.com/edo/edo/final/internal/runtimetest"
 	"github.com/edo/edo/final/internal/task"
 )
 
@@ -23,24 +23,24 @@ func CheckLeaf[T any](t *testing.T, name string, fresh func() Leaf[T]) {
 	}
 
 	rule("only Ready is charged", func(t *testing.T, l Leaf[T]) {
-		p := newProbe(t, l.Future, 5)
+		p := newFakeTask(t, l.Future, 5)
 		p.poll(false).expect(5, 0)
 		l.Satisfy()
 		p.poll(true).expect(4, 1)
 	})
 	rule("an empty budget yields, and loses nothing", func(t *testing.T, l Leaf[T]) {
 		l.Satisfy()
-		newProbe(t, l.Future, 0).poll(false).expect(0, 1)
-		newProbe(t, l.Future, 1).poll(true).expect(0, 0)
+		newFakeTask(t, l.Future, 0).poll(false).expect(0, 1)
+		newFakeTask(t, l.Future, 1).poll(true).expect(0, 0)
 	})
 	rule("the latest waker is woken", func(t *testing.T, l Leaf[T]) {
-		first, latest := newProbe(t, l.Future, 1).poll(false), newProbe(t, l.Future, 1).poll(false)
+		first, latest := newFakeTask(t, l.Future, 1).poll(false), newFakeTask(t, l.Future, 1).poll(false)
 		l.Satisfy()
 		first.expect(1, 0)
 		latest.expect(1, 1)
 	})
 	rule("Drop forgets the waker, and may be repeated", func(t *testing.T, l Leaf[T]) {
-		p := newProbe(t, l.Future, 1).poll(false)
+		p := newFakeTask(t, l.Future, 1).poll(false)
 		future.Drop(l.Future)
 		future.Drop(l.Future)
 		l.Satisfy()
@@ -48,7 +48,7 @@ func CheckLeaf[T any](t *testing.T, name string, fresh func() Leaf[T]) {
 	})
 	rule("a poll after Ready panics, and a Drop does not", func(t *testing.T, l Leaf[T]) {
 		l.Satisfy()
-		p := newProbe(t, l.Future, 2).poll(true)
+		p := newFakeTask(t, l.Future, 2).poll(true)
 		future.Drop(l.Future)
 		defer func() {
 			if _, worded := recover().(string); !worded {
@@ -63,28 +63,28 @@ func CheckLeaf[T any](t *testing.T, name string, fresh func() Leaf[T]) {
 		go l.Satisfy()
 		select {
 		case <-reentered:
-		case <-time.After(flavours.Patience):
+		case <-time.After(runtimetest.Patience):
 			t.Fatal("the waker was not called, or is stuck on a lock")
 		}
 	})
 }
 
-// A probe polls a future as one task would, and counts that task's wakes.
-type probe[T any] struct {
+// A fakeTask polls a future as one task would, and counts that task's wakes.
+type fakeTask[T any] struct {
 	t      *testing.T
 	future future.Future[T]
 	cx     *future.Context
 	wakes  int
 }
 
-func newProbe[T any](t *testing.T, f future.Future[T], budget int) *probe[T] {
-	p := &probe[T]{t: t, future: f}
+func newFakeTask[T any](t *testing.T, f future.Future[T], budget int) *fakeTask[T] {
+	p := &fakeTask[T]{t: t, future: f}
 	p.cx = Context(func() { p.wakes++ })
 	task.Of(p.cx).Budget = budget
 	return p
 }
 
-func (p *probe[T]) poll(want bool) *probe[T] {
+func (p *fakeTask[T]) poll(want bool) *fakeTask[T] {
 	p.t.Helper()
 	if _, ready := p.future.Poll(p.cx).Get(); ready != want {
 		p.t.Fatalf("ready is %v, want %v", ready, want)
@@ -92,7 +92,7 @@ func (p *probe[T]) poll(want bool) *probe[T] {
 	return p
 }
 
-func (p *probe[T]) expect(budget, wakes int) {
+func (p *fakeTask[T]) expect(budget, wakes int) {
 	p.t.Helper()
 	if got := task.Of(p.cx).Budget; got != budget || p.wakes != wakes {
 		p.t.Errorf("budget %d after %d wakes, want %d after %d", got, p.wakes, budget, wakes)

@@ -9,7 +9,7 @@ import (
 	"go/types"
 	"slices"
 
-	"github.com/edo/edo/internal/step"
+	"github.com/edo/edo/internal/kit/step"
 )
 
 // Directive, in a function's doc comment, keeps the search out of it. It is for

@@ -58,9 +58,9 @@ func (s *spin) count(object unsafe.Pointer, effect Effect) bool {
 	return s.idle >= idleSlice || s.steps >= fullSlice
 }
 
-// A Contended gate is one that opens and shuts again, as a lock does.
+// A Contended barrier is one that opens and shuts again, as a lock does.
 type Contended interface {
-	Gate
+	Barrier
 	Contended() bool
 }
 

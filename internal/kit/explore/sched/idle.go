@@ -21,8 +21,8 @@ func (r *Run) Rest(until func() bool) { r.Block(&resting{until: until}) }
 
 func (r *Run) rest() bool {
 	for _, t := range r.Threads {
-		if gate, ok := t.gate.(*resting); ok && gate.until() {
-			gate.open = true
+		if barrier, ok := t.barrier.(*resting); ok && barrier.until() {
+			barrier.open = true
 			return true
 		}
 	}

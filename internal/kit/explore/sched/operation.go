@@ -5,10 +5,10 @@ import (
 	"unsafe"
 )
 
-// A Gate holds a thread back until its operation can happen.
-type Gate interface {
+// A Barrier holds a thread back until its operation can happen.
+type Barrier interface {
 	Open() bool
-	// Why ends the sentence "<waiter> ...", for a gate that is shut.
+	// Why ends the sentence "<waiter> ...", for a barrier that is shut.
 	Why(waiter *Thread) string
 }
 
@@ -38,36 +38,36 @@ const (
 )
 
 // Before begins an operation. It returns when it is the caller's turn and the
-// gate, if there is one, is open.
-func (r *Run) Before(op Op, object unsafe.Pointer, gate Gate) {
+// barrier, if there is one, is open.
+func (r *Run) Before(op Op, object unsafe.Pointer, barrier Barrier) {
 	if r.over {
-		r.late(gate)
+		r.late(barrier)
 		return
 	}
 	repeat := op == Load && r.spin.repeats(object)
 	if !repeat {
-		r.Block(gate)
+		r.Block(barrier)
 	}
 	const prime = 1099511628211
 	r.trace = (r.trace ^ uint64(op) ^ uint64(r.running.ID)<<8) * prime
 }
 
-// Block is a point that the caller passes only when the gate is open.
-func (r *Run) Block(gate Gate) {
+// Block is a point that the caller passes only when the barrier is open.
+func (r *Run) Block(barrier Barrier) {
 	if r.over {
-		r.late(gate)
+		r.late(barrier)
 		return
 	}
 	t := r.running
-	if r.Story != nil && gate != nil {
+	if r.Story != nil && barrier != nil {
 		t.site = callSite()
 	}
-	t.gate = gate
+	t.barrier = barrier
 	r.choose()
 	if r.running != t {
 		t.suspend()
 	}
-	t.gate, t.alarm = nil, nil
+	t.barrier, t.alarm = nil, nil
 }
 
 // After ends an operation. It calls describe only if the run is being told.
@@ -104,8 +104,8 @@ func (r *Run) Record(effect Effect, describe func() string) {
 
 // late stands in for a point while a thread unwinds. Its defers may do a little
 // work, but nobody is left to wait for.
-func (r *Run) late(gate Gate) {
-	if r.lateSteps++; r.lateSteps > fullSlice || gate != nil && !gate.Open() {
+func (r *Run) late(barrier Barrier) {
+	if r.lateSteps++; r.lateSteps > fullSlice || barrier != nil && !barrier.Open() {
 		runtime.Goexit()
 	}
 }

@@ -63,7 +63,7 @@ func (r *Run) tellStuck() {
 		if t.done {
 			continue
 		}
-		if why := t.gate.Why(t); why != "" {
+		if why := t.barrier.Why(t); why != "" {
 			r.Story.Events = append(r.Story.Events, Event{Kind: Stuck, Thread: t.Name, Text: why, Site: t.site})
 		}
 	}

@@ -12,14 +12,14 @@ type Thread struct {
 	Name   string
 	Daemon bool // it may still be parked when the scenario ends
 
-	run    *Run
-	body   func()
-	co     *coroutine // nil before the thread starts and after it ends
-	done   bool
-	gate   Gate // what its next operation waits for, if anything
-	alarm  *alarm
-	behind Set  // the threads that get a turn before its next one
-	site   Site // where it last came to a gate, if the run is told
+	run     *Run
+	body    func()
+	co      *coroutine // nil before the thread starts and after it ends
+	done    bool
+	barrier Barrier // what its next operation waits for, if anything
+	alarm   *alarm
+	behind  Set  // the threads that get a turn before its next one
+	site    Site // where it last came to a barrier, if the run is told
 }
 
 // Go adds a thread, which can move from the next point on.
@@ -41,14 +41,14 @@ func (t *Thread) Done() bool { return t.done }
 func (t *Thread) Parked() bool { return !t.done && !t.able() && !t.wantsLock() }
 
 func (t *Thread) wantsLock() bool {
-	lock, ok := t.gate.(Contended)
+	lock, ok := t.barrier.(Contended)
 	return ok && lock.Contended()
 }
 
 // In reports whether t belongs to r. A nil thread belongs to no run.
 func (t *Thread) In(r *Run) bool { return t != nil && t.run == r }
 
-func (t *Thread) able() bool { return !t.done && (t.gate == nil || t.gate.Open()) }
+func (t *Thread) able() bool { return !t.done && (t.barrier == nil || t.barrier.Open()) }
 
 func (t *Thread) resume() {
 	if t.co == nil {

@@ -1,0 +1,80 @@
+// Casestudy measures examples/runtimes, stores the result, and rewrites from it
+// the plots and tables of the page "How many runtimes?". Run it at the root of a
+// checkout, on a quiet Linux machine. It takes about a minute.
+//
+//	go run ./bench/casestudy
+//
+// With -redraw it measures nothing, and uses the stored result.
+package main
+
+import (
+	"encoding/json"
+	"errors"
+	"flag"
+	"log"
+	"os"
+	"path/filepath"
+)
+
+const (
+	resultFile = "site/pages/figures/runtimes.json"
+	pageFile   = "site/pages/90-runtimes.md"
+)
+
+func main() {
+	log.SetFlags(0)
+	redraw := flag.Bool("redraw", false, "measure nothing, and use the stored result")
+	flag.Parse()
+	if flag.NArg() > 0 {
+		log.Fatalf("unexpected argument %q", flag.Arg(0))
+	}
+	if err := run(*redraw); err != nil {
+		log.Fatal(err)
+	}
+}
+
+func run(redraw bool) error {
+	if !redraw {
+		s, err := measure()
+		if err != nil {
+			return err
+		}
+		data, err := json.MarshalIndent(s, "", " ")
+		if err != nil {
+			return err
+		}
+		if err := os.WriteFile(resultFile, append(data, '\n'), 0o666); err != nil {
+			return err
+		}
+	}
+	files, err := derive(".")
+	for name, text := range files {
+		err = errors.Join(err, os.WriteFile(name, []byte(text), 0o666))
+	}
+	return err
+}
+
+// derive returns the files that follow from the stored result.
+func derive(root string) (map[string]string, error) {
+	data, err := os.ReadFile(filepath.Join(root, resultFile))
+	if err != nil {
+		return nil, err
+	}
+	var s study
+	if err := json.Unmarshal(data, &s); err != nil {
+		return nil, err
+	}
+	page, err := os.ReadFile(filepath.Join(root, pageFile))
+	if err != nil {
+		return nil, err
+	}
+	filled, err := s.fill(string(page))
+	if err != nil {
+		return nil, err
+	}
+	return map[string]string{
+		pageFile:                                filled,
+		"site/pages/figures/runtimes-costs.svg": s.plot("What the hand-offs cost.", crossWakes, switches, queries),
+		"site/pages/figures/runtimes-waits.svg": s.plot("Who waited, and what the background got done.", heartbeatP99, queryP99, steps),
+	}, nil
+}

@@ -1,0 +1,45 @@
+package main
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+)
+
+func TestThePageShowsTheStoredResult(t *testing.T) {
+	const root = "../.."
+	files, err := derive(root)
+	require.NoError(t, err)
+	for name, want := range files {
+		got, err := os.ReadFile(filepath.Join(root, name))
+		require.NoError(t, err)
+		assert.Equal(t, want, string(got), "%s is stale: go run ./bench/casestudy -redraw", name)
+	}
+}
+
+func TestOnlyAClearWinnerIsBold(t *testing.T) {
+	var s study
+	for _, background := range []bool{false, true} {
+		for i, layout := range layouts {
+			for _, noise := range []float64{9, 0, 2} {
+				s.Trials = append(s.Trials, trial{Background: background, Layout: layout,
+					Queries: float64(100*(i+1)) + noise, QueryP99: float64(30+10*i) + noise, HeartbeatP99: float64(30+9*i) + noise})
+			}
+		}
+	}
+	page, err := s.fill("Before\n" + begin + "stale\n" + end + "After\n")
+	require.NoError(t, err)
+	page = strings.ReplaceAll(page, "\u2060", "")
+	assert.Contains(t, page, "| Queries a second | 102<br><sup>100–109</sup> | 202<br><sup>200–209</sup> | **302**<br><sup>300–309</sup> |")
+	assert.Contains(t, page, "| Query p99, in ms | **32**<br>")
+	assert.Contains(t, page, "| Heartbeat p99, in ms | 32<br>")
+	assert.Regexp(t, "(?s)^Before\n.*After\n$", page)
+	assert.NotContains(t, page, "stale")
+
+	_, err = s.fill("No markers\n")
+	assert.ErrorContains(t, err, "needs the lines")
+}

@@ -1,0 +1,47 @@
+package observe
+
+import (
+	"fmt"
+	"path"
+	"regexp"
+	"runtime"
+	"sync"
+)
+
+// A site is a place in the program that spawns tasks.
+type site struct {
+	function string // main.serve
+	line     string // echo/main.go:61
+}
+
+var (
+	sites sync.Map // from a stack, since looking one up is slow
+
+	core     = regexp.MustCompile(`/edo/final(/internal/(observe|scheduler))?\.`)
+	closures = regexp.MustCompile(`(\.func\d+|\.\d+|-range\d+|\[\.\.\.\])+`)
+)
+
+// spawnSite returns the nearest caller that is outside the runtime's core.
+func spawnSite() site {
+	var stack [3]uintptr
+	runtime.Callers(6, stack[:]) // each frame is dear, so skip those that every spawn has
+	if known, ok := sites.Load(stack); ok {
+		return known.(site)
+	}
+	found := resolve(stack)
+	sites.Store(stack, found)
+	return found
+}
+
+func resolve(stack [3]uintptr) site {
+	frames := runtime.CallersFrames(stack[:])
+	frame, more := frames.Next()
+	for more && core.MatchString(frame.Function) {
+		frame, more = frames.Next()
+	}
+	dir, file := path.Split(frame.File)
+	return site{
+		function: closures.ReplaceAllString(path.Base(frame.Function), ""),
+		line:     fmt.Sprintf("%s:%d", path.Join(path.Base(dir), file), frame.Line),
+	}
+}

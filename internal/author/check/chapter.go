@@ -1,0 +1,134 @@
+package check
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"time"
+
+	"golang.org/x/sys/unix"
+
+	"github.com/edo/edo/internal/kit/step"
+)
+
+// pollTag selects the poll(2) twins of the epoll steps.
+const pollTag = "edo_poll"
+
+// A chapter is a target with a scratch copy of the module to experiment in.
+type chapter struct {
+	target
+	*report
+	ctx      context.Context
+	verbose  bool
+	solved   tree
+	scratch  string
+	variants []*variant // this system's, and then the twin if there is one
+}
+
+// A variant is the chapter as one set of build tags compiles it.
+type variant struct {
+	*chapter
+	tags  []string
+	steps []step.Step
+	own   []step.Step // the chosen steps that no earlier variant has too
+	tests []string    // in the order in which they run
+}
+
+// withChapter locks the chapter's scratch folder while it does its work. The
+// folder's path never changes, since Go's build cache goes by it.
+func (t *Tool) withChapter(ctx context.Context, target target, r *report, work func(*chapter) error) error {
+	c := &chapter{target: target, report: r, ctx: ctx, verbose: t.Verbose, scratch: filepath.Join(t.Scratch, path.Base(target.dir))}
+	if err := os.MkdirAll(c.scratch, 0o777); err != nil {
+		return err
+	}
+	lock, err := os.Open(c.scratch)
+	if err != nil {
+		return err
+	}
+	defer lock.Close()
+	if err := acquire(ctx, lock); err != nil {
+		return err
+	}
+	if c.solved, err = readTree(os.DirFS(t.Root), c.dir); err != nil {
+		return err
+	}
+	if err := c.addVariant(); err != nil {
+		return err
+	}
+	if !slices.Equal(c.solved.built(c.dir, nil), c.solved.built(c.dir, []string{pollTag})) {
+		if err := c.addVariant(pollTag); err != nil {
+			return err
+		}
+	}
+	for _, id := range c.only {
+		if _, err := c.variants[0].step(id); err != nil {
+			return err
+		}
+	}
+	return work(c)
+}
+
+// acquire waits for any other run on the chapter. It polls, so that Ctrl-C works.
+func acquire(ctx context.Context, lock *os.File) error {
+	for ctx.Err() == nil {
+		if err := unix.Flock(int(lock.Fd()), unix.LOCK_EX|unix.LOCK_NB); !errors.Is(err, unix.EWOULDBLOCK) {
+			return err
+		}
+		time.Sleep(200 * time.Millisecond)
+	}
+	return ctx.Err()
+}
+
+var testFunc = regexp.MustCompile(`(?m)^func (TestStep\w*)\(`)
+
+func (c *chapter) addVariant(tags ...string) error {
+	all, err := step.Scan(c.solved, tags...)
+	if err != nil {
+		return err
+	}
+	v := &variant{chapter: c, tags: tags}
+	for _, s := range all {
+		if s.Dir() != c.dir {
+			continue
+		}
+		v.steps = append(v.steps, s)
+		if c.has(s.ID) && slices.ContainsFunc(s.Funcs, v.owns) {
+			v.own = append(v.own, s)
+		}
+	}
+	for _, name := range c.solved.built(c.dir, tags) {
+		for _, m := range testFunc.FindAllSubmatch(c.solved.text(name), -1) {
+			v.tests = append(v.tests, string(m[1]))
+		}
+	}
+	c.variants = append(c.variants, v)
+	return nil
+}
+
+// owns reports whether v is the first variant that builds f.
+func (v *variant) owns(f step.Func) bool {
+	return v.tags == nil || !slices.Contains(v.solved.built(v.dir, nil), f.File)
+}
+
+func (v *variant) step(id step.ID) (step.Step, error) {
+	if i := slices.IndexFunc(v.steps, func(s step.Step) bool { return s.ID == id }); i >= 0 {
+		return v.steps[i], nil
+	}
+	return step.Step{}, fmt.Errorf("there is no step %s in %s", id, v.dir)
+}
+
+// label names a step in a report.
+func (v *variant) label(id step.ID) string {
+	if v.tags != nil {
+		return fmt.Sprintf("%s (%s)", id, pollTag)
+	}
+	return id.String()
+}
+
+// module is the root of the scratch copy.
+func (c *chapter) module() string { return filepath.Join(c.scratch, "module") }

@@ -1,0 +1,63 @@
+package check
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/edo/edo/internal/book/lesson"
+	"github.com/edo/edo/internal/kit/replay"
+)
+
+// playScene runs the scene of a chapter's demo, and returns its replay.
+func (r *recorder) playScene(page lesson.Page, name string) (string, error) {
+	if page.Part != lesson.Chapters {
+		return "", errors.New("only a lesson has a replay")
+	}
+	dir, err := os.MkdirTemp("", "edo-replay-")
+	if err != nil {
+		return "", err
+	}
+	defer os.RemoveAll(dir)
+	file := filepath.Join(dir, "replay.json")
+	result, err := run(r.ctx, r.Root, []string{replay.FileEnv + "=" + file}, "go", "run", "./"+page.Dir()+"/demo", "replay")
+	if err != nil {
+		return "", err
+	}
+	text, err := os.ReadFile(file)
+	if !result.passed || err != nil {
+		return "", errors.New("the demo does not play a scene to its end:" + quoted(result.output))
+	}
+	played, err := replay.Parse(text)
+	if err == nil && played.Name != name {
+		err = fmt.Errorf("the demo's scene is called %s", played.Name)
+	}
+	return string(text), err
+}
+
+// sameReplay compares two replays exactly, since their time is virtual.
+func sameReplay(file, old, now string) error {
+	was, is := strings.Split(old+"\n", "\n"), strings.Split(now+"\n", "\n")
+	for i := range min(len(was), len(is)) {
+		if was[i] != is[i] {
+			return fmt.Errorf("%s:%d has%s\nbut a run now gives%s", file, i+1, quoted(was[i]), quoted(is[i]))
+		}
+	}
+	return nil
+}
+
+// describeReplay gives a replay's title and sentences.
+func describeReplay(root fs.FS, dir string, d lesson.Directive) (string, error) {
+	r, err := lesson.ReadReplay(root, dir, d)
+	if err != nil {
+		return "", err
+	}
+	text := "[Replay: " + r.Title + "]\n"
+	for i, event := range r.Events {
+		text += fmt.Sprintf("\n%d. %s", i+1, event.Text)
+	}
+	return text, nil
+}

@@ -1,0 +1,37 @@
+package main
+
+import (
+	"errors"
+	"image/png"
+	"os"
+	"path/filepath"
+	"testing"
+	"testing/fstest"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/edo/edo/internal/author/preview/browser"
+)
+
+func TestPreviewReportsOnePageAndStillPhotographsIt(t *testing.T) {
+	book := fstest.MapFS{
+		"site/pages/index.md":   {Data: []byte("# One\n\n{{figure elsewhere}}\n")},
+		"site/pages/10-tour.md": {Data: []byte("# Two\n\n{{map}}\n\n{{figure here}}\n")},
+	}
+	assert.ErrorContains(t, preview(book, "three", browser.Screen{}, ""), "the book has: index tour")
+
+	out := t.TempDir()
+	err := preview(book, "./site/pages/10-tour.md", browser.Screen{Phone: true}, out)
+	if errors.Is(err, browser.ErrNotInstalled) && os.Getenv("CI") != "true" {
+		t.Skip(browser.ErrNotInstalled)
+	}
+	assert.EqualError(t, err, "site/pages/10-tour.md:5: there is no figure site/pages/figures/here.svg")
+	for _, name := range []string{"figure-1-map.png", "page-1.png"} {
+		file, err := os.Open(filepath.Join(out, name))
+		require.NoError(t, err)
+		size, err := png.DecodeConfig(file)
+		require.NoError(t, errors.Join(err, file.Close()))
+		assert.Equal(t, 375, size.Width)
+	}
+}

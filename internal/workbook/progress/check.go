@@ -1,0 +1,126 @@
+package progress
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/edo/edo/internal/kit/step"
+	"github.com/edo/edo/internal/workbook/workspace"
+)
+
+// A Checker tests a workspace.
+type Checker struct {
+	Workspace *workspace.Workspace
+	Flags     Flags
+	Quick     bool // leave the steps after the first failure untested
+}
+
+// Check tests each step before the first unwritten one, and compiles that
+// one's chapter. A chapter that has passed is not run again until something
+// that it is built from changes.
+func (c Checker) Check(ctx context.Context) (Report, error) {
+	inputs := c.inputs()
+	report, err := Survey(c.Workspace)
+	if err != nil {
+		return nil, err
+	}
+	passed := c.Workspace.Passed()
+	for _, chapter := range report.Chapters() {
+		dir := chapter[0].Step.Dir()
+		if passed[dir] == inputs[dir] {
+			for i := range chapter {
+				chapter[i].Status = Pass
+			}
+			continue
+		}
+		if err := c.test(ctx, chapter, chapter.ready()); err != nil {
+			return nil, err
+		}
+		if chapter.Passed() < len(chapter) {
+			if c.Quick || chapter[len(chapter)-1].Status == Todo {
+				break
+			}
+		} else if c.inputs()[dir] == inputs[dir] { // nothing was saved meanwhile
+			passed[dir] = inputs[dir]
+			_ = c.Workspace.SetPassed(passed) // without it the next check is only slower
+		}
+	}
+	return report, nil
+}
+
+// test fills in the results of a chapter's first n steps.
+func (c Checker) test(ctx context.Context, chapter Report, n int, args ...string) error {
+	dir := chapter[0].Step.Dir()
+	var steps []step.Step
+	for _, result := range chapter[:n] {
+		steps = append(steps, result.Step)
+	}
+	r, err := c.goTest(ctx, dir, steps, args...)
+	if err != nil {
+		return err
+	}
+	if r.buildFailed {
+		for i := range chapter[:min(n+1, len(chapter))] {
+			chapter[i].CompileError = r.build.String()
+			if i < n {
+				chapter[i].Status = Fail
+			}
+		}
+		return nil
+	}
+
+	failed := false
+	for i := range chapter[:n] {
+		result := &chapter[i]
+		tests := r.testsOf(result.Step.ID)
+		if failed && len(r.tests) > 0 && !slices.ContainsFunc(tests, func(t *test) bool { return t.action != "skip" }) {
+			if len(tests) > 0 || c.Quick {
+				return nil // the harness has seen enough, as it has after a few hangs
+			}
+			// A crash took the rest of the run with it, so the rest get another.
+			return c.test(ctx, chapter[i:], n-i, args...)
+		}
+		result.Status, result.Output = r.verdict(tests, c.Workspace.Tests(result.Step))
+		failed = failed || result.Status == Fail
+	}
+	if r.failed && !failed && n > 0 {
+		chapter[n-1].Status, chapter[n-1].Output = Fail, "The tests passed, and then the program failed:\n"+r.output.String()
+	}
+	return nil
+}
+
+func (r *run) testsOf(id step.ID) []*test {
+	return slices.DeleteFunc(slices.Clone(r.tests), func(t *test) bool { return !strings.HasPrefix(t.name, id.TestPrefix()) })
+}
+
+// verdict judges a step by those of its tests that ran, and the names of those that should have.
+func (r *run) verdict(tests []*test, expected []string) (Status, string) {
+	passed := false
+	for _, t := range tests {
+		switch t.action {
+		case "fail":
+			return Fail, t.output.String()
+		case "":
+			return Fail, fmt.Sprintf("The program stopped in %s.\n%s%s", t.name, t.output, r.output)
+		case "pass":
+			passed = true
+		}
+	}
+	if len(r.tests) == 0 && r.failed {
+		return Fail, "The program stopped before its first test.\n" + r.output.String()
+	}
+	for _, name := range expected {
+		if !slices.ContainsFunc(tests, func(t *test) bool { return t.name == name }) {
+			return Fail, name + " did not run. If its file was changed or deleted, an upgrade puts it back.\n"
+		}
+	}
+	switch {
+	case len(tests) == 0:
+		return Fail, "No test of this step ran.\n"
+	case !passed:
+		return Fail, "Every test of this step was skipped.\n" + tests[0].output.String()
+	}
+	return Pass, ""
+}

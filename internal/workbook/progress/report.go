@@ -1,0 +1,146 @@
+// Package progress finds out how far a reader is, by running their tests.
+package progress
+
+import (
+	"encoding/json"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/edo/edo/internal/kit/step"
+	"github.com/edo/edo/internal/workbook/workspace"
+)
+
+// A Status is the verdict on a step.
+type Status string
+
+// The verdicts.
+const (
+	Pass Status = "pass" // its tests ran and passed
+	Fail Status = "fail" // it is written, and they failed or did not compile
+	Todo Status = "todo" // it is still to be written, or waits for an earlier step
+)
+
+// A Result is what is known of one step.
+type Result struct {
+	Step   step.Step         // as in the book
+	Places []workspace.Place // where the reader has its functions
+	Status Status
+	Output string // why its tests did not pass
+	// CompileError is set on each step that was reached in a chapter that does not compile.
+	CompileError string
+}
+
+// Written reports whether the reader has written all of the step's functions.
+func (r Result) Written() bool {
+	return !slices.ContainsFunc(r.Places, func(p workspace.Place) bool { return p.Blank || p.Missing })
+}
+
+// A Report has a result for every step, in the book's order.
+type Report []Result
+
+// Survey reports what can be told without running anything. Every step is Todo.
+func Survey(w *workspace.Workspace) (Report, error) {
+	code, err := w.ReadCode()
+	if err != nil {
+		return nil, err
+	}
+	report := make(Report, len(w.Book.Steps))
+	for i, s := range w.Book.Steps {
+		report[i] = Result{Step: s, Status: Todo}
+		for _, fn := range s.Funcs {
+			report[i].Places = append(report[i].Places, code.Locate(fn))
+		}
+	}
+	return report, nil
+}
+
+// Chapters splits the report by chapter. The parts share its results.
+func (r Report) Chapters() []Report {
+	var chapters []Report
+	start := 0
+	for i := range r {
+		if i+1 == len(r) || r[i+1].Step.Dir() != r[i].Step.Dir() {
+			chapters, start = append(chapters, r[start:i+1]), i+1
+		}
+	}
+	return chapters
+}
+
+// Passed counts the steps that pass.
+func (r Report) Passed() (n int) {
+	for _, result := range r {
+		if result.Status == Pass {
+			n++
+		}
+	}
+	return n
+}
+
+// Current returns the step that needs the reader next, unless all pass.
+func (r Report) Current() (Result, bool) {
+	for _, chapter := range r.Chapters() {
+		i := slices.IndexFunc(chapter, func(r Result) bool { return r.Status != Pass })
+		if i < 0 {
+			continue
+		}
+		current := chapter[i]
+		if message := current.CompileError; message != "" {
+			current = chapter.suspect(message)
+			current.CompileError = message
+		}
+		return current, true
+	}
+	return Result{}, false
+}
+
+var position = regexp.MustCompile(`(chapters/.+?\.go):(\d+)`)
+
+// suspect picks the step behind a compile error, which fails a whole chapter:
+// one that does not parse or is gone, else the one that the error is in, else
+// the last one written.
+func (r Report) suspect(message string) Result {
+	has := func(match func(workspace.Place) bool) int {
+		return slices.IndexFunc(r, func(r Result) bool { return slices.ContainsFunc(r.Places, match) })
+	}
+	if i := has(func(p workspace.Place) bool { return p.Broken || p.Missing }); i >= 0 {
+		return r[i]
+	}
+	for _, at := range position.FindAllStringSubmatch(message, -1) {
+		line, _ := strconv.Atoi(at[2])
+		if i := has(func(p workspace.Place) bool {
+			return p.File == at[1] && p.Line <= line && line <= p.Line+strings.Count(p.Text, "\n")
+		}); i >= 0 {
+			return r[i]
+		}
+	}
+	return r[max(r.ready()-1, 0)]
+}
+
+// Untested reports whether a step that could have been tested was not.
+func (r Report) Untested() bool {
+	return slices.ContainsFunc(r[:r.ready()], func(r Result) bool { return r.Status == Todo })
+}
+
+// ready counts the steps that can be tested: those before the first unwritten one.
+func (r Report) ready() int {
+	if i := slices.IndexFunc(r, func(r Result) bool { return !r.Written() }); i >= 0 {
+		return i
+	}
+	return len(r)
+}
+
+// JSON returns the report as `edo check --json` prints it.
+func (r Report) JSON() []byte {
+	type entry struct {
+		ID     string `json:"id"`
+		Status Status `json:"status"`
+	}
+	steps := make([]entry, len(r))
+	for i, result := range r {
+		steps[i] = entry{result.Step.ID.String(), result.Status}
+	}
+	text, _ := json.Marshal(map[string][]entry{"steps": steps}) // strings always encode
+	return append(text, '\n')
+}

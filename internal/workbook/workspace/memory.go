@@ -1,0 +1,40 @@
+package workspace
+
+import (
+	"encoding/json"
+
+	"github.com/edo/edo/internal/kit/step"
+)
+
+// What these files remember can be done without, so one that cannot be read is
+// taken as empty.
+const (
+	hintsFile  = stateDir + "/hints.json"
+	passedFile = stateDir + "/passed.json"
+)
+
+func recall[V any](w *Workspace, name string) map[string]V {
+	var memory map[string]V
+	if text, err := w.read(name); err != nil || json.Unmarshal(text, &memory) != nil || memory == nil {
+		return map[string]V{}
+	}
+	return memory
+}
+
+// TakeHint counts one more of a step's hints as read, if it has any left of
+// the given number, and returns how many have been.
+func (w *Workspace) TakeHint(id step.ID, of int) (int, error) {
+	taken := recall[int](w, hintsFile)
+	n := min(max(taken[id.String()], 0)+1, of)
+	taken[id.String()] = n
+	return n, w.writeJSON(hintsFile, taken)
+}
+
+// Passed returns what SetPassed stored.
+func (w *Workspace) Passed() map[string]string { return recall[string](w, passedFile) }
+
+// SetPassed stores, for each chapter's folder, a digest of the code with which it passed.
+func (w *Workspace) SetPassed(passed map[string]string) error { return w.writeJSON(passedFile, passed) }
+
+// Edition identifies the version of the book.
+func (b *Book) Edition() string { return b.edition }

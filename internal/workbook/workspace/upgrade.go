@@ -1,0 +1,109 @@
+package workspace
+
+import (
+	"fmt"
+	"maps"
+	"path"
+	"slices"
+
+	"github.com/edo/edo/internal/workbook/rewrite"
+)
+
+// Upgrade brings the workspace to this version of the book, and puts back
+// whatever of the book's has gone missing. The record is written last, and each
+// change is one that a second run would find already made, so an upgrade that
+// was cut short is finished by running it again.
+func (w *Workspace) Upgrade() (Receipt, error) {
+	receipt, err := w.transact("upgrade", w.planUpgrade)
+	if err != nil {
+		return receipt, err
+	}
+	next := record{Format: Format, Edition: w.Book.edition, Files: map[string]fileRecord{}}
+	for name, src := range w.Book.files {
+		entry := fileRecord{Digest: digest(src)}
+		if starter := w.Book.starters[name]; starter != nil && w.isReaders(name) {
+			entry.Decls = recordDecls(starter)
+		}
+		next.Files[name] = entry
+	}
+	if err := w.writeJSON(recordFile, next); err != nil {
+		return receipt, err
+	}
+	w.record = next
+	return receipt, nil
+}
+
+func recordDecls(f *rewrite.File) map[string]declRecord {
+	decls := map[string]declRecord{}
+	for _, d := range f.Decls {
+		for _, name := range d.Names {
+			decls[name] = declRecord{f.Text(d.Doc), digest(f.Text(suppliedPart(d, d.IsStep()))), d.IsStep()}
+		}
+	}
+	return decls
+}
+
+// isReaders reports whether a file of the book has, or ever had, a step in it.
+func (w *Workspace) isReaders(name string) bool {
+	return w.Book.solved[name] != nil || w.record.Files[name].Decls != nil
+}
+
+func (w *Workspace) planUpgrade() ([]change, []string, error) {
+	code, err := w.chapterCode()
+	if err != nil {
+		return nil, nil, err
+	}
+	names := slices.Concat(slices.Collect(maps.Keys(w.Book.files)), slices.Collect(maps.Keys(w.record.Files)), code)
+	slices.Sort(names)
+
+	m := merge{Workspace: w, edited: map[string]*rewrite.File{}}
+	var changes []change
+	for _, name := range slices.Compact(names) {
+		c := change{name: name, after: w.Book.files[name]}
+		if c.before, err = w.read(name); err != nil {
+			return nil, nil, err
+		}
+		old, recorded := w.record.Files[name]
+		c.pristine = digest(c.before) == old.Digest
+		switch {
+		case c.before == nil || c.pristine || c.after != nil && digest(c.before) == digest(c.after):
+		case name == "go.mod":
+			c.after, err = mergeGoMod(c.before, c.after)
+		case name == "go.sum":
+			c.after = mergeGoSum(c.before, c.after)
+		case w.isReaders(name) || !recorded && c.after == nil:
+			m.edited[name], err = rewrite.Parse(name, c.before)
+		case !recorded && !w.Unfinished():
+			// The book's new file has the name of one of the reader's own.
+			aside := path.Join(path.Dir(name), "my_"+path.Base(name))
+			for w.taken(aside, c.before) {
+				aside = path.Join(path.Dir(name), "my_"+path.Base(aside))
+			}
+			moved, _ := w.read(aside) // taken has read it
+			changes = append(changes, change{name: aside, before: moved, after: c.before})
+			m.note("The book now has a %s, so yours is now %s.", name, path.Base(aside))
+		}
+		if err != nil {
+			return nil, nil, fmt.Errorf("nothing was changed, because a file does not parse: %w", err)
+		}
+		changes = append(changes, c)
+	}
+
+	for i, c := range changes {
+		if m.edited[c.name] != nil || w.Book.starters[c.name] != nil {
+			if changes[i].after, err = m.file(c.name); err != nil {
+				return nil, nil, err
+			}
+		}
+	}
+	// Line endings alone are no reason to replace a file.
+	return slices.DeleteFunc(changes, func(c change) bool {
+		return c.before != nil && c.after != nil && digest(c.before) == digest(c.after)
+	}), m.notes, nil
+}
+
+// taken reports whether there is a file called name that does not hold data.
+func (w *Workspace) taken(name string, data []byte) bool {
+	there, _ := w.read(name) // an unreadable file is refused when it is created
+	return there != nil && digest(there) != digest(data)
+}

@@ -1,6 +1,7 @@
 package lesson
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"regexp"
@@ -15,22 +16,35 @@ type Directive struct {
 	Args []string // the words after the name; for "run", the first is its kind
 	Step step.ID  // of "step", "run blank" and "run wrong"
 	Line int
+
+	// Label names a run's recording: "adder" in {{run adder: go run ./adder}}.
+	// It is not one of Args.
+	Label string
 }
 
 func (d Directive) String() string {
-	return "{{" + strings.Join(append([]string{d.Name}, d.Args...), " ") + "}}"
+	words := []string{d.Name}
+	if d.Label != "" {
+		words = append(words, d.Label+":")
+	}
+	return "{{" + strings.Join(append(words, d.Args...), " ") + "}}"
 }
 
-var unportable = regexp.MustCompile(`[^A-Za-z0-9.=-]`)
+var (
+	unportable = regexp.MustCompile(`[^A-Za-z0-9.=-]`)
+	plainName  = regexp.MustCompile(`^[a-z0-9]+([.-][a-z0-9]+)*$`)
+)
 
 // Recording returns the file that holds a run's output or a replay, from the
-// page's folder. A character that a file's name cannot safely hold becomes "_".
+// page's folder.
 func (d Directive) Recording() string {
 	if d.Name == "replay" {
 		return "recorded/replay-" + d.Args[0] + ".json"
 	}
-	return "recorded/" + unportable.ReplaceAllString(strings.Join(d.Args, "-"), "_") + ".txt"
+	return "recorded/" + d.runName() + ".txt"
 }
+
+func (d Directive) runName() string { return cmp.Or(d.Label, strings.Join(d.Args, "-")) }
 
 // ParseDirective reads one directive, braces included.
 func ParseDirective(text string) (Directive, error) {
@@ -41,6 +55,11 @@ func ParseDirective(text string) (Directive, error) {
 		return Directive{}, errors.New("a directive stands alone on its line, as in {{step 3.2}}")
 	}
 	d := Directive{Name: words[0], Args: words[1:]}
+	if d.Name == "run" && len(d.Args) > 0 {
+		if label, ok := strings.CutSuffix(d.Args[0], ":"); ok && label != "" {
+			d.Label, d.Args = label, d.Args[1:]
+		}
+	}
 	err := d.check()
 	return d, err
 }
@@ -77,6 +96,9 @@ func (d *Directive) check() (err error) {
 			d.Step, err = step.ParseID(d.Args[1])
 		default:
 			return errors.New("after run, write one of: problem, demo [ARGS], blank STEP, wrong STEP ANSWER, go ARGS")
+		}
+		if err == nil && (d.Args[0] == "go" && d.Label == "" || !plainName.MatchString(d.runName())) {
+			return errors.New("name the recording in small letters, digits and hyphens, as in {{run adder: go run ./adder}}")
 		}
 	default:
 		return fmt.Errorf("there is no directive %q: use code, step, run, replay, game, figure or map", d.Name)

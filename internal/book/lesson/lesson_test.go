@@ -23,8 +23,8 @@ func asWindowsSaves(text string) []byte {
 
 func TestParse(t *testing.T) {
 	want := Outline{"The waker", map[step.ID]string{step32: "`Wake` up"}, []Directive{
-		{"run", []string{"wrong", "3.1", "twice"}, step.ID{Chapter: 3, Number: 1}, 4},
-		{"step", []string{"3.2"}, step32, 9},
+		{"run", []string{"wrong", "3.1", "twice"}, step.ID{Chapter: 3, Number: 1}, 4, ""},
+		{"step", []string{"3.2"}, step32, 9, ""},
 	}}
 	for _, src := range [][]byte{[]byte(page), asWindowsSaves(page)} {
 		got, err := Parse("l.md", src)
@@ -44,6 +44,10 @@ func TestParseNamesTheLineOfAFault(t *testing.T) {
 		"{{replay ../x}}":               "{{replay NAME}}",
 		"{{figure ../x}}":               "figures/NAME.svg",
 		"{{run wrong 3.1}}":             "wrong STEP ANSWER",
+		"{{run go version}}":            "name the recording",
+		"{{run demo -n=5}}":             "name the recording",
+		"{{run ../x: go version}}":      "name the recording",
+		"{{run adder:}}":                "after run",
 		"## Step 1.1: Again, with more": "two headings",
 	} {
 		_, err := Parse("l.md", []byte("## Step 1.1: A\n\n"+line))
@@ -54,14 +58,15 @@ func TestParseNamesTheLineOfAFault(t *testing.T) {
 
 func TestRecording(t *testing.T) {
 	for text, want := range map[string]string{
-		"{{run problem}}":            "recorded/problem.txt",
-		"{{run demo -n=5}}":          "recorded/demo--n=5.txt",
-		"{{run wrong 3.1 a-b}}":      "recorded/wrong-3.1-a-b.txt",
-		"{{run go test ./final/..}}": "recorded/go-test-._final_...txt",
+		"{{run problem}}":                  "recorded/problem.txt",
+		"{{run five: demo -n=5}}":          "recorded/five.txt",
+		"{{run wrong 3.1 a-b}}":            "recorded/wrong-3.1-a-b.txt",
+		"{{run all-tests: go test ./...}}": "recorded/all-tests.txt",
 	} {
 		d, err := ParseDirective(text)
 		require.NoError(t, err)
 		assert.Equal(t, want, d.Recording())
+		assert.Equal(t, text, d.String())
 	}
 }
 
@@ -128,7 +133,7 @@ func TestPagesAreInReadingOrder(t *testing.T) {
 
 func FuzzParse(f *testing.F) {
 	f.Add([]byte(page))
-	f.Add([]byte("-\t[!A]\tb\n>\t{{run go x/../y}}"))
+	f.Add([]byte("-\t[!A]\tb\n>\t{{run a: go x/../y}}"))
 	f.Fuzz(func(t *testing.T, src []byte) {
 		outline, _ := Parse("l.md", src)
 		for _, d := range outline.Directives {
@@ -136,8 +141,10 @@ func FuzzParse(f *testing.F) {
 			require.NoError(t, err)
 			again.Line = d.Line
 			require.Equal(t, d, again)
-			require.True(t, fs.ValidPath(d.Recording()))
-			require.Equal(t, "recorded", path.Dir(d.Recording()))
+			if d.Name == "run" || d.Name == "replay" {
+				require.True(t, fs.ValidPath(d.Recording()))
+				require.Equal(t, "recorded", path.Dir(d.Recording()))
+			}
 		}
 	})
 }

@@ -37,7 +37,7 @@ import (
 //
 //go:embed "main.go"
 var fileMainSource string
-var _ = machine.Version1 && machine.Fresh("main.go", fileMainSource, "3a2e077ab3d87f6c")
+var _ = machine.Version1 && machine.Fresh("main.go", fileMainSource, "21a6186d5479564a")
 
 //line main.go:28
 func main() {
@@ -163,7 +163,7 @@ atAccept:
 		m.state.Leave()
 //line main.go:70
 		conn, err := result.Value, result.Err
-		if err != nil { // out of descriptors, most likely: Accept rests and tries again
+		if err != nil { // out of descriptors, most likely: Accept pauses and tries again
 			log.Print(err)
 			goto loop
 		}

@@ -60,7 +60,7 @@ func main() {
 	}
 }
 
-// multiThread gives each task a counter of its own. One for all would be a data race.
+// multiThread gives each task a counter of its own. Sharing one would be a data race.
 func multiThread(rec *trace.Recorder, limit int) (primes int, err error) {
 	var counters [tasks]int
 	if err := search(final.Config{ThreadName: "multi", Trace: rec}, limit, func(task int) { counters[task]++ }); err != nil {
@@ -78,7 +78,8 @@ func currentThread(rec *trace.Recorder, limit int) (primes int, err error) {
 	return primes, err
 }
 
-// search shares out the numbers below limit. A task calls found for each prime.
+// search divides the numbers below limit among tasks. A task calls found for each
+// prime.
 func search(config final.Config, limit int, found func(task int)) error {
 	rt, err := final.New(config)
 	if err != nil {
@@ -93,7 +94,7 @@ func search(config final.Config, limit int, found func(task int)) error {
 				if isPrime(n) {
 					found(task)
 				}
-				if n%1024 == 0 { // nothing preempts a task, so a long computation makes way
+				if n%1024 == 0 { // nothing preempts a task, so a long computation must yield
 					future.Await(co, future.Yield())
 				}
 			}

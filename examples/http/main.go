@@ -1,4 +1,5 @@
-// Http serves net/http on the runtime's sockets, and has a task do a handler's work.
+// Http serves net/http on the runtime's sockets, and gives a handler's work to a
+// task.
 //
 //	go run ./examples/http -addr 127.0.0.1:8080
 //	curl '127.0.0.1:8080/add?a=1&b=2'

@@ -10,8 +10,8 @@ import (
 	"github.com/edo/edo/final/timer"
 )
 
-// flushAt is how many bytes of replies may gather. A client that does not read them
-// is then not read either, so it cannot fill the server's memory.
+// flushAt is how many bytes of replies may gather. If a client does not read them,
+// the server stops reading its requests, so it cannot fill the server's memory.
 const flushAt = 64 << 10
 
 var errStopping = errors.New("the server is stopping")
@@ -32,7 +32,7 @@ func (c *client) serve(co *future.Co) {
 	for !c.quit {
 		args, err := readRequest(co, requests)
 		if err != nil {
-			if errors.Is(err, errProtocol) { // there is no telling where the next request starts
+			if errors.Is(err, errProtocol) { // we cannot know where the next request starts
 				c.replies.error(err)
 			}
 			return
@@ -109,8 +109,9 @@ func (c *client) flush(co *future.Co) error {
 }
 
 // hangUp sends the last replies. Closing with input unread would reset the
-// connection, which can destroy them on their way. So it first discards input until
-// the peer closes or falls quiet, for a second at most.
+// connection, which can destroy replies that are still on their way. So hangUp
+// first discards input until the peer closes or stops sending, for a second at
+// most.
 func (c *client) hangUp(co *future.Co) {
 	if c.flush(co) != nil || c.conn.CloseWrite() != nil {
 		return

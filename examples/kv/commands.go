@@ -45,7 +45,7 @@ func (c *client) execute(s future.Scope, request []string) {
 	name, args := strings.ToLower(request[0]), request[1:]
 	var err error
 	switch cmd, known := commands[name]; {
-	case name == "post" || name == "host:": // any web page can have a browser send us a "form" of commands
+	case name == "post" || name == "host:": // any web page can make a browser send us a "form" of commands
 		c.quit, err = true, errors.New("this is not an HTTP server")
 	case !known:
 		err = fmt.Errorf("unknown command %.64q", request[0])
@@ -165,7 +165,7 @@ func (c *client) unsubscribe(s future.Scope, topics []string) error {
 	}
 	for _, topic := range topics {
 		c.server.hub.unsubscribe(c.subscriber, topic)
-		c.takeMessages(s) // none may follow the confirmation
+		c.takeMessages(s) // no message may follow the confirmation
 		c.replies.array(3, "unsubscribe", topic)
 		c.replies.integer(int64(len(c.subscriber.topics)))
 	}

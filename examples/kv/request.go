@@ -11,7 +11,7 @@ import (
 	"github.com/edo/edo/final/stream"
 )
 
-// A request past one of these is refused as soon as that is known.
+// A request that exceeds one of these limits is refused as soon as that is known.
 const (
 	maxLine    = 64 << 10 // bytes in an inline request
 	maxArgs    = 1 << 16  // in a request, with the command's name
@@ -40,7 +40,7 @@ func readRequest(co *future.Co, r *stream.BufferedReader) ([]string, error) {
 		return nil, err
 	}
 
-	args := make([]string, 0, min(count, 8)) // the count is only a promise
+	args := make([]string, 0, min(count, 8)) // the client may never send that many
 	for room := maxRequest; len(args) < count; {
 		arg, err := readArgument(co, r, room)
 		if err != nil {
@@ -70,7 +70,7 @@ func readArgument(co *future.Co, r *stream.BufferedReader, room int) (string, er
 	return string(data[:size]), nil
 }
 
-// readLine insists on the newline: a request that was cut short must not be obeyed.
+// readLine requires the newline: a request that was cut short must not be obeyed.
 func readLine(co *future.Co, r *stream.BufferedReader, limit int) (string, error) {
 	line, err := future.Try(co, r.ReadUntil('\n', limit))
 	if errors.Is(err, stream.ErrTooLong) {
@@ -97,7 +97,7 @@ const spaces = " \t"
 // Go's escapes.
 func splitInline(line string) (args []string, err error) {
 
-	line = strings.TrimPrefix(line, "\uFEFF") // a file of commands may begin with one
+	line = strings.TrimPrefix(line, "\uFEFF") // a file of commands may begin with a byte order mark
 	for {
 		if line = strings.TrimLeft(line, spaces); line == "" {
 			return args, nil
@@ -106,7 +106,7 @@ func splitInline(line string) (args []string, err error) {
 		if !ok || rest != "" && !strings.Contains(spaces, rest[:1]) {
 			return nil, fmt.Errorf("%w: bad quoting at %.32q", errProtocol, line)
 		}
-		args, line = append(args, strings.Clone(arg)), rest // or a key would keep its line alive
+		args, line = append(args, strings.Clone(arg)), rest // otherwise a key would keep its line alive
 	}
 }
 
@@ -117,7 +117,7 @@ func cutArgument(line string) (arg, rest string, ok bool) {
 	case '"':
 		quoted, _ := strconv.QuotedPrefix(line) // if that fails, so does Unquote
 		arg, err := strconv.Unquote(quoted)
-		return arg, line[len(quoted):], err == nil && utf8.ValidString(quoted) // or Unquote changed it
+		return arg, line[len(quoted):], err == nil && utf8.ValidString(quoted) // Unquote changes invalid UTF-8
 	}
 	if end := strings.IndexAny(line, spaces); end >= 0 {
 		return line[:end], line[end:], true

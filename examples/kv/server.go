@@ -36,7 +36,7 @@ func newServer(maxClients int) *server {
 }
 
 // run serves until an interrupt. Then it waits for the clients to finish, unless the
-// grace runs out or there is a second interrupt.
+// grace period ends or there is a second interrupt.
 func (s *server) run(listener *socket.Listener, interrupts *bridge.Signals) future.Future[struct{}] {
 	return future.Async(func(co *future.Co) (_ struct{}) {
 		future.Await(co, future.Select(interrupts.Next(), s.accept(listener)))
@@ -56,7 +56,7 @@ func (s *server) accept(listener *socket.Listener) future.Future[struct{}] {
 	return future.Async(func(co *future.Co) struct{} {
 		for {
 			conn, err := future.Try(co, listener.Accept())
-			if err != nil { // out of descriptors, most likely: Accept rests and tries again
+			if err != nil { // out of descriptors, most likely: Accept pauses and tries again
 				log.Print(err)
 				continue
 			}

@@ -56,7 +56,7 @@ func (s *store) set(scope future.Scope, key, value string, ttl time.Duration) {
 		e.reaper = final.Spawn(scope, future.Map(timer.SleepUntil(e.deadline), func(done struct{}) struct{} {
 			s.mu.Lock()
 			defer s.mu.Unlock()
-			if s.entries[key] == e { // or Abort came just too late
+			if s.entries[key] == e { // false if Abort came just too late
 				delete(s.entries, key)
 			}
 			return done

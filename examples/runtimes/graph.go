@@ -47,7 +47,8 @@ func (g graph) shared(first, second vertex) (count int) {
 	return count
 }
 
-// walk visits all that is within so many hops of v, once for each way there.
+// walk visits each vertex within the given number of hops of v, once for each path
+// to it.
 func (g graph) walk(v vertex, hops int, visit func(vertex)) {
 	visit(v)
 	if hops > 0 {

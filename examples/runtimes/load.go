@@ -12,7 +12,7 @@ import (
 
 const (
 	clients    = 16
-	writeEvery = 10   // one query in so many is a write
+	writeEvery = 10   // one query in this many is a write
 	stepSize   = 1024 // vertices in one step of a background job
 )
 
@@ -38,7 +38,7 @@ func (db *database) startClients(delays *samples) {
 }
 
 // startCompaction starts a background job that never ends. Like a storage engine's,
-// it sorts one run of edges after another. It has manners, and yields after each.
+// it sorts one run of edges after another. It yields after each run.
 func (db *database) startCompaction(steps *atomic.Int64) {
 	db.start(background, "compaction", func(co *future.Co) error {
 		var run []vertex

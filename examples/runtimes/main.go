@@ -57,8 +57,9 @@ func main() {
 	if *busy {
 		t.jobs = cpus
 	}
-	// Workers are goroutines. With leave to run them all at once, Go gives each that is
-	// awake a thread, and it is the kernel that shares out the CPUs, as it is for Tokio.
+	// Workers are goroutines. If Go may run them all at once, it gives a thread to
+	// each one that is awake. Then the kernel shares the CPUs among them, as it does
+	// for Tokio.
 	runtime.GOMAXPROCS(len(layouts[0].homes)*cpus + 2)
 
 	if err := errors.Join(compare(ctx, t, chosen, *asJSON), rec.Close()); err != nil {

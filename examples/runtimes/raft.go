@@ -45,8 +45,8 @@ func (db *database) startLeader() service {
 	return leader
 }
 
-// startLog starts a service that appends lines to a file. It never syncs, or the
-// disk would be all that we measured.
+// startLog starts a service that appends lines to a file. It never syncs, because
+// then we would measure only the disk.
 func (db *database) startLog(name string) service {
 	log, requests := newService()
 	db.start(logging, name, func(co *future.Co) error {
@@ -64,8 +64,8 @@ func (db *database) startLog(name string) service {
 }
 
 // startHeartbeat times each beat from when it was due until the follower's answer.
-// Beats that fall due during a stall are all answered by the next one to be sent,
-// and all count, so a long stall cannot pass for one slow beat.
+// Beats that become due during a stall are all answered by the next one to be sent,
+// and all count, so a long stall does not look like one slow beat.
 func (db *database) startHeartbeat(delays *samples) {
 	follower := db.remote(raftNet, db.serve(consensus, "follower's pulse", func(*future.Co, string) (string, error) {
 		return "alive", nil

@@ -14,7 +14,7 @@ import (
 	"github.com/edo/edo/final/trace"
 )
 
-// patience is how far a trial may overrun before it is given up.
+// patience is how much extra time a trial may take before it is abandoned.
 const patience = 30 * time.Second
 
 // A trial is a load, to be run on any layout.
@@ -30,13 +30,13 @@ type trial struct {
 type result struct {
 	Layout       string
 	Workers      int     // in each runtime
-	Queries      float64 // a second
+	Queries      float64 // per second
 	QueryP99     float64 // milliseconds
 	HeartbeatP99 float64 // milliseconds
-	CrossWakes   float64 // a query
-	Voluntary    float64 // context switches a query: a thread went to sleep
-	Involuntary  float64 // context switches a query: the kernel preempted a thread
-	Steps        float64 // of background jobs, a second
+	CrossWakes   float64 // per query
+	Voluntary    float64 // context switches per query: a thread went to sleep
+	Involuntary  float64 // context switches per query: the kernel preempted a thread
+	Steps        float64 // of background jobs, per second
 }
 
 func (t trial) run(ctx context.Context, l layout) (_ result, err error) {
@@ -60,7 +60,7 @@ func (t trial) run(ctx context.Context, l layout) (_ result, err error) {
 		db.startCompaction(&steps)
 	}
 
-	// Each span runs on, if it must, until it has a query and a heartbeat in it.
+	// Each span is extended, if necessary, until it has a query and a heartbeat in it.
 	span := func(length time.Duration) (q, h []time.Duration) {
 		for pause := length; ctx.Err() == nil && (q == nil || h == nil); pause = heartbeatPeriod {
 			select {

@@ -12,13 +12,13 @@ var ErrClosed = errors.New("bridge: the channel is closed")
 
 // A Receiver receives from a Go channel. It belongs to one task at a time.
 //
-// A receive that has to wait costs a goroutine while it does. Between tasks,
+// A receive that has to wait uses a goroutine while it waits. Between tasks,
 // package channel is faster.
 type Receiver[T any] struct {
 	c     <-chan T
 	proxy proxy
 
-	// A receive that has happened, and has yet to be handed out.
+	// The result of a receive that has happened, until Recv returns it.
 	received bool
 	result   future.Result[T]
 }
@@ -28,8 +28,8 @@ func NewReceiver[T any](c <-chan T) *Receiver[T] { return &Receiver[T]{c: c} }
 
 // Recv returns a future for the next value, or [ErrClosed].
 //
-// Dropping it loses nothing to r, but a value that had just been taken from the
-// channel cannot be put back: it is kept for the next Recv.
+// Dropping it loses no value. One that had just been taken from the
+// channel cannot be put back, so r keeps it for the next Recv.
 func (r *Receiver[T]) Recv() future.Future[future.Result[T]] { return (*recv[T])(r) }
 
 type recv[T any] Receiver[T]
@@ -73,8 +73,8 @@ func (r *recv[T]) keep(v T, open bool) {
 // Send returns a future that sends v on c. Its result is nil, or [ErrClosed] where
 // Go would panic. Like a receive, it costs a goroutine while it waits.
 //
-// Dropping it stops the send, unless that has just happened: [Sending.Sent] says
-// which. Either way v is not dropped.
+// Dropping it stops the send, unless v has just been sent: [Sending.Sent] says
+// whether it was. Either way v is not dropped.
 func Send[T any](c chan<- T, v T) *Sending[T] { return &Sending[T]{c: c, value: v} }
 
 // A Sending is the future that [Send] returns.
@@ -123,8 +123,8 @@ func (s *Sending[T]) block(cancel <-chan struct{}) {
 	})
 }
 
-// orClosed contains send's one possible panic, which on the proxy's goroutine would
-// end the process.
+// orClosed recovers from send's one possible panic, which on the proxy's goroutine
+// would end the process.
 func (s *Sending[T]) orClosed(send func()) {
 	defer func() {
 		if recover() != nil {

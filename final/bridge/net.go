@@ -16,8 +16,8 @@ import (
 
 var errInTask = fmt.Errorf("%w: a net.Conn or net.Listener would block this task; await its socket", final.ErrNested)
 
-// Listener makes a net.Listener of l, for net/http and the like. Its connections
-// are those of [Conn], and what is said there holds for Accept too.
+// Listener wraps l as a net.Listener, for net/http and similar packages. Its
+// connections are wrapped by [Conn], whose documentation applies to Accept too.
 func Listener(l *socket.Listener) net.Listener { return &listener{l, newLane()} }
 
 type listener struct {
@@ -36,10 +36,10 @@ func (l *listener) Accept() (net.Conn, error) {
 	return Conn(r.Value), nil
 }
 
-// Conn makes a net.Conn of c, with deadlines and a CloseWrite method. Closing
+// Conn wraps c as a net.Conn, with deadlines and a CloseWrite method. Closing
 // either closes both.
 //
-// The calling goroutine makes the system calls, and c's runtime tells it when to.
+// The calling goroutine makes the system calls, and c's runtime tells it when to try.
 // Inside a task, Read and Write fail with [final.ErrNested] instead of blocking.
 func Conn(c *socket.Conn) net.Conn { return &conn{c, newLane(), newLane()} }
 
@@ -75,7 +75,7 @@ func (c *conn) setDeadline(t time.Time, lanes ...*lane) error {
 	}
 	for _, l := range lanes {
 		l.deadline.Store(&t)
-		l.wake() // so that a call in progress looks at it
+		l.wake() // so that a call in progress sees the new deadline
 	}
 	return nil
 }

@@ -13,7 +13,7 @@ type operation interface {
 }
 
 // A proxy is a goroutine that blocks on a task's behalf, since a Go channel can
-// wake nothing else. While it runs, the operation is its alone.
+// wake nothing else. While it runs, nothing else may touch the operation.
 type proxy struct {
 	cancel chan struct{} // nil unless the goroutine has been started and not stopped
 	exited sync.WaitGroup

@@ -9,7 +9,7 @@
 // A paused clock cannot see goroutines, and jumps ahead without waiting for them.
 //
 // Workers are goroutines too. While GOMAXPROCS of them are busy, any other goroutine
-// waits for Go to preempt one, which takes some 10 ms. A program that relies on
+// waits for Go to preempt one, which takes about 10 ms. A program that relies on
 // both should set Config.Workers lower.
 package bridge
 
@@ -23,7 +23,7 @@ import (
 	"github.com/edo/edo/final/internal/thread"
 )
 
-// Wait blocks until h's task has ended, and returns what awaiting h would have.
+// Wait blocks until h's task has ended, and returns what awaiting h would return.
 //
 // If ctx ends first, Wait returns its error and leaves h as it was: wait again,
 // abort it or drop it. Inside a task it does the same with [final.ErrNested].
@@ -48,7 +48,7 @@ func Wait[T any](ctx context.Context, h *final.JoinHandle[T]) (T, error) {
 }
 
 // A waiter is the smallest executor there is: a goroutine polls a leaf with cx, and
-// sleeps on woken. It has no runtime, so it is no good for timers or an Async.
+// sleeps on woken. It has no runtime, so it cannot be used for timers or an Async.
 type waiter struct {
 	cx    future.Context
 	woken chan struct{} // has room for one, so a wake before the sleep is kept

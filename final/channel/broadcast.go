@@ -13,7 +13,7 @@ import (
 type Broadcast[T any] struct {
 	mu          sync.Mutex
 	capacity    int
-	kept        ring[posting[T]] // the latest values that somebody has yet to read
+	kept        ring[posting[T]] // the latest values that somebody has not read yet
 	first       uint64           // the position of kept's front among all values ever kept
 	subscribers int
 	closed      bool
@@ -22,7 +22,7 @@ type Broadcast[T any] struct {
 
 type posting[T any] struct {
 	value  T
-	unread int // by so many subscribers
+	unread int // how many subscribers have not read it
 }
 
 // NewBroadcast returns a broadcast whose subscribers may fall capacity values
@@ -33,7 +33,7 @@ func NewBroadcast[T any](capacity int) *Broadcast[T] {
 }
 
 // Send offers v to the present subscribers, and returns how many there are. It
-// fails only with [ErrClosed]. S may be nil.
+// fails only with [ErrClosed]. The scope s may be nil.
 func (b *Broadcast[T]) Send(s future.Scope, v T) (subscribers int, err error) {
 	var woken wait.Wakers
 	b.mu.Lock()
@@ -67,7 +67,7 @@ func (b *Broadcast[T]) Subscribers() int {
 }
 
 // Close ends the broadcast. Subscribers get [ErrClosed] after the values that they
-// have yet to read. Closing again does nothing.
+// have not read yet. Closing again does nothing.
 func (b *Broadcast[T]) Close() {
 	var woken wait.Wakers
 	b.mu.Lock()
@@ -96,7 +96,7 @@ func (b *Broadcast[T]) read(position uint64) T {
 
 // A Subscription is one reader's position in a [Broadcast].
 type Subscription[T any] struct {
-	broadcast *Broadcast[T] // whose mutex guards the rest
+	broadcast *Broadcast[T] // its mutex guards the other fields
 	next      uint64
 	closed    bool
 	waiting   int // futures that have been polled, and are not ready or dropped
@@ -134,7 +134,7 @@ func (sub *Subscription[T]) Close() {
 	for position := max(sub.next, b.first); position < b.end(); position++ {
 		b.read(position)
 	}
-	if sub.waiting > 0 { // rare, so the other subscribers may as well wake too
+	if sub.waiting > 0 { // rare, so waking the other subscribers too costs little
 		b.waiting.WakeAll(&woken)
 	}
 }

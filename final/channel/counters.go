@@ -8,9 +8,10 @@ import (
 	"github.com/edo/edo/final/internal/wait"
 )
 
-// counters is all of a queue but its values: two semaphores. A send takes a permit
-// from room and gives one to filled; a receive does the opposite. It is apart from
-// the values because Go inlines far less into generic code.
+// counters holds all of a queue's state except its values: mainly two semaphores. A
+// send takes a permit from room and gives one to filled; a receive does the
+// opposite. The type is separate from the values because Go inlines far less into
+// generic code.
 //
 // Closing room stops new sends. Filled is closed when no value can come any more.
 type counters struct {
@@ -18,15 +19,16 @@ type counters struct {
 	room   wait.Permits
 	filled wait.Permits
 
-	stored    int // values
+	stored    int // values in the buffer
 	reserved  int // reservations that are neither used nor given up
-	senders   int // that are not closed
+	senders   int // senders that are not closed
 	tickets   wait.Tickets
 	abandoned bool // the receiver was dropped
 }
 
 // begin is the start of each poll. If it gets a permit it returns with mu held, for
-// the caller to move a value. Shut is whether the caller's own end is closed.
+// the caller to move a value. The shut parameter says whether the caller's own end
+// is closed.
 func (c *counters) begin(cx *future.Context, from *wait.Permits, claim *wait.Claim, shut *bool) wait.Outcome {
 	if !task.Of(cx).Charge() {
 		return wait.Unavailable
@@ -54,13 +56,13 @@ func (c *counters) waitsOn(p *wait.Permits) wait.Cause {
 	return wait.OnReceive
 }
 
-// sent follows the adding of a value, and unlocks.
+// sent is called after a value is added. It unlocks mu.
 func (c *counters) sent(s future.Scope) {
 	c.stored++
 	c.filled.Pass(&c.mu, s)
 }
 
-// received follows the removing of a value, and unlocks.
+// received is called after a value is removed. It unlocks mu.
 func (c *counters) received(s future.Scope) {
 	c.stored--
 	if !c.room.IsClosed() {
@@ -77,7 +79,7 @@ func (c *counters) close(woken *wait.Wakers) {
 	c.endIfDrained(woken)
 }
 
-// endIfDrained must follow each change that could make its condition true.
+// endIfDrained must be called after each change that could make its condition true.
 func (c *counters) endIfDrained(woken *wait.Wakers) {
 	if c.room.IsClosed() && c.stored == 0 && c.reserved == 0 {
 		c.filled.Close(woken)

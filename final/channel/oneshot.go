@@ -39,7 +39,7 @@ func (o *oneshot[T]) settle(s future.Scope, result future.Result[T]) (stored boo
 type OneshotSender[T any] oneshot[T]
 
 // Send sends v without waiting. If the receiver was dropped, or the sender has sent
-// or closed already, it drops v and returns [ErrClosed]. S may be nil.
+// or closed already, it drops v and returns [ErrClosed]. The scope s may be nil.
 func (tx *OneshotSender[T]) Send(s future.Scope, v T) error {
 	if !(*oneshot[T])(tx).settle(s, future.Result[T]{Value: v}) {
 		task.DropValue(v)

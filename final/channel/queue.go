@@ -14,7 +14,7 @@ func Bounded[T any](capacity int) (*Sender[T], *Receiver[T]) {
 }
 
 // Unbounded returns the two ends of a queue that is never full, so
-// [Sender.TrySend] always has room. Nothing but memory stops a fast sender.
+// [Sender.TrySend] always has room. Only memory limits a fast sender.
 func Unbounded[T any]() (*Sender[T], *Receiver[T]) { return Bounded[T](wait.All) }
 
 // A queue is a buffer between two semaphores. A value moves only in the poll that
@@ -24,7 +24,7 @@ type queue[T any] struct {
 	values ring[T] // guarded by mu
 }
 
-// errorOf words an outcome, using unavailable for "not now".
+// errorOf turns an outcome into an error, using unavailable for "not now".
 func errorOf(outcome wait.Outcome, unavailable error) error {
 	switch outcome {
 	case wait.Acquired:

@@ -6,8 +6,8 @@ import (
 	"github.com/edo/edo/final/internal/wait"
 )
 
-// A Receiver is the receiving end of a queue. Tasks may share it, as they may a Go
-// channel: each value goes to one of them.
+// A Receiver is the receiving end of a queue. Tasks may share it, as goroutines
+// share a Go channel: each value goes to one of them.
 type Receiver[T any] struct{ queue *queue[T] }
 
 // Recv returns a future for the oldest value. It fails with [ErrClosed] once the
@@ -16,7 +16,8 @@ type Receiver[T any] struct{ queue *queue[T] }
 // Dropping it loses no value.
 func (rx *Receiver[T]) Recv() *Recv[T] { return &Recv[T]{queue: rx.queue} }
 
-// TryRecv is Recv that fails with [ErrEmpty] where that would wait. S may be nil.
+// TryRecv is Recv that fails with [ErrEmpty] where that would wait. The scope s may
+// be nil.
 func (rx *Receiver[T]) TryRecv(s future.Scope) (v T, err error) {
 	q := rx.queue
 	q.mu.Lock()
@@ -36,8 +37,9 @@ func (rx *Receiver[T]) Len() int {
 	return rx.queue.values.len
 }
 
-// Close fails the sends that are waiting, and all later ones. What was sent or
-// reserved for can still be received. Closing again does nothing.
+// Close fails the sends that are waiting, and all later ones. Values that were
+// sent, or that have a reservation, can still be received. Closing again does
+// nothing.
 func (rx *Receiver[T]) Close() {
 	var woken wait.Wakers
 	rx.queue.mu.Lock()
@@ -85,7 +87,8 @@ func (f *Recv[T]) Poll(cx *future.Context) future.Poll[future.Result[T]] {
 	return ready(v, nil)
 }
 
-// Drop gives up the future's place. A value that was set aside for it passes on.
+// Drop gives up the future's place. A value that was set aside for it goes to the
+// next waiter.
 func (f *Recv[T]) Drop() {
 	if q := take(&f.queue); q != nil {
 		q.cancel(&q.filled, &f.claim)

@@ -37,7 +37,7 @@ type Reservation[T any] struct {
 }
 
 // Send sends v without waiting, or drops it if the receiver has been dropped. It
-// panics if the reservation has been used or dropped. S may be nil.
+// panics if the reservation has been used or dropped. The scope s may be nil.
 func (r Reservation[T]) Send(s future.Scope, v T) {
 	const spent = "channel: Send on a Reservation that was used, dropped or never made"
 	q := r.queue
@@ -71,7 +71,7 @@ func (r Reservation[T]) Drop() {
 	if q.tickets.Redeem(r.ticket) {
 		q.reserved--
 		q.room.Release(1, &woken)
-		q.endIfDrained(&woken) // the receiver may be waiting for this alone
+		q.endIfDrained(&woken) // the receiver may be waiting only for this reservation
 	}
 	woken.UnlockAndWake(&q.mu, nil)
 }

@@ -20,7 +20,8 @@ type Sender[T any] struct {
 func (tx *Sender[T]) Send(v T) *Send[T] { return &Send[T]{sender: tx, value: v} }
 
 // TrySend sends v if there is room and no other sender is waiting. Otherwise it
-// returns [ErrFull] or [ErrClosed], and v is still the caller's. S may be nil.
+// returns [ErrFull] or [ErrClosed], and v is still the caller's. The scope s may be
+// nil.
 func (tx *Sender[T]) TrySend(s future.Scope, v T) error {
 	q := tx.queue
 	q.mu.Lock()
@@ -44,10 +45,10 @@ func (tx *Sender[T]) Clone() *Sender[T] {
 	return &Sender[T]{queue: q, closed: tx.closed}
 }
 
-// Close says that this sender is done: a send of its own fails when it is next
-// polled. Closing again does nothing. When the last clone is closed, sends that are
-// waiting are woken, and the receiver gets [ErrClosed] after the values that are in
-// the queue or reserved for.
+// Close says that this sender is done: each of its sends fails when it
+// is next polled. Closing again does nothing. When the last clone is closed, sends
+// that are waiting are woken, and the receiver gets [ErrClosed] after the values
+// that are in the queue or have a reservation.
 func (tx *Sender[T]) Close() {
 	var woken wait.Wakers
 	q := tx.queue

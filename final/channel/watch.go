@@ -7,7 +7,7 @@ import (
 	"github.com/edo/edo/final/internal/wait"
 )
 
-// A Watch holds one value, and tells its watchers when that is replaced. A slow
+// A Watch holds one value, and tells its watchers when the value is replaced. A slow
 // watcher skips to the latest. The zero Watch holds T's zero value.
 type Watch[T any] struct {
 	mu      sync.Mutex
@@ -28,7 +28,7 @@ func (w *Watch[T]) Get() T {
 }
 
 // Set replaces the value, which counts as a change even if the two are equal. It
-// never waits, and fails only with [ErrClosed]. S may be nil.
+// never waits, and fails only with [ErrClosed]. The scope s may be nil.
 func (w *Watch[T]) Set(s future.Scope, v T) error {
 	var woken wait.Wakers
 	w.mu.Lock()
@@ -74,8 +74,9 @@ func (r *Watcher[T]) Get() T {
 	return r.watch.value
 }
 
-// Changed returns a future for the latest value, once that is one not yet seen. It
-// fails with [ErrClosed] if the watch is closed and its last value has been seen.
+// Changed returns a future for the latest value. It waits until there is one that
+// this watcher has not seen. It fails with [ErrClosed] if the watch is closed and
+// its last value has been seen.
 //
 // Dropping it misses no change.
 func (r *Watcher[T]) Changed() *Changed[T] { return &Changed[T]{watcher: r} }

@@ -25,8 +25,8 @@ type File struct {
 	job     *final.JoinHandle[error] // the last job, until its end has been seen
 	reading bool                     // that job is a read
 
-	// What the last read found, and Read has yet to hand out. While there is a job,
-	// these are the job's.
+	// What the last read found, and Read has not returned yet. While there is a job,
+	// only the job may use these.
 	unread  []byte
 	readErr error
 	scratch []byte
@@ -68,7 +68,7 @@ func (f *File) fill(size int) {
 // Write returns a future that writes all of buf. Its result is the count, which is
 // less than len(buf) only with an error.
 //
-// Dropping it writes all of buf or, if its job had yet to be spawned, none.
+// Dropping it writes all of buf or, if its job was not spawned yet, none.
 func (f *File) Write(buf []byte) future.Future[future.Result[int]] {
 	return try(func(co *future.Co) (int, error) {
 		var n int
@@ -83,7 +83,7 @@ func (f *File) Write(buf []byte) future.Future[future.Result[int]] {
 }
 
 // SeekTo returns a future that moves to offset, as os.File's Seek does. Its result is
-// the new position. Dropping it leaves either position.
+// the new position. If it is dropped, the seek may or may not happen.
 func (f *File) SeekTo(offset int64, whence int) future.Future[future.Result[int64]] {
 	return try(func(co *future.Co) (int64, error) {
 		var position int64
@@ -129,11 +129,11 @@ func (f *File) Close() future.Future[error] {
 	}), f.Drop)
 }
 
-// Drop closes the file here and now, and is harmless after Close: use it in a defer.
-// A dropped write that has yet to start is lost.
+// Drop closes the file immediately, and is harmless after Close: use it in a defer.
+// A dropped write that has not started is lost.
 func (f *File) Drop() { f.os.Close() }
 
-// run does job on the pool, after any that was left running.
+// run does job on the pool, after any job that was left running.
 func (f *File) run(co *future.Co, job func() error) error {
 	if err := f.settle(co); err != nil {
 		return err

@@ -1,9 +1,10 @@
 // Package file reads and writes files without holding up a worker.
 //
-// The reactor cannot help: a poller calls a regular file always ready, and the read
-// then blocks on the disk all the same. So each operation is a job on the blocking
-// pool, which costs two switches of thread. Move large pieces, and for anything
-// else in package os, or many steps in a row, call final.SpawnBlocking yourself.
+// The reactor cannot help: a poller says that a regular file is always ready, and
+// the read then blocks on the disk anyway. So each operation is a job on the
+// blocking pool, which costs two thread switches. Move large pieces, and for
+// anything else in package os, or many steps in a row, call final.SpawnBlocking
+// yourself.
 //
 // Errors are those of package os.
 package file
@@ -26,8 +27,8 @@ func ReadFile(name string) future.Future[future.Result[[]byte]] {
 	})
 }
 
-// WriteFile returns a future that does as os.WriteFile. Once it has been polled,
-// dropping it does not stop the write, which has its own copy of data.
+// WriteFile returns a future that does what os.WriteFile does. Once it has been
+// polled, dropping it does not stop the write, which has its own copy of data.
 func WriteFile(name string, data []byte, perm fs.FileMode) future.Future[error] {
 	return future.Async(func(co *future.Co) error {
 		data := bytes.Clone(data)
@@ -44,8 +45,8 @@ func Create(name string) future.Future[future.Result[*File]] {
 	return OpenFile(name, os.O_RDWR|os.O_CREATE|os.O_TRUNC, 0o666)
 }
 
-// OpenFile returns a future that does as os.OpenFile. If it is dropped after its
-// first poll, the file is still opened, and then closed.
+// OpenFile returns a future that does what os.OpenFile does. If it is dropped after
+// its first poll, the file is still opened, and then closed.
 func OpenFile(name string, flag int, perm fs.FileMode) future.Future[future.Result[*File]] {
 	return try(func(co *future.Co) (*File, error) {
 		return onPool(co, func() (*File, error) {

@@ -26,7 +26,7 @@ type host struct{ clock *clock.Clock }
 
 func (h host) Clock() *clock.Clock { return h.clock }
 
-// New takes f over, without polling it. Finish the task or drop it: an async
+// New takes ownership of f, without polling it. Finish the task or drop it: an async
 // body that is left waiting is never collected.
 func New[T any](f future.Future[T]) *Task[T] {
 	t := &Task[T]{future: f, host: host{clock.New(1, true, func() {})}}
@@ -47,7 +47,7 @@ func Scope() future.Scope {
 // reaches the caller.
 func (t *Task[T]) Poll() (v T, ready bool) { return t.PollBudget(task.Unlimited) }
 
-// PollBudget is Poll with a budget of so many operations.
+// PollBudget is Poll with a budget of the given number of operations.
 func (t *Task[T]) PollBudget(budget int) (v T, ready bool) {
 	if t.future == nil {
 		panic("futuretest: Poll after the future was ready or dropped")
@@ -65,8 +65,8 @@ func (t *Task[T]) PollBudget(budget int) (v T, ready bool) {
 // It may be called from any goroutine.
 func (t *Task[T]) Woken() bool { return t.woken.Load() }
 
-// Advance moves the task's clock on by d, and fires the timers that are then due.
-// Deadlines round up to a whole millisecond.
+// Advance moves the task's clock forward by d, and fires the timers that are then
+// due. Deadlines round up to a whole millisecond.
 func (t *Task[T]) Advance(d time.Duration) {
 	c := t.host.clock
 	c.Advance(d)
@@ -77,7 +77,8 @@ func (t *Task[T]) Advance(d time.Duration) {
 	}
 }
 
-// Drop gives up on the future. It is idempotent, and harmless once it is ready.
+// Drop gives up on the future. It is idempotent, and harmless once the future is
+// ready.
 func (t *Task[T]) Drop() {
 	f := t.future
 	t.future = nil

@@ -11,7 +11,8 @@ type Mutex struct{ stock stock }
 
 // Lock returns a future for the lock's guard.
 //
-// Dropping it gives up its place. If the lock had been handed to it, that passes on.
+// Dropping it gives up its place. If the lock had been handed to it, the next
+// waiter gets the lock.
 func (m *Mutex) Lock() *Lock { return &Lock{request{stock: &m.stock, n: wait.All}} }
 
 // TryLock takes the lock if nobody holds it or waits for it.
@@ -21,13 +22,13 @@ func (m *Mutex) TryLock() (Guard, bool) { return tryLock(&m.stock, wait.All) }
 // unlocked.
 //
 // A writer that waits holds up the readers behind it. So a task that holds a read
-// lock must not wait for a second: a writer may have come between.
+// lock must not wait for a second: a writer may have arrived between the two.
 type RWMutex struct{ stock stock }
 
-// Lock returns a future for the write lock. Dropping it is as for [Mutex.Lock].
+// Lock returns a future for the write lock. Dropping it works as in [Mutex.Lock].
 func (m *RWMutex) Lock() *Lock { return &Lock{request{stock: &m.stock, n: wait.All}} }
 
-// RLock returns a future for a read lock. Dropping it is as for [Mutex.Lock].
+// RLock returns a future for a read lock. Dropping it works as in [Mutex.Lock].
 func (m *RWMutex) RLock() *Lock { return &Lock{request{stock: &m.stock, n: 1}} }
 
 // TryLock takes the write lock if nobody holds either kind, or waits.
@@ -42,8 +43,8 @@ func tryLock(st *stock, n int) (Guard, bool) {
 }
 
 // A Guard stands for a lock that is held. Its copies stand for the same hold, and
-// only the first Unlock or Drop of any of them counts: a stale guard cannot unlock
-// the next holder. The zero Guard holds nothing.
+// only the first Unlock or Drop of any of them counts: a stale guard cannot release
+// the next holder's lock. The zero Guard holds nothing.
 type Guard struct{ hold hold }
 
 // Unlock hands the lock to whoever has waited longest. It never waits, and s may

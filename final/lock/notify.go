@@ -21,15 +21,17 @@ type Notify struct {
 // chosen says that a waiter has been given a NotifyOne, and has not yet used it.
 type chosen bool
 
-// Notified returns a future that is ready after a [Notify.NotifyOne] that falls to
+// Notified returns a future that is ready after a [Notify.NotifyOne] that chooses
 // it, or after any [Notify.NotifyAll] from now on, even one before its first poll.
 // So make the future, then check your condition, and only then await it.
 //
-// Dropping it gives up its place. A NotifyOne that had fallen to it passes on.
+// Dropping it gives up its place. If a NotifyOne had chosen it, that notification
+// is passed on.
 func (n *Notify) Notified() *Notified { return &Notified{notify: n, round: n.rounds.Load()} }
 
 // NotifyOne wakes the future that has waited longest. If none is waiting, the next
-// to be polled is ready at once; several such calls count as one. S may be nil.
+// to be polled is ready at once; several such calls count as one. The scope s may
+// be nil.
 func (n *Notify) NotifyOne(s future.Scope) {
 	var woken wait.Wakers
 	n.mu.Lock()
@@ -46,8 +48,8 @@ func (n *Notify) chooseOne(woken *wait.Wakers) {
 	}
 }
 
-// NotifyAll makes ready every future that exists, and stores nothing for later
-// ones. S may be nil.
+// NotifyAll makes every existing future ready, and stores nothing for later
+// ones. The scope s may be nil.
 func (n *Notify) NotifyAll(s future.Scope) {
 	var woken wait.Wakers
 	n.mu.Lock()

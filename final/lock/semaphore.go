@@ -30,7 +30,8 @@ func NewSemaphore(size int) *Semaphore {
 // Acquire returns a future for n permits. It fails with [ErrClosed], or at once if
 // n is negative or more than the semaphore's size.
 //
-// Dropping it gives up its place. Permits that were set aside for it pass on.
+// Dropping it gives up its place. Permits that were set aside for it go to the next
+// waiters.
 func (sem *Semaphore) Acquire(n int) *Acquire {
 	return &Acquire{request{stock: &sem.stock, n: n}, sem.size}
 }
@@ -53,7 +54,7 @@ func (sem *Semaphore) Available() int {
 }
 
 // Close fails every Acquire that is not yet ready, and all later ones. Permits that
-// are held stay good. Closing again does nothing.
+// are held stay valid. Closing again does nothing.
 func (sem *Semaphore) Close() {
 	var woken wait.Wakers
 	sem.stock.mu.Lock()

@@ -1,4 +1,4 @@
-// Package machine is what the code that `edo compile` writes calls. It is not
+// Package machine is called by the code that `edo compile` writes. It is not
 // for use by hand: see docs/compiler.md.
 //
 // Each thing here does for a state machine what package future does for a body on
@@ -11,15 +11,15 @@ import (
 	"github.com/edo/edo/final/internal/thread"
 )
 
-// Version1 is named by every generated file, so that one which this package cannot
-// serve does not build.
+// Version1 is named by every generated file, so that a file which this package
+// does not support fails to build.
 //
 // Besides this package, version 1 relies on the leaf futures that docs/compiler.md
 // lists. Their constructors return the only pointer to a new value, which may be
 // copied until its first poll, and overwritten once it is ready.
 const Version1 = true
 
-// A State says at which await a machine is. The zero State has yet to start.
+// A State says at which await a machine is. The zero State has not started.
 type State uint32
 
 const (
@@ -56,10 +56,10 @@ type seal = task.Seal //nolint:unused // embedded for its method, which package 
 // A Scope stands in for a body's *future.Co where that is used as a [future.Scope].
 type Scope struct{ seal } //nolint:unused // likewise
 
-// Enter makes s name the worker that is polling.
+// Enter makes s refer to the worker that is polling.
 func (s *Scope) Enter(cx *future.Context) { task.Bind(s, task.Of(cx)) }
 
-// Exit makes s name the runtime alone, as it must between polls and in a drop.
+// Exit makes s refer only to the runtime, as it must between polls and in a drop.
 func (s *Scope) Exit() { task.Bind(s, task.Of(s).Outside) }
 
 // Drop drops a machine that has no deferred calls.

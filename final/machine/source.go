@@ -16,7 +16,7 @@ func Sum(source string) string {
 
 // Fresh panics unless the named file, as it was when the program was built, is the
 // one from which its twin was generated. It returns a value so that it can be
-// called as the package's variables are initialized.
+// called while the package's variables are initialized.
 func Fresh(name, source, sum string) bool {
 	if Sum(source) != sum {
 		panic(fmt.Sprintf("edo: the code generated from %s is stale: run `edo compile` on its package, or build without -tags edo", name))

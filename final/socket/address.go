@@ -23,7 +23,8 @@ var protocols = map[string]protocol{
 	"unix": unixStream,
 }
 
-// ipVersion returns "4" or "6" for a TCP or UDP network that insists on one, or "".
+// ipVersion returns "4" or "6" for a TCP or UDP network that requires that version,
+// or "".
 func ipVersion(network string) string { return network[len("tcp"):] }
 
 func (p protocol) socketType() int {

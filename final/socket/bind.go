@@ -14,7 +14,7 @@ import (
 	"github.com/edo/edo/final/internal/task"
 )
 
-// backlog is as long a queue of new connections as the system allows.
+// backlog asks for the longest queue of new connections that the system allows.
 const backlog = math.MaxUint16
 
 // bind is the work of Listen and ListenPacket. It returns the address that the
@@ -106,7 +106,7 @@ func setUp(fd int, network string, sa unix.Sockaddr) error {
 		}
 		_ = unix.SetsockoptInt(fd, unix.IPPROTO_IPV6, unix.IPV6_V6ONLY, v6Only) // OpenBSD has no choice
 	}
-	if p == tcp { // a server that restarts need not wait for its old connections to fade
+	if p == tcp { // a server that restarts need not wait for its old connections to expire
 		if err := unix.SetsockoptInt(fd, unix.SOL_SOCKET, unix.SO_REUSEADDR, 1); err != nil {
 			return syscallError("setsockopt", err)
 		}

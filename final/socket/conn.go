@@ -53,7 +53,7 @@ func (c *Conn) RemoteAddr() net.Addr { return c.remote }
 // net.ErrClosed. It is safe from any goroutine.
 func (c *Conn) Close() error { return c.opError("close", c.source.Close()) }
 
-// Drop closes a connection that is a result which nobody took.
+// Drop closes a connection that nobody took from its future.
 func (c *Conn) Drop() { c.Close() }
 
 // CloseWrite ends the stream that the peer reads, and leaves the other one open.
@@ -63,8 +63,8 @@ func (c *Conn) CloseWrite() error {
 	}))
 }
 
-// Control calls fn with the descriptor, so that it can set socket options. Fn must
-// not block, keep the descriptor or use c.
+// Control calls fn with the descriptor, so that it can set socket options. The
+// function must not block, keep the descriptor or use c.
 func (c *Conn) Control(fn func(fd int) error) error {
 	return c.opError("control", c.source.Control(fn))
 }

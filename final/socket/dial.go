@@ -32,7 +32,7 @@ func Dial(network, address string) future.Future[future.Result[*Conn]] {
 				return future.Result[*Conn]{Value: conn}
 			}
 			first = cmp.Or[error](first, &net.OpError{Op: "dial", Net: network, Addr: p.netAddr(peer), Err: err})
-			future.Await(co, future.Yield()) // a failure may come without a wait, or a charge
+			future.Await(co, future.Yield()) // a failure may come without waiting or using any budget
 		}
 		return future.Result[*Conn]{Err: first}
 	})
@@ -93,7 +93,7 @@ func connectResult(fd int) (_ bool, err error) {
 		return false, unix.Errno(errno)
 	}
 	if _, err := unix.Getpeername(fd); err != nil {
-		return false, unix.EAGAIN // no error and no peer: still on its way
+		return false, unix.EAGAIN // no error and no peer: still connecting
 	}
 	return false, nil
 }

@@ -40,7 +40,7 @@ func TestOutOfDescriptorsAcceptNeitherSpinsNorLosesTheClient(t *testing.T) {
 
 		restore()
 		var server *socket.Conn
-		for server == nil { // giving up early does not make the rest begin again
+		for server == nil { // giving up early does not restart the pause
 			server = future.Await(co, timer.TryTimeout(10*time.Millisecond, l.Accept())).Value
 		}
 		assert.Equal(t, client.LocalAddr(), server.RemoteAddr())

@@ -14,8 +14,9 @@ import (
 	"github.com/edo/edo/final/internal/task"
 )
 
-// acceptPause is how long a listener rests after an error. A connection for which
-// there was no descriptor stays in the queue, and no event says when there is one.
+// acceptPause is how long a listener pauses after an error. A connection for which
+// there was no descriptor stays in the queue, and no event says when a descriptor
+// is free.
 const acceptPause = 100 * time.Millisecond
 
 // A Listener accepts connections. Several tasks may wait on it at once.
@@ -51,7 +52,7 @@ func (l *Listener) Addr() net.Addr { return l.addr }
 // safe from any goroutine.
 func (l *Listener) Close() error { return l.opError("close", l.source.Close()) }
 
-// Drop closes a listener that is a result which nobody took.
+// Drop closes a listener that nobody took from its future.
 func (l *Listener) Drop() { l.Close() }
 
 func (l *Listener) opError(op string, err error) error {
@@ -63,7 +64,7 @@ func (l *Listener) opError(op string, err error) error {
 
 // Accept returns a future for the next connection. Only net.ErrClosed is final.
 // After another error, such as running out of descriptors, a server should just
-// accept again. That does not spin: the listener first rests for 100 ms, unless
+// accept again. That does not spin: the listener first pauses for 100 ms, unless
 // the runtime has no timers (Config.DisableTime).
 //
 // Dropping it loses nothing: a connection is taken only in the poll that is ready.

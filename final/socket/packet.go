@@ -38,10 +38,10 @@ func (c *PacketConn) LocalAddr() net.Addr { return c.local }
 // It is safe from any goroutine.
 func (c *PacketConn) Close() error { return c.opError("close", nil, c.source.Close()) }
 
-// Drop closes a socket that is a result which nobody took.
+// Drop closes a socket that nobody took from its future.
 func (c *PacketConn) Drop() { c.Close() }
 
-// Control is as [Conn.Control]. Broadcast and multicast are options to set with it.
+// Control is like [Conn.Control]. Broadcast and multicast are options to set with it.
 func (c *PacketConn) Control(fn func(fd int) error) error {
 	return c.opError("control", nil, c.source.Control(fn))
 }

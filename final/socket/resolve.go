@@ -19,7 +19,7 @@ type resolved = future.Result[[]netip.AddrPort]
 // Dropping it cancels the look-up.
 func Resolve(network, address string) future.Future[future.Result[[]netip.AddrPort]] {
 	return future.Async(func(co *future.Co) resolved {
-		future.Await(co, future.Yield()) // an answer may come without a wait, or a charge
+		future.Await(co, future.Yield()) // an answer may come without waiting or using any budget
 		if p := protocols[network]; p != tcp && p != udp {
 			return resolved{Err: net.UnknownNetworkError(network)}
 		}

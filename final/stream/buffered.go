@@ -11,8 +11,8 @@ import (
 // ErrTooLong says that a read reached its limit before its delimiter.
 var ErrTooLong = errors.New("stream: too long")
 
-// The buffer starts at minBuffer and doubles as bytes arrive, never on a peer's
-// promise of them. One that has outgrown maxIdleBuffer is let go when it is empty.
+// The buffer starts at minBuffer and doubles as bytes arrive, never because a peer
+// says that they will. A buffer larger than maxIdleBuffer is freed when it is empty.
 const (
 	minBuffer     = 4 << 10
 	maxIdleBuffer = 64 << 10
@@ -22,8 +22,8 @@ const (
 // length. It belongs to one task at a time, and does one read at a time.
 //
 // A read that fails or is dropped consumes nothing, so any of them can go in a
-// Select or under a timeout. A slice that a read yields is part of the buffer, and
-// is good until the next read.
+// Select or under a timeout. A slice that a read returns is part of the buffer, and
+// is valid until the next read.
 type BufferedReader struct {
 	read       func([]byte) Count
 	buf        []byte
@@ -68,8 +68,8 @@ func (r *BufferedReader) ReadFull(n int) future.Future[future.Result[[]byte]] {
 }
 
 // ReadUntil returns a future for the bytes up to and including the next delim. It
-// fails with [ErrTooLong] as soon as they must number more than limit, and at the
-// end of the stream as ReadFull does. Dropping it loses nothing.
+// fails with [ErrTooLong] as soon as it knows that there are more than limit of
+// them, and at the end of the stream as ReadFull does. Dropping it loses nothing.
 func (r *BufferedReader) ReadUntil(delim byte, limit int) future.Future[future.Result[[]byte]] {
 	return r.scan(until(delim, limit))
 }

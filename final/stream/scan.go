@@ -32,8 +32,8 @@ func until(delim byte, limit int) splitter {
 	}
 }
 
-// A scan is the future behind every read: it fills the buffer until split is
-// content. All its progress is in the buffer, which is why it is safe to drop.
+// A scan is the future behind every read: it fills the buffer until split has
+// enough. All its progress is in the buffer, which is why it is safe to drop.
 type scan struct {
 	reader  *BufferedReader
 	split   splitter
@@ -53,7 +53,7 @@ func (s *scan) Poll(cx *future.Context) future.Poll[piece] {
 			s.filling = nil
 			r.end, r.err = r.end+got.Value, got.Err
 		}
-		if !cx.Charge() { // what is in the buffer is always ready, so it must not be free
+		if !cx.Charge() { // what is in the buffer is always ready, so reading it must use budget
 			return future.Pending[piece]()
 		}
 		if p, done := s.cut(); done {

@@ -12,10 +12,11 @@ import (
 // A Count is a future for the number of bytes that a read or a write moved.
 type Count = future.Future[future.Result[int]]
 
-// A Reader is an io.Reader whose Read is a future. A read yields bytes or an error,
+// A Reader is an io.Reader whose Read is a future. A read gives bytes or an error,
 // not both, and dropping it loses nothing.
 //
-// F lets Read return a concrete type, as a socket's does. Go infers it.
+// The type parameter F lets Read return a concrete type, as a socket's does. Go
+// infers it.
 type Reader[F Count] interface {
 	Read(buf []byte) F
 }
@@ -29,7 +30,8 @@ type Writer[F Count] interface {
 const copyBuffer = 32 << 10
 
 // Copy returns a future that copies src to dst until io.EOF, which is not an error.
-// Its result has the number of bytes written, with an error too. It closes neither.
+// Its result has the number of bytes written, even when there is an error. It
+// closes neither stream.
 //
 // Dropping it may lose up to 32 KiB that were read and not yet written.
 func Copy[W, R Count](dst Writer[W], src Reader[R]) future.Future[future.Result[int64]] {

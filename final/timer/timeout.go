@@ -10,8 +10,8 @@ import (
 )
 
 // Timeout returns a future for f's value. If f is not ready within d of the first
-// poll, it is dropped, and the result is context.DeadlineExceeded. F is polled
-// first, so a value beats a deadline that has just passed.
+// poll, it is dropped, and the result is context.DeadlineExceeded. Each poll tries
+// f first, so a value beats a deadline that has just passed.
 //
 // Dropping it drops f and frees the timer. If f can itself fail, use [TryTimeout].
 func Timeout[T any](d time.Duration, f future.Future[T]) *Limit[T] {
@@ -38,8 +38,9 @@ func (l *Limit[T]) Poll(cx *future.Context) future.Poll[future.Result[T]] {
 		cx.Wake(cx.Waker())
 		return future.Pending[future.Result[T]]()
 	}
-	// The alarm does not ask for budget, or an inner future that spends it all would
-	// never time out. Expiring still costs a unit, so that a loop of timeouts yields.
+	// The alarm does not ask for budget. If it did, an inner future that spends it all
+	// would never time out. Expiring still costs a unit, so that a loop of timeouts
+	// yields.
 	if !l.alarm.Poll(in) {
 		return future.Pending[future.Result[T]]()
 	}

@@ -13,7 +13,8 @@ import (
 )
 
 // docs/tracing.md has these benchmarks' figures, and says how they were taken. The
-// tasks are state machines that do no work, so the hooks weigh as much as they can.
+// tasks are state machines that do no work, so the hooks' share of the cost is as
+// large as it can be.
 
 func BenchmarkOff(b *testing.B) { benchmark(b, final.Config{Workers: 1}) }
 

@@ -10,7 +10,7 @@ import (
 	"github.com/edo/edo/final/internal/task"
 )
 
-// formatVersion is that of the file which docs/tracing.md describes. Within a
+// formatVersion is the version of the file that docs/tracing.md describes. Within a
 // version the file may gain keys and values, and nothing else may change.
 const formatVersion = 1
 

@@ -34,8 +34,8 @@ type WorkerMetrics struct {
 	Parked bool
 }
 
-// Counts are totals since the runtime began. Each counts on the side that acts: a
-// wake for the waker, and a steal for the thief.
+// Counts are totals since the runtime began. An action is counted for whoever does
+// it: a wake for the side that wakes, and a steal for the thief.
 type Counts struct {
 	Spawns       uint64
 	Polls        uint64
@@ -46,7 +46,7 @@ type Counts struct {
 	Parks        uint64
 	Timers       uint64 // timers that fired
 	Readiness    uint64 // waits for a socket that ended
-	ForcedYields uint64 // polls that ended for want of budget
+	ForcedYields uint64 // polls that ended because the budget ran out
 
 	Busy time.Duration // in polls that have ended
 }

@@ -28,9 +28,9 @@ type Recorder struct {
 	closers []func() error
 }
 
-// NewRecorder returns a recorder that keeps the first so many events, at 64 bytes
-// each, and counts the rest as dropped. Zero is enough for metrics and the console.
-// It panics if events is negative.
+// NewRecorder returns a recorder that keeps the given number of events, at 64 bytes
+// each, and counts all later ones as dropped. Zero is enough for metrics and the
+// console. It panics if events is negative.
 func NewRecorder(events int) *Recorder {
 	if events < 0 {
 		panic("trace: NewRecorder with a negative number of events")
@@ -63,7 +63,7 @@ func (r *Recorder) onClose(fn func() error) {
 }
 
 // Close writes the file of [Create], and ends [Recorder.ServeConsole]. Close the
-// runtimes first, for the file to show how they ended. A second Close, or that of
+// runtimes first, so that the file shows how they ended. A second Close, or Close on
 // a nil Recorder, does nothing.
 func (r *Recorder) Close() (err error) {
 	if r == nil {

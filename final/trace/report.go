@@ -51,7 +51,8 @@ type taskReport struct {
 	Busy, Idle, Scheduled, LongestPoll    time.Duration
 }
 
-// orders put the largest number first, and the first name.
+// orders put the largest count or time first. The other columns go in ascending
+// order.
 var orders = map[string]func(a, b observe.Status) int{
 	"id":    func(a, b observe.Status) int { return cmp.Compare(a.ID, b.ID) },
 	"name":  func(a, b observe.Status) int { return cmp.Compare(a.Name, b.Name) },
@@ -97,7 +98,7 @@ func (r *Recorder) report(q query) report {
 	return out
 }
 
-// A ranking finds the first of many tasks, in room for twice the limit.
+// A ranking finds the first of many tasks, and stores at most twice the limit.
 type ranking struct {
 	query       query
 	limit, seen int

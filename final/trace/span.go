@@ -9,7 +9,7 @@ import (
 )
 
 // Span returns f with a name and attributes, which apply whenever f is polled: across
-// its awaits, and on whichever worker. A task that is spawned on a span takes its
+// its awaits, and on any worker. A task that is spawned on a span takes its
 // name. Tasks that f spawns inherit nothing. Dropping the span drops f.
 func Span[T any](name string, f future.Future[T], attrs ...slog.Attr) future.Future[T] {
 	return &span[T]{inner: f, frame: frame{name: name, attrs: attrs}}
@@ -22,7 +22,7 @@ type span[T any] struct {
 }
 
 // A frame is a span in the stack of those that are being polled. Context.Span is
-// the top. Each poll builds the stack afresh, so nothing has to follow a task.
+// the top. Each poll builds the stack again, so nothing has to follow a task.
 type frame struct {
 	name  string
 	attrs []slog.Attr
@@ -64,7 +64,7 @@ func (f *frame) Label() observe.Label {
 // first, and with their names as the attribute "span": "client/get".
 //
 // A body that is being dropped is in no span, so make the logger before a defer
-// needs it. In no span, Logger returns base.
+// needs it. Outside any span, Logger returns base.
 func Logger(s future.Scope, base *slog.Logger) *slog.Logger {
 	top, _ := task.Of(s).Span.(*frame)
 	if top == nil {

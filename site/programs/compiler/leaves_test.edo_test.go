@@ -27,11 +27,11 @@ import (
 //
 //go:embed "leaves_test.go"
 var fileLeaves_testSource string
-var _ = machine.Version1 && machine.Fresh("leaves_test.go", fileLeaves_testSource, "0456e6c447c27e9c")
+var _ = machine.Version1 && machine.Fresh("leaves_test.go", fileLeaves_testSource, "4d7a43f0460d0db5")
 
 //line leaves_test.go:17
 
-// everyLeaf goes round the common awaits, and counts the rounds that went well.
+// everyLeaf loops over the common awaits, and counts the rounds that went well.
 func everyLeaf(rounds int) future.Future[int] {
 	return newEveryLeafMachine(rounds)
 }

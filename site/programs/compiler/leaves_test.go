@@ -15,7 +15,7 @@ import (
 	"github.com/edo/edo/final/timer"
 )
 
-// everyLeaf goes round the common awaits, and counts the rounds that went well.
+// everyLeaf loops over the common awaits, and counts the rounds that went well.
 func everyLeaf(rounds int) future.Future[int] {
 	return future.Async(func(co *future.Co) (good int) {
 		var mu lock.Mutex

@@ -1,5 +1,5 @@
-// Tour weighs the async bodies that the book's tour of the compiler shows. Run it
-// with and without -tags edo.
+// Compiler measures the memory of the async bodies in the book's tour of the
+// compiler. Run it with and without -tags edo.
 package main
 
 import (
@@ -29,7 +29,7 @@ func main() {
 }
 
 // weighSleepers returns the heap and stack that a sleeping add takes, with its task
-// and its timer, and how many goroutines they need between them.
+// and its timer, and how many goroutines they need in total.
 func weighSleepers(tasks int) (bytes, goroutines int, err error) {
 	rt, err := final.New(final.Config{Workers: 1})
 	if err != nil {

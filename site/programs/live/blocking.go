@@ -85,7 +85,7 @@ func limited[T any](seats *lock.Semaphore, fn func() T) future.Future[future.Res
 	})
 }
 
-// A gauge counts the calls of its job that are under way.
+// A gauge counts the calls of its job that are running.
 type gauge struct {
 	mu        sync.Mutex
 	now, most int

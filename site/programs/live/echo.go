@@ -16,7 +16,7 @@ func serve(listener *socket.Listener) future.Future[struct{}] {
 	return future.Async(func(co *future.Co) struct{} {
 		for {
 			conn, err := future.Try(co, listener.Accept())
-			if err != nil { // out of descriptors, most likely: Accept rests and tries again
+			if err != nil { // out of descriptors, most likely: Accept pauses and tries again
 				log.Print(err)
 				continue
 			}

@@ -14,7 +14,7 @@ import (
 	"github.com/edo/edo/final/trace"
 )
 
-// request has one client visit an echo server with one worker, and prints what the
+// request connects one client to an echo server with one worker, and prints what the
 // runtime recorded. The client makes each move only when the worker is asleep.
 func request() {
 	rec := trace.NewRecorder(1000)
@@ -36,7 +36,8 @@ func request() {
 	narrate(eventsOf(rec), "A client connects.", "It says hello.", "It hangs up.")
 }
 
-// waitUntilParked returns once every worker sleeps, after at least so many polls.
+// waitUntilParked returns once every worker sleeps, after at least the given number
+// of polls.
 func waitUntilParked(rec *trace.Recorder, polls uint64) {
 	for ; ; time.Sleep(time.Millisecond) {
 		total, parked := uint64(0), true
@@ -67,8 +68,8 @@ func eventsOf(rec *trace.Recorder) []event {
 	return file.TraceEvents
 }
 
-// narrate prints a line an event, with one of moves before each socket's news. It
-// leaves out the turns of the driver that woke nobody.
+// narrate prints a line for each event, and one of moves before each wake by a
+// socket. It leaves out the turns of the driver that woke nobody.
 func narrate(events []event, moves ...string) {
 	polled := false
 	for _, e := range events {

@@ -51,7 +51,7 @@ func slow(co *future.Co) {
 	readSlowly(co, "watch", watcher.Changed)
 }
 
-// A deposit asks the bank to add to the balance, and to say what that makes.
+// A deposit asks the bank to add to the balance, and to reply with the new balance.
 type deposit struct {
 	amount int
 	reply  *channel.OneshotSender[int]
@@ -70,7 +70,7 @@ func bank(requests *channel.Receiver[deposit]) future.Future[struct{}] {
 				return
 			}
 			balance += d.amount
-			_ = d.reply.Send(co, balance) // if the asker has gone, never mind
+			_ = d.reply.Send(co, balance) // it does not matter if the asker has gone
 		}
 	}), requests.Drop)
 }
@@ -97,7 +97,7 @@ func stuck(co *future.Co) {
 	holder.Unlock(co)
 
 	_, err := future.Try(co, timer.Timeout(time.Hour, m.Lock()))
-	fmt.Println("with first still about:", err)
+	fmt.Println("with first still queued:", err)
 	first.Drop()
 	guard, err := future.Try(co, timer.Timeout(time.Hour, m.Lock()))
 	fmt.Println("with first dropped:", err)

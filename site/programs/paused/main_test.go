@@ -56,7 +56,7 @@ func Example_actor() {
 func Example_stuck() {
 	must(play(stuck))
 	// Output:
-	// with first still about: context deadline exceeded
+	// with first still queued: context deadline exceeded
 	// with first dropped: <nil>
 }
 

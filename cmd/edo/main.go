@@ -9,8 +9,8 @@ import (
 	"os/signal"
 	"syscall"
 
-	// A workspace's tests need testify. Importing it here has go download it
-	// along with the command, so that the reader can then go offline.
+	// A workspace's tests need testify. Importing it here makes the go tool download
+	// it with this command, so that the reader can then work offline.
 	_ "github.com/stretchr/testify/require"
 
 	"github.com/edo/edo"

@@ -51,20 +51,20 @@ func (a *app) rootCommand() *cobra.Command {
 	return cmd
 }
 
-// installTip is for the moment when a workspace is made, so it is given once.
+// installTip says how to install edo. It is shown once, when a workspace is made.
 func (a *app) installTip() []string {
 	pkg, ok := strings.CutPrefix(a.Self, goRun)
 	if !ok {
 		return nil
 	}
-	return []string{fmt.Sprintf("To type just `edo`, from any folder of it: go install %s", pkg)}
+	return []string{fmt.Sprintf("To type just `edo`, in any folder of the workspace: go install %s", pkg)}
 }
 
 func (a *app) serveCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "serve",
 		Short: "Serve the book on this computer",
-		Long:  "Serve serves the book on loopback. If you have a workspace, the pages show which steps pass.",
+		Long:  "Serve serves the book to this computer only, on loopback. If you have a workspace, the pages show which steps pass.",
 		Args:  cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			book, err := a.readBook(cmd.Context())
@@ -101,8 +101,9 @@ func addPortFlag(cmd *cobra.Command) {
 	cmd.Flags().Uint16("port", publish.DefaultPort, "serve the book on this port; 0 takes any free one")
 }
 
-// serve serves the book until cmd is interrupted, and runs alongside meanwhile.
-// A browser that comes while the site is being built waits in the listener's queue.
+// serve serves the book until cmd is interrupted, and runs the function alongside at
+// the same time. A browser that comes while the site is being built waits in the
+// listener's queue.
 func (a *app) serve(cmd *cobra.Command, live bool, alongside func(context.Context, *publish.Server, string)) error {
 	port, err := cmd.Flags().GetUint16("port")
 	if err != nil {

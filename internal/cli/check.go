@@ -49,7 +49,7 @@ func (a *app) check(ctx context.Context, w *workspace.Workspace, quick bool) (pr
 	return checker.Check(ctx)
 }
 
-// chosen returns the step that args name, or else the current one.
+// chosen returns the step that is named in args, or else the current one.
 func (a *app) chosen(ctx context.Context, w *workspace.Workspace, args []string) (step.Step, error) {
 	if len(args) > 0 {
 		return named(w.Book, args[0])

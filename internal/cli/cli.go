@@ -31,7 +31,7 @@ const (
 	statusInterrupted = 130
 )
 
-// errUnfinished is check's verdict, which it has already explained.
+// errUnfinished means that check found steps that do not pass, and has printed them.
 var errUnfinished = errors.New("not every step passes")
 
 type app struct {
@@ -74,11 +74,11 @@ func (a *app) readBook(ctx context.Context) (*workspace.Book, error) {
 	return workspace.ReadBook(a.Source, a.flags.Tags()...)
 }
 
-// find opens the reader's workspace, and finishes making it if that was cut short.
+// find opens the reader's workspace, and finishes making it if that was interrupted.
 func (a *app) find(book *workspace.Book) (*workspace.Workspace, error) {
 	w, err := book.Find(a.Dir)
 	if errors.Is(err, workspace.ErrNotFound) {
-		return nil, fmt.Errorf("%w: go to yours, or make one with `%s start %s`", err, a.Self, quote(a.relative(workspace.Home(a.Dir))))
+		return nil, fmt.Errorf("%w: go to your workspace, or make one with `%s start %s`", err, a.Self, quote(a.relative(workspace.Home(a.Dir))))
 	}
 	if err == nil && w.Unfinished() {
 		_, err = w.Upgrade()

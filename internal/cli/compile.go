@@ -46,7 +46,8 @@ func (a *app) compileCommand() *cobra.Command {
 	return cmd
 }
 
-// reportWarnings gives each the line that it will have when the command ends.
+// reportWarnings prints each warning with the line number that it will have when the
+// command ends.
 func (a *app) reportWarnings(plan *compile.Plan, strict, writing bool) {
 	severity, outcome := a.errOut.In(terminal.Yellow, "warning:"), "stays on a coroutine"
 	if strict {
@@ -63,7 +64,7 @@ func (a *app) reportWarnings(plan *compile.Plan, strict, writing bool) {
 
 func (a *app) reportStale(plan *compile.Plan) {
 	faults := map[compile.Kind]string{
-		compile.Create: "is missing", compile.Update: "is stale", compile.Remove: "is stale: it has no source to stand for",
+		compile.Create: "is missing", compile.Update: "is stale", compile.Remove: "is stale: it has no source to replace",
 		compile.Constrain: "lacks its build constraint",
 	}
 	for _, c := range plan.Changes {

@@ -20,7 +20,7 @@ func (a *app) consoleCommand() *cobra.Command {
 		Use:   "console SOCKET",
 		Short: "Watch the tasks and workers of a running program",
 		Long: "Console shows the tasks and workers of a program that runs on final/.\n" +
-			"The program opts in with trace's Recorder.ServeConsole, as this does:\n\n" +
+			"The program must call Recorder.ServeConsole, from package trace. This one does:\n\n" +
 			"  go run ./examples/kv -console kv.sock",
 		RunE: func(cmd *cobra.Command, args []string) error {
 			switch {
@@ -29,7 +29,7 @@ func (a *app) consoleCommand() *cobra.Command {
 			case !slices.Contains(console.Sorts, sort):
 				return fmt.Errorf("--sort is %q, but must be one of %s", sort, sorts)
 			case once || !a.out.Interactive:
-				// The path stays relative: a socket's may be only about 100 bytes long.
+				// The path stays relative: a socket's path is limited to about 100 bytes.
 				return console.Print(cmd.Context(), a.Stdout, args[0], sort)
 			}
 			return console.Watch(cmd.Context(), a.out, args[0], sort)

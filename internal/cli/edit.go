@@ -53,7 +53,7 @@ func (a *app) solveCommand() *cobra.Command {
 	var through string
 	cmd := &cobra.Command{
 		Use:     "solve {STEP... | --through CHAPTER | --all}",
-		Short:   "Fill in the reference, keeping a copy of your code",
+		Short:   "Fill in the reference solution, keeping a copy of your code",
 		Example: "  edo solve 3.2\n  edo solve --through 4",
 		RunE: a.inWorkspace(func(_ context.Context, w *workspace.Workspace, args []string) error {
 			var steps []step.Step
@@ -66,7 +66,7 @@ func (a *app) solveCommand() *cobra.Command {
 			case len(args) > 0 && !all && through == "":
 				steps, err = allNamed(w.Book, args)
 			default:
-				err = fmt.Errorf("say what to solve, in one way: `%[1]s solve 3.2`, `%[1]s solve --through 4` or `%[1]s solve --all`", a.Self)
+				err = fmt.Errorf("say what to solve, in just one of these ways: `%[1]s solve 3.2`, `%[1]s solve --through 4` or `%[1]s solve --all`", a.Self)
 			}
 			if err != nil {
 				return err
@@ -163,9 +163,9 @@ func (a *app) resetCommand() *cobra.Command {
 func (a *app) upgradeCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:   "upgrade",
-		Short: "Bring the workspace up to this version of the book",
+		Short: "Update the workspace to this version of the book",
 		Long: "Upgrade replaces the files that the book supplies, adds new steps and updates the contracts.\n" +
-			"Your code stays as it is, and a copy is kept of each changed file that held any of it.",
+			"Your code stays as it is, and edo keeps a copy of each changed file that held some of your code.",
 		Args: cobra.NoArgs,
 		RunE: a.inWorkspace(func(_ context.Context, w *workspace.Workspace, _ []string) error {
 			receipt, err := w.Upgrade()

@@ -53,7 +53,7 @@ func (a *app) absolute(name string) string {
 	return filepath.Join(a.Dir, name)
 }
 
-// relative names a file as the reader would from where they are.
+// relative returns the path that the reader would type from their current folder.
 func (a *app) relative(name string) string {
 	if short, err := filepath.Rel(a.Dir, name); err == nil && len(short) < len(name) {
 		return short

@@ -17,7 +17,7 @@ import (
 func (a *app) hintCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:   "hint [STEP]",
-		Short: "Give one more hint, from a nudge to an outline",
+		Short: "Give one more hint; each says more than the last",
 		Args:  cobra.MaximumNArgs(1),
 		RunE: a.inWorkspace(func(ctx context.Context, w *workspace.Workspace, args []string) error {
 			s, err := a.chosen(ctx, w, args)
@@ -104,8 +104,8 @@ func (a *app) compare(w *workspace.Workspace, place workspace.Place, reference s
 	}
 }
 
-// diff returns the lines of a and b, each after a minus if only a has it, a
-// plus if only b has, or else a space.
+// diff returns the lines of a and b, each with a prefix: a minus if only a has the
+// line, a plus if only b has it, or else a space.
 func diff(a, b []string) []string {
 	// common[i][j] is the length of the longest subsequence of both a[i:] and b[j:].
 	common := make([][]int, len(a)+1)

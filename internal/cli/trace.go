@@ -61,7 +61,7 @@ func (a *app) traceCommand() *cobra.Command {
 		},
 	}
 	cmd.Flags().IntVar(&options.from, "from", 1, "start at this event of a trace file")
-	cmd.Flags().Uint16Var(&options.port, "port", 0, "serve on this port, and not on any free one")
+	cmd.Flags().Uint16Var(&options.port, "port", 0, "serve on this port (by default, any free one)")
 	cmd.Flags().StringVarP(&options.output, "output", "o", "", "write the page to this new file, and serve nothing")
 	cmd.MarkFlagsMutuallyExclusive("port", "output")
 	return cmd
@@ -77,14 +77,14 @@ func (a *app) playScene(ctx context.Context, w *workspace.Workspace, chapter int
 	r, finished, err := a.checker(w).PlayScene(ctx, steps[i].Dir())
 	erase()
 	if err == nil && !finished {
-		a.errOut.Line("%s The replay shows how it got there, and `%s check` may say why.", a.errOut.In(terminal.Yellow, r.Events[len(r.Events)-1].Text), a.Self)
+		a.errOut.Line("%s The replay shows what led to this, and `%s check` may say why.", a.errOut.In(terminal.Yellow, r.Events[len(r.Events)-1].Text), a.Self)
 	}
 	return r, err
 }
 
 func (a *app) readTrace(name string, from int) (*replay.Replay, error) {
 	if from < 1 {
-		return nil, errors.New("events are numbered from 1, so --from must be at least that")
+		return nil, errors.New("events are numbered from 1, so --from must be at least 1")
 	}
 	info, err := os.Stat(a.absolute(name))
 	switch {

@@ -58,6 +58,6 @@ func main() {
 	assert.Contains(t, r.run(2, "trace", "1"), "TODO step 1.1")
 
 	r.replace(sums, blankAdd, "return 6")
-	assert.Contains(t, r.run(0, "trace", "1", "-o", "wrong.html"), "The sum is 6 The replay shows how it got there")
+	assert.Contains(t, r.run(0, "trace", "1", "-o", "wrong.html"), "The sum is 6 The replay shows what led to this")
 	assert.Contains(t, booktest.Read(t, r.dir, "wrong.html"), "The sum is 6")
 }

@@ -19,7 +19,7 @@ func (a *app) vetCommand() *cobra.Command {
 			"  mutex      a sync.Mutex that is held across an await\n" +
 			"  escape     a Co or a Context that escapes\n" +
 			"  drop       a wrapper that does not pass Drop on\n\n" +
-			"Where one is meant, put `//edo:allow CHECK REASON` on its line, or alone on the line above.",
+			"If you do one of these on purpose, put `//edo:allow CHECK REASON` on its line, or alone on the line above.",
 		RunE: func(cmd *cobra.Command, patterns []string) error {
 			if len(patterns) == 0 {
 				patterns = []string{"."}

@@ -122,7 +122,7 @@ func (v view) quoted(text string) {
 
 // blame prints which earlier chapters make the current step fail.
 func (v view) blame(ctx context.Context, report progress.Report) error {
-	erase := v.errOut.Status("Trying the earlier chapters…")
+	erase := v.errOut.Status("Checking the earlier chapters…")
 	dirs, err := v.checker(v.w).Blame(ctx, report)
 	erase()
 	current, _ := report.Current()
@@ -130,14 +130,14 @@ func (v view) blame(ctx context.Context, report progress.Report) error {
 		if first := chapter[0].Step; slices.Contains(dirs, first.Dir()) {
 			v.out.Line("\n%s", v.out.In(terminal.Yellow,
 				fmt.Sprintf("Look at your chapter %d, in %s.", first.ID.Chapter, v.relative(v.w.Path(first.Dir())))))
-			v.out.Line("It passes its own tests, but step %s passes only with the reference in its place.", current.Step.ID)
+			v.out.Line("It passes its own tests, but step %s passes only when the reference replaces that chapter.", current.Step.ID)
 			v.out.Line("Compare a step with `%s diff %s`.", v.Self, first.ID)
 		}
 	}
 	return err
 }
 
-// receipt prints what became of the files that a command replaced.
+// receipt prints what happened to the files that a command replaced.
 func (v view) receipt(receipt workspace.Receipt) {
 	for _, kept := range receipt.Kept {
 		v.row("Kept", v.relative(v.w.Path(kept)))

@@ -59,7 +59,7 @@ func (s *screen) refresh(ctx context.Context) {
 	s.shown = "" // every save gets an answer, even the same one
 }
 
-// test shows the first failure as soon as it is known, and the rest after.
+// test shows the first failure as soon as it is known, and the other results later.
 func (s *screen) test(ctx context.Context) error {
 	report, err := s.check(ctx, s.w, true)
 	if err == nil && report.Untested() {
@@ -115,7 +115,7 @@ func (s *screen) compose(v view, report progress.Report) {
 	v.out.Line("\n%s", v.out.In(terminal.Dim, "Save a file to test again. Ctrl-C stops."))
 }
 
-// celebrate says so if the step that was current now passes.
+// celebrate tells the reader when the step that they were working on passes.
 func (s *screen) celebrate(v view, report progress.Report) {
 	for _, chapter := range report.Chapters() {
 		for _, result := range chapter {
@@ -125,7 +125,7 @@ func (s *screen) celebrate(v view, report progress.Report) {
 			v.out.Line("%s", v.out.In(terminal.Green, "✓ "+v.heading(result.Step)))
 			demo := path.Join(result.Step.Dir(), "demo")
 			if _, err := fs.Stat(v.Source, demo); err == nil && chapter.Passed() == len(chapter) {
-				v.out.Line("Chapter %d is done. See what it gained: %s", s.last.Chapter, v.goCommand(v.w, "run", demo))
+				v.out.Line("Chapter %d is done. See what your runtime can do now: %s", s.last.Chapter, v.goCommand(v.w, "run", demo))
 			}
 			v.out.Line("")
 		}

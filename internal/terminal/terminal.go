@@ -79,7 +79,7 @@ func (p Printer) Status(text string) (erase func()) {
 	return func() { fmt.Fprint(p.Out, "\r\x1b[K") }
 }
 
-// Safe spells out whatever in text a terminal would obey rather than show.
+// Safe escapes each character of text that a terminal would treat as a command.
 func Safe(text string) Styled {
 	var out strings.Builder
 	for _, r := range strings.ReplaceAll(text, "\r\n", "\n") {

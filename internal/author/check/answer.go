@@ -17,7 +17,7 @@ type answer struct {
 	id      step.ID
 	name    string
 	wrong   bool
-	message string // that a wrong answer must be told
+	message string // what the failure of a wrong answer must say
 	place   string // of its directive
 	source  string // a Go file of its declarations
 	variant *variant

@@ -11,11 +11,11 @@ import (
 	"github.com/edo/edo/internal/kit/step"
 )
 
-// A reader is told within ten seconds. The wall clock would measure the
-// machine's load, so this is CPU time, less what a hang may add.
+// A reader gets a verdict within ten seconds. The wall clock would measure the
+// machine's load, so this is CPU time, minus what a hang may add.
 const verdictLimit = 10*time.Second - harness.DefaultHangLimit
 
-// Answers checks that each wrong answer is told why, and each right one passes.
+// Answers checks that each wrong answer fails with its message, and each right one passes.
 func (t *Tool) Answers(ctx context.Context, args []string) error {
 	return t.eachChapter(ctx, args, func(c *chapter) error {
 		answers, err := c.answers()

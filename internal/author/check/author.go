@@ -98,7 +98,7 @@ func quoted(output string) string {
 	return "\n  | " + strings.Join(lines, "\n  | ")
 }
 
-// eachChapter runs a check on the chosen chapters, a core to each.
+// eachChapter runs a check on the chosen chapters, with one core for each.
 func (t *Tool) eachChapter(ctx context.Context, args []string, check func(*chapter) error) error {
 	targets, err := t.targets(args)
 	if err != nil {

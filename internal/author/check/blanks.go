@@ -30,7 +30,7 @@ func (t *Tool) Blanks(ctx context.Context, args []string) error {
 
 // checkParts looks for what every step must come with.
 func (c *chapter) checkParts() {
-	// A missing file is reported as each step's lack.
+	// A missing file is reported as a missing part of each step.
 	text, _ := lesson.ReadFile(c.solved, c.dir+"/hints.md")
 	hints, hintsErr := lesson.ParseHints(c.dir+"/hints.md", text)
 	text, _ = lesson.ReadFile(c.solved, c.dir+"/lesson.md")

@@ -16,7 +16,7 @@ import (
 	"github.com/edo/edo/internal/kit/step"
 )
 
-// A trial is one mutant, and what the tests made of it.
+// A trial is one mutant, and the result of the tests on it.
 type trial struct {
 	mutant.Mutant
 	fn      mutant.Func
@@ -72,7 +72,7 @@ func (v *variant) mutate() ([]*trial, error) {
 	if err != nil {
 		return nil, err
 	}
-	// Tests that read the source must find the real thing.
+	// Tests that read the source must find the unchanged source.
 	if err := v.solved.writeTo(v.module()); err != nil {
 		return nil, err
 	}
@@ -113,7 +113,7 @@ func (b binary) try(trials []*trial, s step.Step, ifFailed verdict) (err error) 
 	inParallel(trials, func(t *trial) {
 		result, failure := b.test(steps, []string{mutant.Env + "=" + t.key(), limit})
 		if failure == nil && strings.Contains(result.output, harness.NeverFinished) {
-			// The limit is tight, so one hang may be the machine's doing.
+			// The limit is tight, so one hang may be caused by a busy machine.
 			result, failure = b.test(steps, []string{mutant.Env + "=" + t.key(), limit})
 		}
 		mu.Lock()

@@ -15,7 +15,8 @@ import (
 	"github.com/edo/edo/internal/kit/step"
 )
 
-// runLimit is for what escapes the harness. It is generous, being wall time.
+// runLimit stops a hang that the harness does not catch. It is long, because it is
+// wall-clock time.
 const runLimit = 5 * time.Minute
 
 // An outcome is how a program ended.
@@ -86,7 +87,7 @@ func (b binary) test(steps []step.Step, env []string, flags ...string) (outcome,
 }
 
 // hangLimit returns a setting under which a hang ends quickly, and the steps'
-// tests still pass with three times the room that they need.
+// tests still pass with three times the time that they need.
 func (b binary) hangLimit(steps []step.Step, env ...string) (setting string, err error) {
 	set := func(limit time.Duration) string { return harness.HangLimitEnv + "=" + limit.String() }
 	for limit := 100 * time.Millisecond; ; limit = min(2*limit, harness.DefaultHangLimit) {

@@ -24,7 +24,7 @@ type tree struct{ fstest.MapFS }
 func isTest(name string) bool { return strings.HasSuffix(name, "_test.go") }
 
 // readTree reads what a chapter needs, and no more: a fault in a later chapter,
-// or in another's tests, must not stop the work on this one.
+// or in another chapter's tests, must not stop the work on this one.
 func readTree(root fs.FS, dir string) (tree, error) {
 	t := tree{fstest.MapFS{}}
 	tops, err := fs.Glob(root, "chapters/[0-9][0-9]-*")

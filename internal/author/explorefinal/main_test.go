@@ -32,7 +32,7 @@ func TestAPlantCountsOnlyIfItsTestFails(t *testing.T) {
 	for want, p := range map[string]plant{
 		"0 times":                       {Old: "no such text"},
 		"did not find the bug":          {Old: "g.inside++", New: "g.inside += 1"},
-		"did not get as far as failing": {Old: "g.inside++", New: "g.outside++"},
+		"stopped before it could fail": {Old: "g.inside++", New: "g.outside++"},
 	} {
 		p.File, p.Test = "door.go", "TestExploreOneEnters"
 		report, err := p.check(tree, tree.packages[0], nil)

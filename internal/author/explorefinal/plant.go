@@ -67,7 +67,7 @@ func (p plant) check(t tree, dir string, args []string) (string, error) {
 	files[path] = bytes.Replace(files[path], []byte(p.Old), []byte(p.New), 1)
 
 	var report strings.Builder
-	// A planted bug may leave dead code, which is no business of vet's.
+	// A planted bug may leave dead code, so vet is turned off.
 	err := goTest(files, append([]string{dir, "-vet=off", "-run=^" + p.Test + "$"}, args...), &report)
 	switch {
 	case err == nil:
@@ -75,7 +75,7 @@ func (p plant) check(t tree, dir string, args []string) (string, error) {
 	case strings.Contains(report.String(), "--- FAIL: "+p.Test+" "):
 		err = nil
 	default:
-		err = fmt.Errorf("%s did not get as far as failing: %w", p.Test, err)
+		err = fmt.Errorf("%s stopped before it could fail: %w", p.Test, err)
 	}
 	return report.String(), err
 }

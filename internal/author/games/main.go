@@ -43,7 +43,7 @@ var plans = []plan{{
 }, {
 	name: "steal-race", chapter: "chapters/06-workstealing",
 	title: "Lose a task",
-	goal:  "A thief robs a full ring while its owner tries to push two more tasks. Move the threads in an order that destroys a task. Queued slots are blue, claimed ones are red, and heads is shown as (claimed,head).",
+	goal:  "A thief steals from a full ring while its owner tries to push two more tasks. Move the threads in an order that destroys a task. Queued slots are blue, claimed ones are red, and heads is shown as (claimed,head).",
 	wrong: "releases-before-copying", faulty: "Release, then copy", right: "Copy, then release",
 	threads: []cast{
 		{"thief", "steals half", []string{"ring.stealHalf", "ring.claimHalf"}},

@@ -19,6 +19,6 @@ func Check(t *testing.T, property func(*rapid.T)) {
 	rapid.Check(t, property)
 }
 
-// Rarely is seldom true. It guards an action, such as Close, after which little
-// else can happen.
+// Rarely is true only once in a while. It guards an action, such as Close, after
+// which little else can happen.
 func Rarely(t *rapid.T) bool { return rapid.IntRange(0, 7).Draw(t, "chance") == 5 }

@@ -14,7 +14,8 @@ import (
 	"time"
 )
 
-// DefaultPort is the year in which Edo became the seat of government.
+// DefaultPort is the book's usual port. Its number is the year in which Japan's
+// government moved to the city of Edo.
 const DefaultPort = 1603
 
 // Listen listens on loopback. If the port is taken and is only a preference,
@@ -32,7 +33,7 @@ func Listen(port int, preferred bool) (net.Listener, error) {
 	return listen(0)
 }
 
-// A Server serves the site, and the reader's progress once it is told of any.
+// A Server serves the site, and the reader's progress once that has been set.
 type Server struct {
 	files    map[string][]byte
 	progress atomic.Pointer[[]byte]

@@ -55,7 +55,8 @@ func Write(dir string, files map[string][]byte) error {
 		}
 	}
 
-	// Until the end the manifest claims both sites, in case there is no end.
+	// Until the write is complete, the manifest lists the files of both sites, in
+	// case the write is interrupted.
 	if err := writeFile(root, manifest, []byte(strings.Join(slices.Concat(old, fresh), ""))); err != nil {
 		return err
 	}

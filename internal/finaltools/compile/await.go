@@ -68,7 +68,7 @@ func (m *machine) pointerTo(s *slot) code {
 	return m.member(s.name).code()
 }
 
-// store evaluates a future into a slot, which is none of those that are busy.
+// store evaluates a future into a slot that is not busy.
 func (m *machine) store(future ast.Expr, valueType types.Type, busy []*slot) *slot {
 	t, name := m.info.TypeOf(future), nameOf(future, "future")
 	if !m.fitsInPlace(future) {
@@ -97,7 +97,7 @@ func (m *machine) store(future ast.Expr, valueType types.Type, busy []*slot) *sl
 	return s
 }
 
-// slotFor returns a slot like want, which it adds if there is none to share.
+// slotFor returns a slot like want. It adds one if there is none to share.
 func (m *machine) slotFor(want *slot, future ast.Expr, busy []*slot) *slot {
 	for _, s := range m.slots {
 		if s.inPlace == want.inPlace && types.Identical(s.typ, want.typ) && !slices.Contains(busy, s) {

@@ -27,7 +27,7 @@ type Kind uint8
 const (
 	Create    Kind = iota // a twin that is missing
 	Update                // a twin that is stale
-	Remove                // a twin that has no source to stand for
+	Remove                // a twin that has no source to replace
 	Constrain             // a source that the edo tag does not yet exclude
 )
 
@@ -47,7 +47,7 @@ func (p *Plan) addTwin(source string, twin []byte) error {
 }
 
 // Apply makes the change, in one step, unless the file has changed since the plan
-// was made. A plan lists a twin before its source, so a run that is cut short never
+// was made. A plan lists a twin before its source, so an interrupted run never
 // leaves a source excluded with nothing in its place.
 func (c Change) Apply() error {
 	now, err := os.ReadFile(c.Path)

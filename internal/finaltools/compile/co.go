@@ -9,8 +9,8 @@ import (
 	"golang.org/x/tools/go/types/typeutil"
 )
 
-// A body can suspend only through its co. So to find every await, and to be sure
-// that there is no other, is to account for each mention of co.
+// A body can suspend only through its co. So the compiler checks each mention of co,
+// and in that way is sure to find every await.
 
 // findAwaits marks the awaits and all that encloses them, or refuses the body.
 func (m *machine) findAwaits() {
@@ -62,7 +62,7 @@ func (f *file) isAwait(call *ast.CallExpr) bool {
 	return declaredInFuture(f.callee(call), "Await", "Try") && len(call.Args) == 2
 }
 
-// outsideParentheses returns e with any parentheses round it, and the parent of that.
+// outsideParentheses returns e with any parentheses around it, and the parent of that.
 func (f *file) outsideParentheses(e ast.Expr) (ast.Expr, ast.Node) {
 	for is[*ast.ParenExpr](f.parent[e]) {
 		e = f.parent[e].(ast.Expr)

@@ -8,7 +8,7 @@ import (
 )
 
 // Code is Go text with holes. How a variable is spelled, x or m.x, is known only
-// once the whole body has been cut into blocks, so until then it is a piece apart.
+// once the whole body has been cut into blocks, so until then it is a separate piece.
 type code []piece
 
 // A piece is text, or a variable, or a label.

@@ -40,7 +40,7 @@ type Plan struct {
 	Warnings []Warning
 	Lowered  int // how many bodies become machines
 
-	// Stranded lists the stale twins that this plan cannot mend, because their
+	// Stranded lists the stale twins that this plan cannot update, because their
 	// sources are for another system or need other tags.
 	Stranded []string
 }
@@ -123,14 +123,14 @@ func generate(pkg *packages.Package, files []*file) (map[*file][]byte, error) {
 	}
 }
 
-// needsTwin reports whether a build with the edo tag needs a twin of f. Once we have
-// excluded a source it does, even with nothing left to lower.
+// needsTwin reports whether a build with the edo tag needs a twin of f. A source
+// that we have excluded always needs one, even with nothing left to lower.
 func (f *file) needsTwin() bool {
 	return f.refused == nil && (len(f.machines) > 0 || f.isExcludedByUs())
 }
 
-// isExcludedByUs tells our !edo from one in a file that has neither a body nor a
-// twin, which is the user's own affair.
+// isExcludedByUs reports whether edo compile added the file's !edo. In a file that
+// has neither a body nor a twin, the user did.
 func (f *file) isExcludedByUs() bool {
 	_, hasTwin := f.existingTwin()
 	return f.build.excludes && (hasTwin || len(f.refusals) > 0)
@@ -153,7 +153,7 @@ func (p *Plan) addFile(f *file, twin []byte) error {
 			shift = f.lineOf(f.syntax.Package) - f.position(f.syntax.Package).Line
 		}
 	case f.isExcludedByUs():
-		return fmt.Errorf("%s can have no twin, since %s: %s, or take !edo out of its //go:build line",
+		return fmt.Errorf("%s cannot have a twin, because %s: %s, or take !edo out of its //go:build line",
 			f.position(f.syntax.Package).Filename, f.refused.reason, f.refused.remedy)
 	case hasTwin:
 		p.Changes = append(p.Changes, Change{Kind: Remove, Path: twinOf(f.path), before: existing})

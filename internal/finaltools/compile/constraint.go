@@ -12,7 +12,7 @@ const tag = "edo"
 // A buildLine is a source file's //go:build line, if it has one.
 type buildLine struct {
 	comment  *ast.Comment
-	others   constraint.Expr // all that it asks but !edo; nil for nothing
+	others   constraint.Expr // all that it requires except !edo; nil for nothing
 	excludes bool            // it has the !edo already
 }
 

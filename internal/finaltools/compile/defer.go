@@ -6,8 +6,8 @@ import (
 	"slices"
 )
 
-// A defer cannot stay where it is, or it would run at the next suspension. Nor can
-// it become a closure in a list: recover works only in a function that a defer
+// A defer cannot stay where it is, or it would run at the next suspension. It also
+// cannot become a closure in a list: recover works only in a function that a defer
 // statement calls directly. So the statement only saves its operands, and the real
 // defer is made when the body ends, in the machine's unwind method:
 //
@@ -72,11 +72,11 @@ type deferral struct {
 	declares        bool   // some of those holders are new
 }
 
-// function saves what it takes to call e later, and returns the code to call.
+// function saves what is needed to call e later, and returns the code to call.
 func (d *deferral) function(e ast.Expr) code {
 	e = ast.Unparen(e)
 	if selector, ok := e.(*ast.SelectorExpr); ok && d.info.Selections[selector] != nil {
-		// To save the receiver is cheaper than to make a method value, and means the
+		// Saving the receiver is cheaper than making a method value, and means the
 		// same unless there is a pointer to follow or a nil interface to catch.
 		s := d.info.Selections[selector]
 		if s.Kind() == types.MethodVal && len(s.Index()) == 1 && !types.IsInterface(s.Recv()) &&

@@ -103,7 +103,7 @@ func (f *file) topLevel(n ast.Node) ast.Node {
 	return n
 }
 
-// lowerAll lowers every body in the file that it can, but for those in failed.
+// lowerAll lowers every body in the file that it can, except those in failed.
 func (f *file) lowerAll(packageNames names, failed map[*ast.CallExpr]*refusal) {
 	f.lowered, f.machines, f.refusals = map[*ast.CallExpr]*machine{}, nil, nil
 	f.packageNames, f.taken = packageNames, identifiersIn(f.syntax)
@@ -121,7 +121,7 @@ func (f *file) lowerAll(packageNames names, failed map[*ast.CallExpr]*refusal) {
 		}
 	}
 
-	// Inner bodies go first: what they capture, and how, bears on the body round them.
+	// Inner bodies go first: what they capture, and how, affects the body around them.
 	slices.SortFunc(calls, func(a, b *ast.CallExpr) int { return cmp.Compare(a.End(), b.End()) })
 	for _, call := range calls {
 		refused := cmp.Or(f.refused, failed[call])

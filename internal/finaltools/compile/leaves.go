@@ -14,7 +14,7 @@ import (
 //
 // Once the constructor is inlined, that allocates nothing. It is safe if the
 // constructor keeps no pointer to what it returns, and the leaf gives away no pointer
-// to itself that outlasts its being ready or dropped.
+// to itself that is still used after the leaf is ready or dropped.
 
 // leaves are the constructors in final/ that promise both: see machine.Version1.
 var leaves = strings.Fields(`
@@ -87,7 +87,7 @@ func isNewLiteral(e ast.Expr) bool {
 }
 
 // returnsNewLiteral reports whether every return gives &T{...}, in a result that
-// has no name by which a closure could get at it.
+// has no name by which a closure could reach it.
 func returnsNewLiteral(function *ast.FuncDecl) bool {
 	for n := range ast.Preorder(function.Body) {
 		if s, ok := n.(*ast.ReturnStmt); ok && (len(s.Results) != 1 || !isNewLiteral(s.Results[0])) {
@@ -98,7 +98,7 @@ func returnsNewLiteral(function *ast.FuncDecl) bool {
 }
 
 // declarationOf returns the source of a function, if that is in this file. A proof
-// must not rest on another, which could change without making the twin stale.
+// must not depend on another file, which could change without making the twin stale.
 func (f *file) declarationOf(obj types.Object) *ast.FuncDecl {
 	function, ok := obj.(*types.Func)
 	if !ok {

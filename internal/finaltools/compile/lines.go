@@ -10,7 +10,7 @@ import (
 	"strings"
 )
 
-// A twin's //line directives can be placed only after gofmt has had its say. Until
+// A twin's //line directives can be placed only after gofmt has run. Until
 // then the text carries marks: a line number between two NULs, which Go source
 // cannot contain. A mark holds to the end of its line.
 const (
@@ -80,9 +80,9 @@ type wish struct {
 	isDoc bool // the line begins a doc comment
 }
 
-// wantedLines carries the marks over from plain to its formatted self. Gofmt keeps
-// the words in order, but for imports, of which it may drop a double. So this counts
-// from the end, and a line's first word has the last say.
+// wantedLines carries the marks over from plain to its formatted version. Gofmt
+// keeps the words in order, except that it may remove a duplicate import. So this
+// counts from the end, and a line takes the mark of its first word.
 func wantedLines(plain []byte, lineAt []int, formatted []byte) map[int]wish {
 	before, after := wordsOf(plain), wordsOf(formatted)
 	wanted := map[int]wish{}

@@ -36,7 +36,8 @@ func (m *machine) endLoop(l loop) {
 func (m *machine) flattenFor(s *ast.ForStmt) {
 	m.flatten(s.Init, nil)
 
-	// Each iteration has variables of its own, which only a closure or a pointer can tell.
+	// Each iteration has variables of its own, but only a closure or a pointer can
+	// notice that.
 	var renewed []*variable
 	if init, ok := s.Init.(*ast.AssignStmt); ok && init.Tok == token.DEFINE {
 		for _, target := range init.Lhs {

@@ -9,7 +9,7 @@ import (
 	"strings"
 )
 
-// A machine is one async body on its way to being a struct with Poll and Drop.
+// A machine is one async body that is being turned into a struct with Poll and Drop.
 type machine struct {
 	*file
 	call       *ast.CallExpr // future.Async(body)
@@ -49,7 +49,7 @@ type machine struct {
 }
 
 // A refusal is the reason why a body stays on a coroutine. It is raised as a panic
-// from wherever that comes to light, and stops at lower.
+// wherever the reason is found, and lower recovers it.
 type refusal struct {
 	pos            token.Pos
 	reason, remedy string
@@ -57,8 +57,8 @@ type refusal struct {
 
 func refuse(pos token.Pos, reason, remedy string) { panic(&refusal{pos, reason, remedy}) }
 
-// lower turns a call of future.Async into a machine. The bodies inside it must
-// have had their turn.
+// lower turns a call of future.Async into a machine. The bodies inside it must have
+// been handled first.
 func (f *file) lower(call *ast.CallExpr, stem string) (m *machine, refused *refusal) {
 	defer func() {
 		if p := recover(); is[*refusal](p) {
@@ -144,7 +144,7 @@ func (m *machine) chooseNames() {
 	}
 }
 
-// spellTypeParameters gives the machine those of the function that it is in.
+// spellTypeParameters gives the machine the type parameters of the function that it is in.
 func (m *machine) spellTypeParameters() {
 	function, ok := m.topLevel(m.call).(*ast.FuncDecl)
 	if !ok {
@@ -164,7 +164,7 @@ func (m *machine) spellTypeParameters() {
 	}
 }
 
-// findOutsiders finds what the body uses of the functions round it. Their
+// findOutsiders finds what the body uses of the functions around it. Their
 // variables are captured, and their constants declared again.
 func (m *machine) findOutsiders() {
 	var visit func(root ast.Node)
@@ -185,7 +185,7 @@ func (m *machine) findOutsiders() {
 				}
 			case *types.TypeName:
 				if !is[*types.TypeParam](obj.Type()) {
-					refuse(id.Pos(), "the type "+obj.Name()+" is local to the function round the body, and cannot be named in a state machine",
+					refuse(id.Pos(), "the type "+obj.Name()+" is local to the function around the body, and cannot be named in a state machine",
 						"declare it at package level")
 				}
 			}

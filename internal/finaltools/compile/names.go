@@ -9,7 +9,7 @@ import (
 	"unicode/utf8"
 )
 
-// names is a set of identifiers that are taken.
+// names is a set of identifiers that are in use.
 type names map[string]bool
 
 // claim takes and returns the first of want, want2, want3... that is free, both
@@ -32,7 +32,7 @@ func anyHas(sets []names, name string) bool {
 	return false
 }
 
-// identifiersIn returns every name under root but those that follow a dot.
+// identifiersIn returns every name under root except those that follow a dot.
 func identifiersIn(root ast.Node) names {
 	found := names{}
 	ast.PreorderStack(root, nil, func(n ast.Node, stack []ast.Node) bool {

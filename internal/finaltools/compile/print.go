@@ -7,8 +7,8 @@ import (
 	"text/template"
 )
 
-// layout is a machine but for the body of resume. Resume comes last, because its
-// lines are counted as the source's.
+// layout is the template of a machine, except for the body of resume. Resume comes
+// last, because its lines are counted as the source's.
 var layout = template.Must(template.New("").Parse(`
 // {{.Name}} is the async body at {{.Origin}}, as a state machine.
 type {{.Name}}{{.TypeParameters}} struct {

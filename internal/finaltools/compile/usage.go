@@ -69,7 +69,7 @@ func (f *file) noteWrites(statement ast.Node, targets ...ast.Expr) {
 	}
 }
 
-// addressTakenBy returns the operand whose address n takes, openly or not, or nil.
+// addressTakenBy returns the operand whose address n takes, explicitly or not, or nil.
 func (f *file) addressTakenBy(n ast.Node) ast.Expr {
 	switch n := n.(type) {
 	case *ast.UnaryExpr:

@@ -34,7 +34,7 @@ const (
 	field
 	borrowed // a capture that may change: a field points to it
 
-	// A shared variable cannot be a field if a loop needs a new one each time round.
+	// A shared variable cannot be a field if a loop needs a new one in each iteration.
 	// Its block declares it, Go moves it to the heap, and the others use a pointer.
 	boxedInResume
 	boxedInField
@@ -68,8 +68,8 @@ func (m *machine) declareAll(values code, variables ...*variable) {
 	m.add(s)
 }
 
-// markUsed is for a result, or a type switch's variable. Go lets those go unread,
-// but not the ordinary variables that they become.
+// markUsed is for a result, or a type switch's variable. Go allows those to be
+// unused, but not the ordinary variables that they become.
 func (m *machine) markUsed(v *variable) {
 	isRead := func(id *ast.Ident) bool {
 		s, assigned := m.parent[id].(*ast.AssignStmt)
@@ -127,7 +127,7 @@ func (s *statement) stepBack(live variableSet, entry map[*block]variableSet) {
 		switch v := p.variable; {
 		case p.label != nil:
 			maps.Copy(live, entry[p.label])
-		case v != nil && (!p.write || v.shared): // even to write a shared variable is to need it
+		case v != nil && (!p.write || v.shared): // even a write to a shared variable needs it
 			live[v] = true
 		}
 	}
@@ -136,7 +136,7 @@ func (s *statement) stepBack(live variableSet, entry map[*block]variableSet) {
 	}
 }
 
-// placeVariables gives each variable the cheapest home that will do.
+// placeVariables gives each variable the cheapest home that works.
 func (m *machine) placeVariables() {
 	spread, first := variableSet{}, map[*variable]*block{}
 	overAwait, entry := variableSet{}, m.liveAtEntry()

@@ -12,8 +12,8 @@ import (
 	"golang.org/x/tools/go/packages"
 )
 
-// verify type-checks a package with its twins in place of their sources. It is the
-// net under the compiler: a machine that would not build is added to failed, so
+// verify type-checks a package with its twins in place of their sources. It catches
+// the compiler's own mistakes: a machine that would not build is added to failed, so
 // that the next attempt leaves that body on a coroutine.
 func verify(pkg *packages.Package, twins map[*file][]byte, failed map[*ast.CallExpr]*refusal) (ok bool, err error) {
 	syntax, sources := slices.Clone(pkg.Syntax), map[*ast.File]*file{}

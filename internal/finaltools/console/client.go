@@ -61,7 +61,7 @@ func fetch(ctx context.Context, path string, q query) (report, error) {
 	conn, err := new(net.Dialer).DialContext(ctx, "unix", path)
 	switch {
 	case errors.Is(err, fs.ErrNotExist), errors.Is(err, syscall.ECONNREFUSED):
-		return report{}, fmt.Errorf("no program is listening at %s: one opts in with trace's Recorder.ServeConsole", path)
+		return report{}, fmt.Errorf("no program is listening at %s: to listen, a program calls trace's Recorder.ServeConsole", path)
 	case errors.Is(err, fs.ErrPermission):
 		return report{}, fmt.Errorf("only the user who runs the program may open %s", path)
 	case err != nil:

@@ -13,7 +13,8 @@ import (
 const refreshPeriod = time.Second
 
 // Watch fills the terminal with a view of the program at path, until the user
-// quits or ctx ends. It outlives the program, and picks up the next one there.
+// quits or ctx ends. It keeps running when the program ends, and connects to the
+// next program at that path.
 func Watch(ctx context.Context, out terminal.Printer, path, sort string) error {
 	m := model{out: out, path: path, query: query{Sort: sort}}
 	m.fetch = func(q query) (report, error) { return fetch(ctx, path, q) }
@@ -37,7 +38,7 @@ type model struct {
 	report report
 	detail task  // the focused task, as it was last seen
 	err    error // of the latest fetch
-	asked  int   // numbers the fetches: only the latest counts, and sets the next going
+	asked  int   // numbers the fetches: only the latest counts, and starts the next
 
 	selected      uint64 // the task that the cursor follows; 0 keeps it at the top
 	row           int

@@ -61,7 +61,7 @@ func (m model) listScreen() []string {
 
 	tasks := m.report.taskLines(m.query, max(m.width/5, 12))
 	lines = append(lines, " "+m.in(terminal.Bold, tasks[0]))
-	room := max(m.height-len(lines)-3, 1) // less the title, the count and the keys
+	room := max(m.height-len(lines)-3, 1) // minus the title, the count and the keys
 	first := m.row / room * room
 	last := min(first+room, len(m.report.Tasks))
 	for row := first; row < last; row++ {

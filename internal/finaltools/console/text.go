@@ -95,7 +95,7 @@ func (r report) workerLines() (summaries, workers []string) {
 	return summaries, table("llrrrrrrrr", rows)
 }
 
-// taskLines is a heading, and a line for each task. A name may be so wide.
+// taskLines is a heading, and a line for each task. Names are cut to the given width.
 func (r report) taskLines(q query, nameWidth int) []string {
 	heading := []string{""}
 	for _, column := range Sorts {

@@ -20,7 +20,7 @@ type kind struct {
 	name, label string
 	tone        replay.Tone
 	optional    bool // left off the board unless it is used
-	newestFirst bool // it is no queue, so the latest arrivals matter most
+	newestFirst bool // it is not a queue, so the latest arrivals matter most
 }
 
 var (
@@ -138,7 +138,7 @@ func (b *board) panels() (panels []replay.Panel) {
 	return panels
 }
 
-// prefix tells a runtime's threads from the others', if there are others.
+// prefix marks which runtime a thread belongs to, if there are several.
 func (b *board) prefix(rt runtime) string {
 	if len(b.runtimes) == 1 {
 		return ""
@@ -149,8 +149,8 @@ func (b *board) prefix(rt runtime) string {
 // spelled covers what terminal.Safe lets through: layout, and our own mark for code.
 var spelled = strings.NewReplacer("\n", `\n`, "\t", `\t`, "`", `\x60`)
 
-// tame shortens the traced program's own text, and spells out whatever in it
-// would act on the words around it.
+// tame shortens the traced program's own text, and escapes anything in it that would
+// change how the words around it are shown.
 func tame(text string) string {
 	if short := fmt.Sprintf("%.*s", maxName, text); short != text {
 		text = short + "…"

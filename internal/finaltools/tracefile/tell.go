@@ -120,14 +120,16 @@ var tellers = map[string]func(*moment) string{
 	"rescue i": func(m *moment) string {
 		return m.name() + " is stuck behind a long poll in " + m.origin() + ", so the monitor moves it to " + m.enqueue() + "."
 	},
-	"lifo_hit i":     func(m *moment) string { return m.name() + " is in the LIFO slot, so it runs next." },
-	"forced_yield i": func(m *moment) string { return m.name() + " has spent its budget, so it wakes itself and gives way." },
-	"timer i":        func(m *moment) string { return "The driver finds a timer due, for " + m.name() + "." },
-	"readiness i":    func(m *moment) string { return "The driver finds a socket ready, for " + m.name() + "." },
-	"park B":         func(m *moment) string { return m.park("asleep", "The worker finds nothing to run, and parks.") },
-	"park E":         func(m *moment) string { return m.park("", "The worker resumes, and looks for work.") },
-	"span b":         func(m *moment) string { return m.name() + " enters the span `" + m.span() + "`." },
-	"span e":         func(m *moment) string { return m.name() + " leaves the span `" + m.span() + "`." },
+	"lifo_hit i": func(m *moment) string { return m.name() + " is in the LIFO slot, so it runs next." },
+	"forced_yield i": func(m *moment) string {
+		return m.name() + " has spent its budget, so it wakes itself and lets other tasks run."
+	},
+	"timer i":     func(m *moment) string { return "The driver finds a timer due, for " + m.name() + "." },
+	"readiness i": func(m *moment) string { return "The driver finds a socket ready, for " + m.name() + "." },
+	"park B":      func(m *moment) string { return m.park("asleep", "The worker finds nothing to run, and parks.") },
+	"park E":      func(m *moment) string { return m.park("", "The worker resumes, and looks for work.") },
+	"span b":      func(m *moment) string { return m.name() + " enters the span `" + m.span() + "`." },
+	"span e":      func(m *moment) string { return m.name() + " leaves the span `" + m.span() + "`." },
 }
 
 func (m *moment) span() string { return cmp.Or(tame(m.Name), "?") }

@@ -186,7 +186,7 @@ func operationOf(comm ast.Stmt) ast.Node {
 	return comm
 }
 
-// sendWaits leaves alone a channel that was given a buffer, since that is how Go
+// sendWaits ignores a channel that was given a buffer, since that is how Go
 // code avoids waiting. A channel from elsewhere counts in a body, but not in a helper.
 func (p *pass) sendWaits(channel ast.Expr, in *function) bool {
 	waits := isPolled(in)
@@ -212,7 +212,8 @@ func (p *pass) receiveRemedy(channel ast.Expr) string {
 }
 
 // callsBack reports whether fn runs the functions that it is given where its caller
-// runs. Those of a combinator run on a worker, which is so only of a polled caller.
+// runs. A combinator runs them on a worker, and the caller is on a worker only if it
+// is polled.
 func callsBack(fn *types.Func, polled bool) bool {
 	switch name := funcName(fn); name {
 	case "":

@@ -21,7 +21,7 @@ func (p *pass) checkDrop() {
 
 func (p *pass) checkWrapper(wrapper types.Object) {
 	fields, ok := wrapper.Type().Underlying().(*types.Struct)
-	// To hide Drop is the purpose of future.Borrow's type.
+	// The type that future.Borrow returns hides Drop on purpose.
 	if !ok || !isFuture(wrapper.Type()) || typeName(wrapper.Type()) == futurePath+".loan" {
 		return
 	}

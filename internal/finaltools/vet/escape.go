@@ -26,7 +26,7 @@ func (p *pass) checkEscape() {
 	}
 }
 
-// A loan is a parameter that is good only during the call of f.
+// A loan is a parameter that is valid only during the call of f.
 type loan struct {
 	*pass
 	f        *function
@@ -80,10 +80,10 @@ func (l *loan) escapes(e ast.Expr, how string) {
 	}
 	l.reported[use.Pos()] = true
 	if isCo(l.param.Type()) {
-		l.report(escape, use.Pos(), "%s %s, but a Co is good only in its own body; await with each body's own Co, and spawn from elsewhere with the *final.Runtime",
+		l.report(escape, use.Pos(), "%s %s, but a Co is valid only in its own body; await with each body's own Co, and spawn from elsewhere with the *final.Runtime",
 			l.param.Name(), how)
 	} else {
-		l.report(escape, use.Pos(), "%s %s, but a Context is good only during its poll; keep %[1]s.Waker() instead", l.param.Name(), how)
+		l.report(escape, use.Pos(), "%s %s, but a Context is valid only during its poll; keep %[1]s.Waker() instead", l.param.Name(), how)
 	}
 }
 
@@ -161,7 +161,8 @@ func (l *loan) outlives(place ast.Expr) bool {
 	}
 }
 
-// isCleared reports whether f sets a place back to nil, and so only lends the loan on.
+// isCleared reports whether f sets a place back to nil, so that the place holds the
+// loan only during the call.
 func (l *loan) isCleared(place ast.Expr) bool {
 	for n := range ast.Preorder(l.f.body) {
 		for _, a := range assignments(n) {

@@ -100,7 +100,7 @@ func withoutNot(e ast.Expr) (_ ast.Expr, positive bool) {
 	return ast.Unparen(e), true
 }
 
-// conditionsAt returns what the if statements round n say.
+// conditionsAt returns what the if statements around n say.
 func (l *locking) conditionsAt(n ast.Node) map[string]bool {
 	known := map[string]bool{}
 	l.f.inspect(func(outer ast.Node) {
@@ -244,8 +244,8 @@ func (p *pass) awaits(f *function, seen map[*function]bool) bool {
 	return p.awaitIn(f.body, seen) != nil
 }
 
-// awaitIn returns a call in root that may suspend. One that is given a Co is taken
-// to, unless its code is here to show otherwise.
+// awaitIn returns a call in root that may suspend. A call that is given a Co is
+// assumed to suspend, unless its code is in this package and shows that it does not.
 func (p *pass) awaitIn(root ast.Node, seen map[*function]bool) (await *ast.CallExpr) {
 	ast.Inspect(root, func(n ast.Node) bool {
 		switch n := n.(type) {

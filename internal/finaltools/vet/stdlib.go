@@ -88,7 +88,7 @@ func (p *pass) blockingCall(call *ast.CallExpr) string {
 }
 
 // isOutput reports whether e may be standard output or error. Printing can block, but
-// a finding for each message would bury the rest.
+// a finding for each message would hide the other findings.
 func (p *pass) isOutput(e ast.Expr) bool {
 	return slices.ContainsFunc(p.sources(e), func(source ast.Expr) bool {
 		v := p.variable(source)
@@ -97,7 +97,7 @@ func (p *pass) isOutput(e ast.Expr) bool {
 }
 
 // isDevice reports whether e is a file, a connection or a response's body, or a
-// buffer or a codec that was made here round one.
+// buffer or a codec that was made here around one.
 func (p *pass) isDevice(e ast.Expr) bool {
 	for seen := map[ast.Expr]bool{}; !seen[e]; {
 		seen[e] = true

@@ -49,7 +49,7 @@ func isAwait(fn *types.Func) bool {
 	return funcName(fn) == futurePath+".Await" || funcName(fn) == futurePath+".Try"
 }
 
-// takes reports whether sig has a parameter of a type that is.
+// takes reports whether sig has a parameter whose type the function `is` accepts.
 func takes(sig *types.Signature, is func(types.Type) bool) bool {
 	for param := range sig.Params().Variables() {
 		if is(param.Type()) {

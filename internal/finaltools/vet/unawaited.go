@@ -48,7 +48,7 @@ func (p *pass) checkDiscarded(n ast.Node) {
 			discarded(a.from, awaitIt)
 		}
 	}
-	// It has been taken for an error: the runtime's own futures are never nil.
+	// The future has been mistaken for an error: the runtime's own futures are never nil.
 	if call, ok := p.comparedWithNil(n).(*ast.CallExpr); ok && inFinal(packageOf(p.named(call.Fun))) {
 		discarded(call, awaitIt)
 	}
@@ -61,7 +61,7 @@ func packageOf(fn *types.Func) *types.Package {
 	return fn.Pkg()
 }
 
-// maker returns e if it is a call that makes a future, and has not set it going.
+// maker returns e if it is a call that makes a future, and has not started it.
 func (p *pass) maker(e ast.Expr) *ast.CallExpr {
 	call, ok := ast.Unparen(e).(*ast.CallExpr)
 	if !ok || !isFuture(p.info.TypeOf(call)) || p.info.Types[call.Fun].IsType() || p.isStarted(call, map[*function]bool{}) {

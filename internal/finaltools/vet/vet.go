@@ -1,6 +1,6 @@
 // Package vet finds mistakes in code that uses final/. docs/vet.md is its manual.
 //
-// A false alarm costs more than a miss, so a check that cannot tell says nothing.
+// A false alarm costs more than a missed mistake, so a check that is not sure says nothing.
 package vet
 
 import (
@@ -10,8 +10,8 @@ import (
 )
 
 // Analyzer runs every check. They are one analyzer because they share an index of
-// the package, and because only all together can tell that a directive is unused.
-// A diagnostic's Category is the name of its check.
+// the package, and because only all the checks together can tell that a directive is
+// unused. A diagnostic's Category is the name of its check.
 var Analyzer = &analysis.Analyzer{
 	Name:      "edo",
 	Doc:       "find mistakes in the use of Edo's futures",

@@ -1,6 +1,6 @@
 // Package atomic is sync/atomic's types, in a form that a test can explore.
-// Outside an exploration each method is the standard one, after one test of a
-// global. Inside, the explorer may switch threads before and after it.
+// Outside an exploration each method is the standard one, after one check of a
+// global variable. Inside, the explorer may switch threads before and after it.
 package atomic
 
 import (
@@ -11,7 +11,7 @@ import (
 )
 
 // A cell is an atomic as the explorer uses it. Only one thread runs at a time,
-// so a peek and then a poke are as good as one instruction.
+// so a peek (a read) and then a poke (a write) act as one instruction.
 type cell[T comparable] struct {
 	at   unsafe.Pointer
 	peek func() T
@@ -33,7 +33,7 @@ func (c cell[T]) swap(r *sched.Run, value T) T {
 	return c.update(r, sched.Update, "Swap", func(T) T { return value })
 }
 
-// update replaces the value with next of it, and returns the old one.
+// update replaces the value with next(value), and returns the old one.
 func (c cell[T]) update(r *sched.Run, op sched.Op, method string, next func(T) T) T {
 	r.Before(op, c.at, nil)
 	old := c.peek()

@@ -27,8 +27,8 @@ type number interface {
 	int32 | int64 | uint32 | uint64 | uintptr
 }
 
-// An integer keeps its value in the top bits of a word, where a narrow one
-// overflows just as it would by itself.
+// An integer keeps its value in the top bits of a word, so that a 32-bit integer
+// overflows there just as it would by itself.
 type integer[T number] struct{ v atomic.Uint64 }
 
 func pack[T number](value T) uint64 { return uint64(value) << (64 - 8*unsafe.Sizeof(value)) }

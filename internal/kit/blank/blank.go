@@ -1,4 +1,4 @@
-// Package blank finds the first unwritten step, and words it for the reader.
+// Package blank finds the first unwritten step, and describes it to the reader.
 package blank
 
 import (

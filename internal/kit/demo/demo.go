@@ -16,7 +16,8 @@ import (
 )
 
 // Needs ends the program, saying which step to write, unless every step up to
-// and including through is written. That is a step, "3.2", or a chapter, "3".
+// and including through is written. The `through` parameter is a step, "3.2", or a
+// chapter, "3".
 func Needs(through string) {
 	_, caller, _, _ := runtime.Caller(1)
 	if message := missing(findRoot(caller), through); message != "" {
@@ -65,7 +66,7 @@ func CPUTime() time.Duration {
 	return time.Duration(usage.Utime.Nano() + usage.Stime.Nano())
 }
 
-// Count writes n with its thousands apart, as in 1,234,567.
+// Count writes n with commas between the thousands, as in 1,234,567.
 func Count[N ~int | ~int32 | ~int64 | ~uint | ~uint32 | ~uint64](n N) string {
 	text := fmt.Sprintf("%d", n)
 	for i := len(text) - 3; i > 0 && text[i-1] != '-'; i -= 3 {

@@ -66,7 +66,7 @@ func TestDiagnoses(t *testing.T) {
 		{"a called Wait without holding", "NewCond", func() { sync.NewCond(&mu).Wait() }},
 		{"a panicked: runtime error: index out of range", "tasks[3]++", func() { tasks[3]++ }},
 		{"a called runtime.Goexit", "{ runtime.Goexit() }", func() { runtime.Goexit() }},
-		{"livelock", "times over", func() {
+		{"livelock", "times in a row", func() {
 			for !flag.Load() {
 				continue
 			}

@@ -10,7 +10,7 @@ import (
 )
 
 // Explorable ends the test if the named code, or any in its package that it
-// calls, goes round the kit's sync and atomic. A name is a step ("3.2"), a
+// calls, uses concurrency without the kit's sync and atomic. A name is a step ("3.2"), a
 // function ("steal") or a method ("Task.Run") in the package under test.
 func Explorable(t testing.TB, names ...string) {
 	t.Helper()

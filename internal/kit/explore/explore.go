@@ -1,5 +1,5 @@
 // Package explore runs concurrent code under every schedule of its atomics,
-// locks and parks, up to a bound, and tells the shortest one that fails.
+// locks and parks, up to a bound, and reports the shortest one that fails.
 //
 //	explore.Check(t, explore.Options{Preemptions: 2}, func(s *explore.Scenario) {
 //		parker := NewParker()
@@ -9,8 +9,8 @@
 //	})
 //
 // The code must take its atomics, locks and goroutines from the kit's packages
-// atomic and sync. Those consult one global, so nothing else may use them while
-// an exploration runs.
+// atomic and sync. Those packages read one global variable, so nothing else may use
+// them while an exploration runs.
 package explore
 
 import (
@@ -20,7 +20,7 @@ import (
 	"github.com/edo/edo/internal/kit/explore/sched"
 )
 
-// Options bound an exploration.
+// Options set the limits of an exploration.
 type Options struct {
 	// Preemptions is how often, in one schedule, a thread may lose its turn
 	// while it could go on. A switch away from a blocked thread is free.
@@ -30,7 +30,7 @@ type Options struct {
 	MaxSteps int
 	// MaxSchedules is where the search gives up and fails. Zero means 1,000,000.
 	MaxSchedules int
-	// Advice ends the report of any failure: where to read more, say.
+	// Advice ends the report of any failure: for example, where to read more.
 	Advice string
 }
 
@@ -59,7 +59,7 @@ type Failure struct {
 // shortest schedule that fails, if any does.
 func Check(t testing.TB, options Options, scenario func(*Scenario)) Result {
 	t.Helper()
-	t.Setenv("EDO_EXPLORING", t.Name()) // for its refusal to run in a parallel test
+	t.Setenv("EDO_EXPLORING", t.Name()) // because Setenv refuses to run in a parallel test
 	result := Search(options, scenario)
 	if result.Failure != nil {
 		t.Fatal(result.Failure)

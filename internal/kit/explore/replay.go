@@ -42,7 +42,7 @@ func (e *explorer) replay(schedule Schedule) *Failure {
 	case sched.Deadlock:
 		f.Message = cmp.Or(s.deadlock, "no thread can move")
 	case sched.Livelock:
-		f.Message = cmp.Or(s.livelock, "the code goes round a loop and never finishes")
+		f.Message = cmp.Or(s.livelock, "the code repeats a loop and never finishes")
 	}
 	return f
 }
@@ -52,7 +52,7 @@ func (e *explorer) retell(failed *sched.Run) *Failure {
 	f := e.replay(failed.Switches)
 	if f == nil || f.Fault != failed.Failure.Fault || f.Steps != failed.Steps {
 		f = e.unrepeated(sched.Site{})
-		f.Message += fmt.Sprintf("\nOnce it ended like this: %s %s", failed.Failure.Fault, failed.Failure.Message)
+		f.Message += fmt.Sprintf("\nOne run ended like this: %s %s", failed.Failure.Fault, failed.Failure.Message)
 	}
 	return f
 }

@@ -62,8 +62,8 @@ func (f *Failure) opening() string {
 	return fmt.Sprintf("The shortest way there needs %d preemptions:", f.Preemptions)
 }
 
-// worthTelling leaves out a race's setting up, and the looks that the test
-// takes once the race is over.
+// worthTelling leaves out the events that set up a race, and the test's own reads
+// after the race is over.
 func (f *Failure) worthTelling() []sched.Event {
 	raced := slices.ContainsFunc(f.Events, func(e sched.Event) bool { return !e.Setup && e.Kind != sched.Stuck })
 	return slices.DeleteFunc(slices.Clone(f.Events), func(e sched.Event) bool {
@@ -72,7 +72,7 @@ func (f *Failure) worthTelling() []sched.Event {
 	})
 }
 
-// rows words the events for the table, and keeps it short enough to read.
+// rows turns the events into the table's rows, and keeps the table short enough to read.
 func rows(events []sched.Event) []sched.Event {
 	var out []sched.Event
 	for len(events) > 0 {
@@ -91,7 +91,7 @@ func rows(events []sched.Event) []sched.Event {
 			if length > 1 {
 				what = fmt.Sprintf("those %d lines", length)
 			}
-			out = append(out, sched.Event{Text: fmt.Sprintf("... %s, %d times over", what, times)})
+			out = append(out, sched.Event{Text: fmt.Sprintf("... %s, %d times in a row", what, times)})
 		}
 		events = events[length*times:]
 	}

@@ -9,8 +9,8 @@ import (
 	"github.com/edo/edo/internal/kit/explore/sched"
 )
 
-// A Scenario is one run of a test's function. That function is called afresh
-// for every schedule, so it must make all that its threads share. It is itself
+// A Scenario is one run of a test's function. That function is called again for
+// every schedule, so it must create everything that its threads share. It is itself
 // a thread, named "test", and ends with a Wait.
 type Scenario struct {
 	run                *sched.Run
@@ -21,8 +21,8 @@ type Scenario struct {
 // Go starts a thread that must return.
 func (s *Scenario) Go(name string, body func()) { s.run.Go(name, body) }
 
-// Daemon starts a thread that may stay parked at the end, as may the threads
-// that it starts. Waiting for a lock is not being parked.
+// Daemon starts a thread that may stay parked at the end, and so may the threads
+// that it starts. A thread that waits for a lock does not count as parked.
 func (s *Scenario) Daemon(name string, body func()) { s.run.Go(name, body).Daemon = true }
 
 // MayStayParked makes a daemon of every thread that has been started so far.
@@ -47,7 +47,7 @@ func (s *Scenario) Wait() {
 // timed wait expire.
 func (s *Scenario) Settle() { s.run.Rest(func() bool { return true }) }
 
-// Timeouts returns how many timed waits have expired. One may hide a lost wake-up.
+// Timeouts returns how many timed waits have expired. A timeout may hide a lost wake-up.
 func (s *Scenario) Timeouts() int { return s.run.Timeouts }
 
 // Notef adds a line to the story, under the calling thread's name.
@@ -69,7 +69,7 @@ func (s *Scenario) Rejectf(format string, args ...any) {
 	s.Failf(format, args...)
 }
 
-// Errorf is Failf. With FailNow, it lets s stand for t in testify's assertions.
+// Errorf is Failf. With FailNow, it lets s replace t in testify's assertions.
 func (s *Scenario) Errorf(format string, args ...any) {
 	message := fmt.Sprintf(format, args...)
 	if _, rest, ok := strings.Cut(message, "\tError:"); ok {
@@ -87,8 +87,8 @@ func (s *Scenario) OnDeadlock(meaning string) { s.deadlock = meaning }
 // OnLivelock says what it means if, from now on, the threads move for ever.
 func (s *Scenario) OnLivelock(meaning string) { s.livelock = meaning }
 
-// Show has the story word an atomic's values with format: a state by its name,
-// say, or a packed word by its parts. Format is never given a nil pointer.
+// Show makes the story print an atomic's values with format: for example, a state by
+// its name, or a packed word by its parts. Format is never given a nil pointer.
 func Show[T any](s *Scenario, atomic interface{ Load() T }, format func(T) string) {
 	if story := s.run.Story; story != nil {
 		story.SetFormat(reflect.ValueOf(atomic).UnsafePointer(), func(value any) string { return format(value.(T)) })

@@ -44,8 +44,9 @@ func (e *explorer) execute(run *sched.Run) *Scenario {
 	return s
 }
 
-// search tries the schedules with bound preemptions. On its way it passes again
-// through those with fewer, which are a small share, and does not count them.
+// search tries the schedules with bound preemptions. It also repeats the schedules
+// with fewer preemptions, which are a small part of the total, and does not count
+// them.
 func (e *explorer) search(bound int) *Failure {
 	var shortest *sched.Run
 	tree := walk{bound: bound}
@@ -70,7 +71,7 @@ func (e *explorer) search(bound int) *Failure {
 		}
 		switch {
 		case fault == sched.Livelock && shortest != nil:
-			tree.path = tree.path[:tree.depth] // all below the cut is too long as well
+			tree.path = tree.path[:tree.depth] // every schedule below this fork is too long as well
 		case fault == sched.Unrepeated:
 			return e.unrepeated(run.Failure.Site)
 		case tree.depth < len(tree.path):
@@ -83,7 +84,7 @@ func (e *explorer) search(bound int) *Failure {
 			}
 		case e.schedules > e.MaxSchedules:
 			return e.failure(sched.TooLarge, fmt.Sprintf(
-				"%d schedules passed, but there are more. Each atomic or lock operation multiplies them: look for ones that the code can do without",
+				"%d schedules passed, but there are more. Each atomic or lock operation multiplies the schedules: look for operations that the code does not need",
 				e.MaxSchedules))
 		}
 	}
@@ -94,7 +95,7 @@ func (e *explorer) search(bound int) *Failure {
 }
 
 // A walk goes depth first through the tree of schedules. A run cannot be
-// copied, so each one starts afresh and follows the path to the next branch.
+// copied, so each one starts from the beginning and follows the path to the next branch.
 type walk struct {
 	bound int
 	path  []fork
@@ -128,7 +129,7 @@ func (w *walk) pick(p sched.Point) int {
 	return f.taken
 }
 
-// advance turns the path at its last fork with a way untried, if it has one.
+// advance changes the path at the last fork that has an untried choice, if there is one.
 func (w *walk) advance() bool {
 	for ; len(w.path) > 0; w.path = w.path[:len(w.path)-1] {
 		if f := &w.path[len(w.path)-1]; f.untried != 0 {

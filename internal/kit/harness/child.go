@@ -15,7 +15,7 @@ import (
 
 // The child's descriptors. Its standard input is a pipe that ends when the
 // parent does. Standard output is left to package testing, and standard error
-// to the runtime, so that nothing the reader prints is taken for theirs.
+// to the runtime, so that nothing the reader prints is mistaken for their output.
 const (
 	printsFD = 3
 	notesFD  = 4
@@ -38,7 +38,7 @@ var (
 
 func send(n note) {
 	if notes != nil {
-		// If this fails the parent has gone, and the child is about to follow.
+		// If this fails the parent has exited, and the child soon will.
 		_ = json.NewEncoder(notes).Encode(n)
 	}
 }

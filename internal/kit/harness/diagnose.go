@@ -26,7 +26,7 @@ func diagnose(id step.ID, r *result, log testLog) string {
 	case r.frozen:
 		text = join("The test froze, and so did Go's own scheduler.", s.waiters(parseStacks(r.crash)))
 	case strings.Contains(r.crash, leftBehind) && len(log.entries) > 0:
-		return "" // a failed check cut the test short, before it could tidy up
+		return "" // a failed check ended the test before it could clean up
 	case r.crash != "":
 		text = s.explainCrash(r.crash)
 	case log.verdict == "FAIL":
@@ -42,7 +42,7 @@ func diagnose(id step.ID, r *result, log testLog) string {
 	return join(r.meaning, text, s.blame(id))
 }
 
-// blame says so if the nearest of the reader's code is from an earlier step.
+// blame tells the reader when their code nearest to the failure is from an earlier step.
 func (s *source) blame(id step.ID) string {
 	if len(s.quoted) == 0 || s.quoted[0].Compare(id) >= 0 {
 		return ""
@@ -58,20 +58,21 @@ func (s *source) blame(id step.ID) string {
 func (s *source) explainAlarm(a *alarm) string {
 	if a.Kind == tooWide {
 		return NeverFinished + ": the explorer found no end to the schedules.\n" +
-			"Each atomic or lock operation multiplies them. Look for a thread that goes round a loop\n" +
+			"Each atomic or lock operation multiplies them. Look for a thread that keeps looping\n" +
 			"where it should sleep or give up. (On a very slow machine, set " + HangLimitEnv + "=30s.)"
 	}
 	busy, seen := busiest(a.Dumps)
 	switch {
 	case a.Kind == growing:
-		return fmt.Sprintf("Memory grew past %d GB: something is being added to without end.\n%s", maxMemory>>30, s.loop(busy, seen))
+		return fmt.Sprintf("Memory grew past %d GB: the code keeps adding to something, and never stops.\n%s", maxMemory>>30, s.loop(busy, seen))
 	case len(seen) > 0 && (a.Kind == spinning || busy.inWrite):
 		return NeverFinished + ": this code keeps running. It is in an endless loop, or is far too slow.\n" + s.loop(busy, seen)
 	}
 	return join(NeverFinished+": it is waiting for something that does not happen.", s.waiters(parseStacks(a.Dumps[0])))
 }
 
-// loop shows a loop. If that is not the reader's, it adds the step that it calls.
+// loop shows a loop. If the loop is not the reader's code, it also shows the step
+// that the loop calls.
 func (s *source) loop(busy goroutine, seen []frame) string {
 	text := s.trace(busy)
 	if i := slices.IndexFunc(seen, s.inStep); i >= 0 && !slices.ContainsFunc(busy.frames, s.inStep) {
@@ -111,7 +112,7 @@ func (s *source) explainCrash(crash string) string {
 	case strings.HasPrefix(message, leftBehind):
 		return join("The test is over, but it has left a goroutine behind that is still waiting.", s.waiters(bubbled))
 	case message == "stack overflow":
-		headline = "The stack overflowed: a function calls itself, directly or through others, without end."
+		headline = "The stack overflowed: a function calls itself, directly or through others, and never stops."
 		for i := range stacks {
 			stacks[i].skipToCycle()
 		}
@@ -122,7 +123,7 @@ func (s *source) explainCrash(crash string) string {
 	case strings.Contains(message, "runtime.Goexit"):
 		headline = "The code called runtime.Goexit, which ended the test's goroutine."
 	case strings.HasPrefix(message, "TODO step "):
-		headline = "The code reached a starter's panic, which is still there: " + message
+		headline = "The code reached the panic of a blank step, which you have not removed yet: " + message
 	case syncMisuse.MatchString(message):
 		headline = "The code unlocked a lock that was not locked (" + message + ")."
 	case kind == "panic":

@@ -6,8 +6,8 @@
 //	}
 //
 // A test first looks for unwritten steps. Its body then runs in a second copy
-// of the test binary, so that a crash or a hang ends only that copy, and the
-// first is left to explain it.
+// of the test binary, so that a crash or a hang ends only that copy, and the first
+// copy can explain what happened.
 package harness
 
 import (
@@ -56,7 +56,7 @@ func Run(t *testing.T, body func(t *testing.T)) {
 	}
 	result, err := runChild(t.Name(), limit)
 	if err != nil {
-		t.Fatalf("cannot start the test's process (%s=1 does without one): %v", InProcessEnv, err)
+		t.Fatalf("cannot start the test's process (set %s=1 to run without a second process): %v", InProcessEnv, err)
 	}
 	report(t, id, result)
 }
@@ -69,7 +69,7 @@ func RunVirtual(t *testing.T, body func(t *testing.T)) {
 }
 
 // IfStuck says what it would mean if the test hung or crashed from here on.
-// The latest call opens the diagnosis, and "" takes it back. Any goroutine may
+// The text of the latest call begins the diagnosis, and "" clears it. Any goroutine may
 // call it.
 func IfStuck(meaning string) {
 	if was := lastMeaning.Swap(&meaning); was == nil || *was != meaning {
@@ -99,7 +99,7 @@ func report(t *testing.T, id step.ID, r *result) {
 	fail(t, log.text(), diagnose(id, r, log), pointer(id))
 }
 
-// fail ends the test with the given paragraphs, and no file and line of ours.
+// fail ends the test with the given paragraphs, without the harness's own file and line.
 func fail(t *testing.T, paragraphs ...string) {
 	fmt.Fprintln(t.Output(), join(paragraphs...))
 	t.FailNow()

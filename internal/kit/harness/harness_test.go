@@ -72,7 +72,7 @@ func TestEachFaultIsExplained(t *testing.T) {
 		"panic":     {nil, []string{"The code panicked: oh no\n", "at chapters/02-second/faults.go:26, in Commit (step 2.2)", `panic("oh no")`, "from chapters/02-second/faults_test.go:"}},
 		"goroutine": {nil, []string{"panicked: elsewhere", "go func() {"}},
 		"earlier":   {nil, []string{"index out of range", "return values[0]", "first.Head(nil)", "your step 1.1, from chapter 1"}},
-		"recursion": {nil, []string{"without end.\n      at chapters/02-second/faults.go:33, in Commit (step 2.2)"}},
+		"recursion": {nil, []string{"and never stops.\n      at chapters/02-second/faults.go:33, in Commit (step 2.2)"}},
 		"unlock":    {nil, []string{"a lock that was not locked", "mu.Unlock()"}},
 		"exit":      {nil, []string{"exit status 3", "os.Exit(3)"}},
 		"exit0":     {nil, []string{"called os.Exit", "os.Exit(0)"}},

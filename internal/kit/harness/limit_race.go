@@ -4,5 +4,5 @@ package harness
 
 import "time"
 
-// DefaultHangLimit is longer here: the race detector slows code several times over.
+// DefaultHangLimit is longer here: the race detector makes code several times slower.
 const DefaultHangLimit = 7 * time.Second

@@ -99,8 +99,8 @@ func (p *printer) finish() {
 
 var crashStart = regexp.MustCompile(`panic: |fatal error: |runtime: goroutine stack exceeds|runtime: out of memory|^SIG[A-Z]+: |^={18}\n`)
 
-// A crashFilter parts the child's standard error into what println wrote, and
-// the runtime's last words.
+// A crashFilter splits the child's standard error into what println wrote, and the
+// runtime's crash report.
 type crashFilter struct {
 	prints  *printer
 	line    []byte
@@ -131,7 +131,8 @@ func (f *crashFilter) endLine() {
 	f.line = f.line[:0]
 }
 
-// finish returns the crash. If the child ended well, it was only a print.
+// finish returns the crash. If the child ended normally, what looked like a crash
+// was only a print.
 func (f *crashFilter) finish(endedWell bool) string {
 	f.endLine()
 	if endedWell {

@@ -76,7 +76,7 @@ func runChild(test string, limit time.Duration) (*result, error) {
 }
 
 // wait waits for the child, and ends it if its watchdog is silent for too long.
-// It counts ticks, so that a machine that was asleep has not kept it waiting.
+// It counts ticks, so that time during which the machine was asleep does not count.
 func wait(cmd *exec.Cmd, beats *atomic.Int64, patience time.Duration) (frozen bool) {
 	done := make(chan error, 1)
 	go func() { done <- cmd.Wait() }()

@@ -15,7 +15,7 @@ import (
 )
 
 // go test runs in the chapter's folder. It also records the files that a test
-// opens, so a change to any that is read here spoils its cached result.
+// opens, so a change to any that is read here invalidates the cached result.
 const root = "../.."
 
 var steps = sync.OnceValue(func() []step.Step { return blank.Scan(root) })
@@ -34,7 +34,7 @@ type round struct {
 
 var progress round
 
-// admit ends a test that has nothing to add to what the reader has been told.
+// admit ends a test early if running it would tell the reader nothing new.
 func admit(t *testing.T, id step.ID) {
 	skip, failure := progress.judge(t.Name(), id)
 	if skip != "" {

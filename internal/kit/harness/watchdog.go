@@ -44,11 +44,12 @@ func hangLimit() (time.Duration, error) {
 	return limit, nil
 }
 
-// A watchdog never reads the wall clock. It charges a body for the CPU time
-// that it uses, and for each tick at which none of its goroutines could run.
-// Time spent queueing for a core is free, so a busy machine fails nobody.
+// A watchdog never reads the wall clock. It counts the CPU time that a body uses,
+// and each tick at which none of the body's goroutines could run. Time spent waiting
+// for a core is not counted, so a busy machine fails no test.
 //
-// It does not allocate until it trips, as a body may be counting allocations.
+// It does not allocate until a limit is reached, because a body may be counting
+// allocations.
 type watchdog struct {
 	limit   time.Duration
 	samples []metrics.Sample
@@ -104,7 +105,8 @@ func (w *watchdog) watch() {
 	}
 }
 
-// trip ends the child. Several dumps tell a loop from the calls that it makes.
+// trip ends the child. With several dumps, a loop can be distinguished from the
+// calls that it makes.
 func trip(kind alarmKind, dumps int) {
 	a := &alarm{Kind: kind}
 	buffer := make([]byte, maxDump)

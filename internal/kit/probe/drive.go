@@ -15,8 +15,8 @@ const (
 )
 
 // Drive polls f, and again after each wake, and returns its value and the
-// number of polls. Failures call f name. Call it under harness.RunVirtual,
-// where a wake that will never come is found out at once.
+// number of polls. Failure messages use name for f. Call it under harness.RunVirtual,
+// where a wake that will never come is detected at once.
 func Drive[T any](t testing.TB, name string, f future.Future[T]) (value T, polls int) {
 	t.Helper()
 	woken := make(signal, 1)
@@ -31,7 +31,7 @@ func Drive[T any](t testing.TB, name string, f future.Future[T]) (value T, polls
 			t.Fatalf("%s returned Pending and nobody holds its waker. No wake followed poll %d, so it would never be polled again.", name, polls)
 		}
 	}
-	t.Fatalf("%s is still Pending after %d polls. It keeps asking for another, and gets no nearer to Ready.", name, polls)
+	t.Fatalf("%s is still Pending after %d polls. It keeps asking for another poll, and gets no nearer to Ready.", name, polls)
 	return value, polls
 }
 

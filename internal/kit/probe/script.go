@@ -13,8 +13,8 @@ import (
 const Never = -1
 
 // A Script is a future that is Pending a set number of times and then Ready.
-// It records its polls and drops, and fails the test if it is polled after
-// either ending. Any goroutine may call its methods.
+// It records its polls and drops, and fails the test if it is polled after it
+// returned Ready or was dropped. Any goroutine may call its methods.
 type Script[T any] struct {
 	// Silent stops the Script from waking its waker before each Pending.
 	Silent bool
@@ -34,7 +34,7 @@ type Script[T any] struct {
 }
 
 // NewScript returns a Script that is Pending, with a wake, pendings times and
-// then Ready with value. Failures call it name, as in "task 2".
+// then Ready with value. Failure messages use name for it, as in "task 2".
 func NewScript[T any](t testing.TB, name string, pendings int, value T) *Script[T] {
 	return &Script[T]{t: t, name: name, pendings: pendings, value: value}
 }
@@ -63,7 +63,7 @@ func (s *Script[T]) record(cx *future.Context) {
 	case s.finished:
 		s.t.Fatalf("%s was polled again after it returned Ready. A finished future has given its value away, and must be left alone.", s.name)
 	case s.drops > 0:
-		s.t.Fatalf("%s was polled after it was dropped. A dropped future has let go of what it needs to go on.", s.name)
+		s.t.Fatalf("%s was polled after it was dropped. A dropped future has released what it needs to continue.", s.name)
 	case cx == nil || cx.Waker() == nil:
 		s.t.Fatalf("%s was polled with no waker, so it has no way to ask for another poll.", s.name)
 	}

@@ -1,5 +1,5 @@
-// Package probe holds the stand-ins that the chapters' tests put round the
-// code under test: wakers and futures that remember what was done to them.
+// Package probe holds the stand-ins that the chapters' tests put around the code
+// under test: wakers and futures that remember what was done to them.
 package probe
 
 import (

@@ -19,7 +19,7 @@ const FileEnv = "EDO_REPLAY"
 type Replay struct {
 	Name   string  `json:"name"`
 	Title  string  `json:"title"`
-	Still  int     `json:"still"` // the event that is shown where nothing can move
+	Still  int     `json:"still"` // the event that is shown where there is no animation
 	Board  []Panel `json:"board"`
 	Events []Event `json:"events,omitempty"`
 }
@@ -71,7 +71,7 @@ const (
 
 // A Chip is one thing in a place.
 type Chip struct {
-	Key      string `json:"key,omitempty"`  // the viewer slides a chip to where its key is next
+	Key      string `json:"key,omitempty"`  // the viewer slides a chip to the next place that has its key
 	From     string `json:"from,omitempty"` // the key of the chip that a new one comes out of
 	Text     string `json:"text"`
 	Note     string `json:"note,omitempty"`

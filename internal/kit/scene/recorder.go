@@ -1,7 +1,7 @@
 // Package scene records a short run of a chapter's code, for the book's viewer.
 //
 // A scene wraps the code that it watches, and calls Say as things happen. Each
-// Say draws the board afresh from the real queues and slots. Time is virtual, so
+// Say draws the board again from the real queues and slots. Time is virtual, so
 // the same code gives the same replay every time.
 package scene
 
@@ -16,10 +16,10 @@ import (
 	"github.com/edo/edo/internal/kit/replay"
 )
 
-// maxEvents ends a scene that the code under it has sent round in circles.
+// maxEvents ends a scene whose code is stuck in a loop.
 const maxEvents = 300
 
-// A Picture is what is in each place, by the place's ID. One left out is empty.
+// A Picture is what is in each place, by the place's ID. A place that is left out is empty.
 type Picture map[string]replay.State
 
 // Put adds chips to a place.
@@ -44,7 +44,7 @@ func (p Picture) Cells(place string, cells []byte) {
 }
 
 // A Recorder collects a scene's events. Any goroutine may call Say, but the
-// scene must see to it that they take turns, or the order will vary.
+// scene must make sure that they take turns, or the order will vary.
 type Recorder struct {
 	start   time.Time // zero if the scene has no clock
 	drawers []func(Picture)
@@ -105,7 +105,8 @@ func (r *Recorder) passBaton() {
 	defer r.baton.Unlock()
 }
 
-// Still makes the latest event the one that is shown on paper, unless another is.
+// Still makes the latest event the one that is shown in print, unless one is already
+// chosen.
 func (r *Recorder) Still() {
 	r.mu.Lock()
 	defer r.mu.Unlock()
@@ -119,7 +120,7 @@ func Milliseconds(d time.Duration) string {
 	return strconv.FormatFloat(float64(d/(100*time.Microsecond))/10, 'f', -1, 64) + " ms"
 }
 
-// List words some names as code, as in "`a`, `b` and `c`".
+// List writes some names as code, as in "`a`, `b` and `c`".
 func List(names []string) string {
 	text := "`" + strings.Join(names, "`, `") + "`"
 	if i := strings.LastIndex(text, "`, `"); i >= 0 {

@@ -21,14 +21,14 @@ const patience = 20 * time.Second
 type Scene struct {
 	Name, Title string
 	Board       []replay.Panel
-	Untimed     bool // time plays no part, so no clock is shown
+	Untimed     bool // time does not matter, so no clock is shown
 	Play        func(*Recorder)
 }
 
 // Main plays s, and ends the program. It prints the sentences, or writes the
 // replay to the file that replay.FileEnv names.
 func (s Scene) Main() {
-	// Go lends its virtual clock only to a test, so the program becomes one.
+	// Go gives its virtual clock only to a test, so the program runs as a test.
 	play := func(t *testing.T) {
 		recorded, err := s.record(t, patience)
 		if file := os.Getenv(replay.FileEnv); file != "" {

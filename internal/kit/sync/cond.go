@@ -15,7 +15,7 @@ type Cond struct {
 	L Locker
 
 	mu       sync.Mutex
-	sleepers []chan struct{} // oldest first; a channel can be raced against a timer
+	sleepers []chan struct{} // oldest first; a select can wait for a channel and a timer together
 	explored []*sleeper
 }
 

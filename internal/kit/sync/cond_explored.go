@@ -17,8 +17,8 @@ type sleeper struct {
 	awake  bool
 }
 
-// Open waits for the lock too: a turn in which the sleeper woke only to wait
-// for that would be one more schedule, and show nothing.
+// Open waits for the lock too: a turn in which the sleeper woke only to wait for the
+// lock would be one more schedule, and show nothing.
 func (s *sleeper) Open() bool      { return s.awake && (s.lock == nil || s.lock.Open()) }
 func (s *sleeper) Contended() bool { return s.awake }
 

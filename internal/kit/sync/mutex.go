@@ -47,7 +47,7 @@ func (m *Mutex) Unlock() {
 }
 
 // exclusive is a lock as the explorer sees it. A holder from an earlier run
-// does not count, so a schedule that was cut short leaves nothing locked.
+// does not count, so a schedule that ended early leaves nothing locked.
 type exclusive struct{ holder *sched.Thread }
 
 func (e *exclusive) Open() bool      { return !e.holder.In(sched.Current()) }

@@ -12,7 +12,7 @@ type Once struct {
 	mu   Mutex
 }
 
-// Do calls f if it is the first Do. Every Do returns only after that call has.
+// Do calls f if it is the first Do. Every Do returns only after that call has returned.
 func (o *Once) Do(f func()) {
 	if o.done.Load() {
 		return
@@ -27,8 +27,8 @@ func (o *Once) Do(f func()) {
 
 // OnceFunc returns a function that calls f the first time only.
 func OnceFunc(f func()) func() {
-	// The standard one repeats f's panic for every caller. Ours goes in front,
-	// so that no explored thread waits where the explorer cannot see.
+	// The standard one repeats f's panic for every caller. The kit's Once is called
+	// first, so that no explored thread waits where the explorer cannot see.
 	var once Once
 	f = sync.OnceFunc(f)
 	return func() {

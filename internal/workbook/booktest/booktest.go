@@ -26,7 +26,8 @@ func Source() fstest.MapFS {
 	return source
 }
 
-// Dir returns a path for a workspace, of the kind that trips careless code.
+// Dir returns a path for a workspace, with spaces and other characters that break
+// careless code.
 func Dir(t testing.TB) string { return filepath.Join(t.TempDir(), "my [江户] work") }
 
 // Read returns the contents of a file under dir.

@@ -13,8 +13,9 @@ import (
 )
 
 // Blame returns the folders of the earlier chapters whose code makes the
-// current step fail: it passes when the reference stands in for them, and none
-// of them can be left out. No test sees every fault, so they may pass their own.
+// current step fail: the step passes when the reference replaces all of those
+// chapters, but not if any one is left out. No test sees every fault, so those
+// chapters may pass their own tests.
 func (c Checker) Blame(ctx context.Context, report Report) ([]string, error) {
 	current, _ := report.Current()
 	if current.Status != Fail {
@@ -53,8 +54,8 @@ func (c Checker) Blame(ctx context.Context, report Report) ([]string, error) {
 	return slices.Sorted(maps.Keys(suspects)), nil
 }
 
-// passesWith tests a failing step with some chapters' files laid over the
-// reader's, which stay untouched.
+// passesWith tests a failing step with some chapters' files used instead of the
+// reader's, which do not change on disk.
 func (c Checker) passesWith(ctx context.Context, s step.Step, chapters map[string]map[string][]byte) (bool, error) {
 	if len(chapters) == 0 {
 		return false, nil

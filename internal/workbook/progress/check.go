@@ -77,9 +77,9 @@ func (c Checker) test(ctx context.Context, chapter Report, n int, args ...string
 		tests := r.testsOf(result.Step.ID)
 		if failed && len(r.tests) > 0 && !slices.ContainsFunc(tests, func(t *test) bool { return t.action != "skip" }) {
 			if len(tests) > 0 || c.Quick {
-				return nil // the harness has seen enough, as it has after a few hangs
+				return nil // the harness stopped early, as it does after a few hangs
 			}
-			// A crash took the rest of the run with it, so the rest get another.
+			// A crash ended the run, so the remaining steps get a new run.
 			return c.test(ctx, chapter[i:], n-i, args...)
 		}
 		result.Status, result.Output = r.verdict(tests, c.Workspace.Tests(result.Step))
@@ -95,7 +95,8 @@ func (r *run) testsOf(id step.ID) []*test {
 	return slices.DeleteFunc(slices.Clone(r.tests), func(t *test) bool { return !strings.HasPrefix(t.name, id.TestPrefix()) })
 }
 
-// verdict judges a step by those of its tests that ran, and the names of those that should have.
+// verdict judges a step by those of its tests that ran, and the names of those that
+// should have run.
 func (r *run) verdict(tests []*test, expected []string) (Status, string) {
 	passed := false
 	for _, t := range tests {

@@ -57,7 +57,7 @@ type test struct {
 }
 
 // An output keeps the start of what was printed, and the end, where the
-// diagnosis is when the reader's code has printed a flood.
+// diagnosis is when the reader's code has printed a lot.
 type output struct {
 	head, tail []string
 	dropped    int
@@ -90,7 +90,7 @@ func (c Checker) goTest(ctx context.Context, dir string, steps []step.Step, args
 	args = slices.Concat([]string{"test", "-json", "-timeout=5m", "-run=" + strings.Join(patterns, "|")}, args, []string{"./" + dir})
 	cmd := exec.CommandContext(ctx, "go", args...)
 	cmd.Dir = c.Workspace.Dir
-	// An empty GOFLAGS would give way to the one that `go env -w` stored.
+	// If GOFLAGS were empty, go would use the one that `go env -w` stored.
 	cmd.Env = append(cmd.Environ(), "GOFLAGS=-mod=readonly "+strings.Join(c.Flags, " "),
 		"GOWORK=off", "GO111MODULE=on", "EDO_IN_PROCESS=0", "EDO_EVERY_STEP=1")
 	if c.Quick {

@@ -42,7 +42,7 @@ func (c Checker) PlayScene(ctx context.Context, dir string) (r *replay.Replay, f
 	text, err := os.ReadFile(file)
 	if err != nil {
 		said, _, _ := strings.Cut(string(complaints), "\nexit status ")
-		return nil, false, errors.New("the demo gave no replay.\n\n" + strings.TrimSpace(said))
+		return nil, false, errors.New("the demo wrote no replay.\n\n" + strings.TrimSpace(said))
 	}
 	r, err = replay.Parse(text)
 	return r, runErr == nil, err

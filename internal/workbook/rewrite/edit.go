@@ -48,7 +48,7 @@ func (f *File) Apply(known Imports, edits ...Edit) (*File, error) {
 		return cmp.Or(cmp.Compare(a.At.Start, b.At.Start), cmp.Compare(a.At.End, b.At.End))
 	})
 
-	// The code that stays has the first claim on each package's name.
+	// The code that stays keeps its name for each package.
 	own, needed := f.Imports(), Imports{}
 	for _, r := range f.refs {
 		if !slices.ContainsFunc(edits, func(e Edit) bool { return e.At.holds(r.offset) }) {
@@ -71,8 +71,8 @@ func (f *File) Apply(known Imports, edits ...Edit) (*File, error) {
 }
 
 // lend returns the text of piece and adds the packages that it uses to needed.
-// Where a name is taken by another package, as math/rand takes math/rand/v2's,
-// the text uses a new one.
+// Where a name is taken by another package, as with math/rand and math/rand/v2, the
+// text uses a new name.
 func (f *File) lend(piece Span, needed, borrower, known Imports) string {
 	var text strings.Builder
 	own, done := f.Imports(), piece.Start

@@ -17,7 +17,7 @@ import (
 type Imports map[string]string
 
 // BookImports returns the packages that a step might use: those that the
-// chapters in source import, and the commonest of the standard library.
+// chapters in source import, and the most common ones of the standard library.
 func BookImports(source fs.FS) (Imports, error) {
 	known := Imports{}
 	for _, std := range strings.Fields(`bytes cmp container/heap container/list context errors fmt io iter

@@ -11,8 +11,8 @@ import (
 
 // Salvage makes a file that parses out of one that does not. Each declaration
 // that parses by itself stays as it is, and the rest is commented out. A broken
-// step function gives way to starter's, and its text goes altogether if the
-// step is one to discard.
+// step function is replaced by the one in starter, and its text is deleted
+// completely if the step is one to discard.
 func Salvage(name string, src []byte, starter *File, discard func(step.ID) bool) (*File, error) {
 	// Go accepts none of these, even in a comment.
 	text := strings.NewReplacer("\x00", "", byteOrderMark, "").Replace(strings.ToValidUTF8(string(Plain(src)), "\ufffd"))

@@ -11,8 +11,8 @@ import (
 )
 
 // Blank returns src with the bodies of the picked steps left for the reader to
-// write. Go refuses an unused import, so those that only such a body used go,
-// and a comment in the body names them.
+// write. Go refuses an unused import, so an import that only such a body used is
+// removed, and a comment in the body names it.
 func Blank(name string, src []byte, pick func(step.ID) bool) ([]byte, error) {
 	f, err := Parse(name, src)
 	if err != nil {
@@ -50,7 +50,7 @@ func Blank(name string, src []byte, pick func(step.ID) bool) ([]byte, error) {
 // Graft puts donor's declarations into a package, given as its files' sources
 // by name, and returns the files that changed. Each declaration replaces the
 // one of the same name, whose doc comment and directive stay, or else is added
-// to the file called home. Leave out the files that the build would.
+// to the file called home. The caller leaves out the files that the build would ignore.
 func Graft(files map[string][]byte, home string, donor []byte, known Imports) (map[string][]byte, error) {
 	from, err := Parse("donor", donor)
 	if err != nil {

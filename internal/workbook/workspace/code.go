@@ -134,6 +134,6 @@ func (c *Code) WithReference(dir string) (map[string][]byte, error) {
 // builds reports whether d, in the book's file called home, is a step's
 // function that this system compiles, and not its twin.
 func (b *Book) builds(home string, d rewrite.Decl) bool {
-	s, _ := b.Step(d.Step) // no step has no functions
+	s, _ := b.Step(d.Step) // an unknown step has no functions
 	return slices.ContainsFunc(s.Funcs, func(fn step.Func) bool { return fn.File == home })
 }

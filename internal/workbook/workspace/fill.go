@@ -111,7 +111,7 @@ func (c *Code) rescue(name string, starter *rewrite.File, discard func(step.ID) 
 	}
 	f, err := rewrite.Salvage(name, c.src[name], starter, discard)
 	if err != nil {
-		return nil, fmt.Errorf("%s is too broken to mend; move it away and try again: %w", name, err)
+		return nil, fmt.Errorf("%s is too broken to repair; move it away and try again: %w", name, err)
 	}
 	return f.Apply(c.book.imports, restore(f, starter, elsewhere)...)
 }

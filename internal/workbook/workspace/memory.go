@@ -6,8 +6,7 @@ import (
 	"github.com/edo/edo/internal/kit/step"
 )
 
-// What these files remember can be done without, so one that cannot be read is
-// taken as empty.
+// Nothing in these files is essential, so a file that cannot be read counts as empty.
 const (
 	hintsFile  = stateDir + "/hints.json"
 	passedFile = stateDir + "/passed.json"
@@ -21,8 +20,8 @@ func recall[V any](w *Workspace, name string) map[string]V {
 	return memory
 }
 
-// TakeHint counts one more of a step's hints as read, if it has any left of
-// the given number, and returns how many have been.
+// TakeHint marks one more of a step's hints as read, up to the given number, and
+// returns how many have been read.
 func (w *Workspace) TakeHint(id step.ID, of int) (int, error) {
 	taken := recall[int](w, hintsFile)
 	n := min(max(taken[id.String()], 0)+1, of)

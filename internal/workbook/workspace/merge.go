@@ -149,7 +149,7 @@ func (m *merge) decl(f *rewrite.File, d rewrite.Decl) []rewrite.Edit {
 	case from == nil && d.Blank, from != nil && m.follows(f, d, from.Name):
 		return []rewrite.Edit{f.Delete(d)}
 	case from == nil:
-		m.note("%s: %s is no longer part of the book. Yours stays.", f.Name, d.Names[0])
+		m.note("%s: %s is no longer part of the book. Your version is kept.", f.Name, d.Names[0])
 		return []rewrite.Edit{{At: d.Doc, Text: withoutDirective(f.Text(d.Doc))}}
 	}
 
@@ -163,11 +163,11 @@ func (m *merge) decl(f *rewrite.File, d rewrite.Decl) []rewrite.Edit {
 		edits = append(edits, rewrite.Edit{At: d.Code(), From: from, Piece: fresh.Code()})
 	case digest(from.Text(want)) == old.Code && old.Step == fresh.IsStep(), f.Text(have) == from.Text(want):
 	case !untouched(f, d, old):
-		m.note("%s: both you and the book have changed %s. Yours stays.", f.Name, d.Names[0])
+		m.note("%s: both you and the book have changed %s. Your version is kept.", f.Name, d.Names[0])
 	default:
 		edits = append(edits, rewrite.Edit{At: have, From: from, Piece: want})
 		if old.Step && !d.Blank {
-			m.note("%s: %s has a new signature, which your code may have to follow.", f.Name, d.Names[0])
+			m.note("%s: %s has a new signature, so you may have to change your code.", f.Name, d.Names[0])
 		}
 	}
 	return edits

@@ -11,8 +11,8 @@ import (
 
 // Upgrade brings the workspace to this version of the book, and puts back
 // whatever of the book's has gone missing. The record is written last, and each
-// change is one that a second run would find already made, so an upgrade that
-// was cut short is finished by running it again.
+// change is one that a second run would find already made, so an interrupted upgrade
+// is finished by running it again.
 func (w *Workspace) Upgrade() (Receipt, error) {
 	receipt, err := w.transact("upgrade", w.planUpgrade)
 	if err != nil {

@@ -130,7 +130,7 @@ func (b *Book) Open(dir string) (*Workspace, error) {
 		return nil, fmt.Errorf("the workspace in %s has format %d, and this edo reads formats up to %d: use a newer edo",
 			dir, w.record.Format, Format)
 	case err == nil && w.record.Format < 1:
-		err = errors.New("it gives no format")
+		err = errors.New("it has no format number")
 	}
 	for name := range w.record.Files {
 		if !filepath.IsLocal(name) {
@@ -143,7 +143,7 @@ func (b *Book) Open(dir string) (*Workspace, error) {
 	return w, nil
 }
 
-// Find opens the workspace that dir is in. Failing that, it opens the one in
+// Find opens the workspace that dir is in. If there is none, it opens the one in
 // the folder that Home gives.
 func (b *Book) Find(dir string) (*Workspace, error) {
 	for at := range upFrom(dir) {
@@ -173,7 +173,7 @@ func IsCheckout(dir string) bool {
 	return noCommand == nil && noChapters == nil
 }
 
-// upFrom yields an absolute folder and then each that holds it.
+// upFrom yields an absolute folder and then each of its parents.
 func upFrom(dir string) iter.Seq[string] {
 	return func(yield func(string) bool) {
 		for yield(dir) && filepath.Dir(dir) != dir {
@@ -185,7 +185,7 @@ func upFrom(dir string) iter.Seq[string] {
 // Path returns the place on disk of a file named from the workspace's root.
 func (w *Workspace) Path(name string) string { return filepath.Join(w.Dir, filepath.FromSlash(name)) }
 
-// Unfinished reports whether the making of the workspace was cut short.
+// Unfinished reports whether the making of the workspace was interrupted.
 func (w *Workspace) Unfinished() bool { return w.record.Edition == "" }
 
 // UpgradeDue reports whether the workspace came from another version of the book.

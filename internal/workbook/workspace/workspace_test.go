@@ -93,7 +93,7 @@ func TestOpenRefusesWhatItCannotRead(t *testing.T) {
 	for text, want := range map[string]string{
 		`{"format":2,"files":[]}`:               "has format 2, and this edo reads formats up to 1",
 		`{"format":`:                            "is damaged",
-		`{}`:                                    "gives no format",
+		`{}`:                                    "has no format number",
 		`{"format":1,"files":{"../out.go":{}}}`: "outside the workspace",
 	} {
 		booktest.Write(t, w.Dir, recordFile, text)

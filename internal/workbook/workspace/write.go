@@ -14,9 +14,9 @@ import (
 )
 
 // Nothing of the reader's is lost, because of three rules. A file is never
-// written in place, so a kill leaves it old or new. It is copied before it is
-// replaced. And the file that is actually displaced becomes that copy, so a
-// save that lands after we have read the file is kept too.
+// written in place, so a kill leaves either the old file or the new one. It is
+// copied before it is replaced. And the file that is actually displaced becomes that
+// copy, so a save that happens after we have read the file is kept too.
 
 // A change replaces a file. Nil stands for no file.
 type change struct {
@@ -28,14 +28,15 @@ type change struct {
 // A Receipt says what a command did to the workspace.
 type Receipt struct {
 	Changed []string // files, from the workspace's root
-	Kept    []string // copies of what was replaced, likewise
+	Kept    []string // copies of what was replaced, also from the root
 	Notes   []string // what the reader should look at
 }
 
 // errStale means that a file has been saved since it was read.
 var errStale = errors.New("keeps changing while edo works on it: try again")
 
-// transact plans changes and makes them. It plans again if a save overtakes it.
+// transact plans changes and makes them. It plans again if the reader saves a file
+// meanwhile.
 func (w *Workspace) transact(command string, plan func() ([]change, []string, error)) (Receipt, error) {
 	var receipt Receipt
 	for attempt := 1; ; attempt++ {
@@ -169,7 +170,8 @@ func (w *Workspace) displace(target, copyPath string, c change, mode fs.FileMode
 	if err != nil {
 		return err
 	}
-	// The swap happens beside the copy, where a kill would leave the old file in plain view.
+	// The swap happens beside the copy, where a kill would leave the old file where
+	// the reader can find it.
 	incoming := copyPath + ".swap"
 	if err := errors.Join(os.Chmod(staged, mode), os.Rename(staged, incoming)); err != nil {
 		return err
@@ -190,7 +192,7 @@ func (w *Workspace) displace(target, copyPath string, c change, mode fs.FileMode
 }
 
 // stage writes data under a new name, from which it can be renamed into place.
-// A durable file is on the disk first, as one that replaces another must be.
+// A durable file is synced to the disk first; a file that replaces another must be durable.
 func (w *Workspace) stage(data []byte, durable bool) (string, error) {
 	dir := w.Path(stateDir + "/tmp")
 	if err := os.MkdirAll(dir, 0o777); err != nil {

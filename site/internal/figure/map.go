@@ -30,7 +30,7 @@ var pieces = []piece{
 }
 
 const mapDescription = "The executor takes a task from its queue and polls the task's future, within a budget. " +
-	"A future that must wait leaves a waker with the reactor, the timer or the blocking pool, which rest on the kernel. " +
+	"A future that must wait leaves a waker with the reactor, the timer or the blocking pool, which rely on the kernel. " +
 	"When the wait is over they call the waker, which puts the task back in the queue. Other workers steal from that queue."
 
 // Map draws the runtime with the named pieces lit. The pieces of later

@@ -18,7 +18,7 @@ var source string
 
 var page = template.Must(template.New("viewer").Funcs(template.FuncMap{"prose": prose, "cells": cells}).Parse(source))
 
-// prose sets what is in backquotes as code, and curls the apostrophes in the rest.
+// prose formats what is in backquotes as code, and curls the apostrophes in the rest.
 func prose(text string) template.HTML {
 	parts := strings.Split(text, "`")
 	for i, part := range parts {

@@ -1,5 +1,5 @@
 // Package chart runs a scene under every schedule, on the explorer's scheduler,
-// and draws up the graph that a game is played on.
+// and builds the graph that a game is played on.
 package chart
 
 import (
@@ -13,29 +13,29 @@ import (
 	"github.com/edo/edo/internal/kit/explore/sched"
 )
 
-// A Scene is made afresh for each run.
+// A Scene is made again for each run.
 type Scene struct {
 	Threads []func()
 	// Look is called at the start, and after each move. A verdict ends the game,
 	// and there must be one when it is over: when every thread has returned.
 	Look func(over bool) game.View
-	// Idle words a move under a lock that changes nothing in the view.
+	// Idle describes a move under a lock that changes nothing in the view.
 	Idle string
 }
 
-// A Stage is how a scene words its moves.
+// A Stage is how a scene describes its moves.
 type Stage struct{ run *sched.Run }
 
 // Note adds a remark to the move that is being made.
 func (s Stage) Note(text string) { s.run.Note(text) }
 
-// Show has moves word an atomic's values with format, which is never given nil.
+// Show makes moves print an atomic's values with format, which is never given nil.
 func Show[T any](s Stage, atomic interface{ Load() T }, format func(T) string) {
 	s.run.Story.SetFormat(reflect.ValueOf(atomic).UnsafePointer(), func(value any) string { return format(value.(T)) })
 }
 
 // A Listing says, for each line of a thread's Source, which file and line it is.
-// A file goes by its base name.
+// A file is known by its base name.
 type Listing []sched.Site
 
 // Main is the whole of a scene's program. It reads a Listing for each thread from

@@ -95,7 +95,7 @@ func (p *play) arrived() bool {
 	return true
 }
 
-// look takes the view, and words the move that led to it.
+// look takes the view, and describes the move that led to it.
 func (p *play) look() {
 	old := p.view
 	over := !slices.ContainsFunc(p.at, func(lines []int) bool { return lines != nil })
@@ -115,7 +115,7 @@ func (p *play) look() {
 	p.text = strings.ReplaceAll(strings.Join(append([]string{what}, notes...), ". "), "->", "→")
 }
 
-// change words the first cell that differs, for a move that was made under a lock.
+// change describes the first cell that differs, for a move that was made under a lock.
 func change(from, to game.View) string {
 	cells := slices.Concat(to.Rows...)
 	for i, old := range slices.Concat(from.Rows...) {

@@ -12,11 +12,12 @@ import (
 	"github.com/edo/edo/internal/kit/step"
 )
 
-// Directive, in a function's doc comment, keeps the search out of it. It is for
-// supplied code that a step calls, and whose unseen part no scenario reaches.
+// Directive, in a function's doc comment, makes the search skip that function. It is
+// for supplied code that a step calls, when no scenario reaches the part that the
+// explorer cannot see.
 const Directive = "//edo:unexplored"
 
-// A Bypass is one place that goes round the kit.
+// A Bypass is one place that uses concurrency without the kit's sync and atomic.
 type Bypass struct {
 	File    string
 	Line    int
@@ -26,8 +27,8 @@ type Bypass struct {
 }
 
 // Find returns the bypasses in the named steps and functions of the package in
-// dir, and in all of that package that they name in turn. It does not follow a
-// call through an interface.
+// dir, and in all the code of that package that they use, directly or not. It does
+// not follow a call through an interface.
 func Find(dir string, names ...string) ([]Bypass, error) {
 	src, err := load(dir)
 	if err != nil {
@@ -90,7 +91,7 @@ func (f *finder) visit(decl ast.Node, user string) {
 	})
 }
 
-// visitUnresolved follows a selector whose meaning hangs on an import.
+// visitUnresolved follows a selector whose meaning depends on an import.
 func (f *finder) visitUnresolved(selector *ast.SelectorExpr, user string) {
 	// In slot.Load().run(), an unexported name can only be this package's.
 	if members := f.members[selector.Sel.Name]; len(members) == 1 && !selector.Sel.IsExported() {

@@ -17,7 +17,7 @@ type source struct {
 	fset  *token.FileSet
 	info  types.Info
 	funcs []*ast.FuncDecl
-	// What stands behind each function, method, field, global and named type, by
+	// The declaration of each function, method, field, global and named type, by
 	// the position of its name.
 	decls map[token.Pos]ast.Node
 	// The methods and fields, by name.

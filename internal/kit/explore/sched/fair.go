@@ -2,15 +2,15 @@ package sched
 
 import "unsafe"
 
-// A loop that waits for another thread would run for ever once the preemptions
-// are spent. So a thread that seems to spin gives way, free of charge, as it
-// would when a real time slice ended. That is a schedule like any other: a
-// wrong guess cannot make correct code fail.
+// A loop that waits for another thread would run for ever once no preemptions are
+// left. So a thread that seems to spin lets the others go first, as it would when a
+// real time slice ended, and this does not count as a preemption. That is a schedule
+// like any other: a wrong guess cannot make correct code fail.
 const (
 	idleSlice = 64   // operations in a row that change nothing
 	fullSlice = 1000 // operations of any kind
-	// After this many looks at an object with nothing else done, one more shows
-	// nothing new, and a switch beside it would repeat an earlier schedule.
+	// After this many reads of an object with nothing else done, one more read shows
+	// nothing new, and a switch next to that read would repeat an earlier schedule.
 	freshLooks = 3
 )
 
@@ -65,7 +65,7 @@ type Contended interface {
 }
 
 // GiveWay puts the running thread behind all that can move. It also goes behind
-// those that wait for a lock, or a loop round that lock could starve them.
+// those that wait for a lock, because a loop that keeps taking that lock could starve them.
 func (r *Run) GiveWay() {
 	me := r.running
 	for _, t := range r.Threads {

@@ -5,8 +5,8 @@ import (
 	"time"
 )
 
-// What happens when no thread can move: first a thread in Rest goes on, and
-// failing that, time passes.
+// What happens when no thread can move: first a thread in Rest goes on. If there is
+// none, time passes.
 
 type resting struct {
 	until func() bool
@@ -16,7 +16,8 @@ type resting struct {
 func (g *resting) Open() bool         { return g.open }
 func (g *resting) Why(*Thread) string { return "" }
 
-// Rest blocks the caller until no other thread can move and until returns true.
+// Rest blocks the caller until no other thread can move and the function `until`
+// returns true.
 func (r *Run) Rest(until func() bool) { r.Block(&resting{until: until}) }
 
 func (r *Run) rest() bool {
@@ -35,7 +36,7 @@ type alarm struct {
 }
 
 // SetAlarm calls ring after d of the run's own time, if the caller is still in
-// its next Block. Ring reports whether the wait was still on.
+// its next Block. Ring reports whether the thread was still waiting.
 func (r *Run) SetAlarm(d time.Duration, ring func() bool) {
 	r.running.alarm = &alarm{r.now + min(d, math.MaxInt64-r.now), ring}
 }

@@ -70,7 +70,7 @@ func (r *Run) Block(barrier Barrier) {
 	t.barrier, t.alarm = nil, nil
 }
 
-// After ends an operation. It calls describe only if the run is being told.
+// After ends an operation. It calls describe only if the run keeps a Story.
 func (r *Run) After(object unsafe.Pointer, effect Effect, describe func() string) {
 	if r.over {
 		return
@@ -102,8 +102,8 @@ func (r *Run) Record(effect Effect, describe func() string) {
 	}
 }
 
-// late stands in for a point while a thread unwinds. Its defers may do a little
-// work, but nobody is left to wait for.
+// late replaces a point while a thread unwinds. The thread's defers may do a little
+// work, but they cannot wait, because no other thread will move.
 func (r *Run) late(barrier Barrier) {
 	if r.lateSteps++; r.lateSteps > fullSlice || barrier != nil && !barrier.Open() {
 		runtime.Goexit()

@@ -1,5 +1,5 @@
 // Package sched runs threads one at a time, in an order that its caller picks.
-// Packages sync and atomic tell it of their operations; package explore picks.
+// Packages sync and atomic report their operations to it; package explore picks the order.
 //
 // A thread is a coroutine, and only one is ever running, so nothing here needs
 // a lock. A thread alternates between plain code and operations, and may lose
@@ -20,7 +20,7 @@ func Current() *Run { return current.Load() }
 type Run struct {
 	Pick     func(Point) int // returns one of the point's Ready threads
 	MaxSteps int
-	Story    *Story // nil unless the run is to be told, which is slow
+	Story    *Story // nil unless the run is recorded, which is slow
 
 	Threads     []*Thread
 	Steps       int // operations so far
@@ -44,7 +44,7 @@ type Run struct {
 type Point struct {
 	Index   int
 	Running int
-	Ready   Set    // who may move; to pass over Running when it is here is a preemption
+	Ready   Set    // who may move; if Running is in the set, picking another is a preemption
 	Trace   uint64 // a hash of who has done what
 }
 

@@ -17,7 +17,7 @@ type Story struct {
 	pointers map[any]int
 }
 
-// An Event is one thing that a thread did, or that befell it.
+// An Event is one thing that a thread did, or that happened to it.
 type Event struct {
 	Kind   EventKind
 	Thread string
@@ -27,7 +27,7 @@ type Event struct {
 	Alone  bool // every other thread had returned, or was a parked daemon
 }
 
-// An EventKind says what an Event tells of.
+// An EventKind says what an Event describes.
 type EventKind uint8
 
 const (
@@ -44,7 +44,7 @@ type Site struct {
 	Line int
 }
 
-// Note adds the caller's own words to the story, if the run is being told.
+// Note adds the caller's own words to the story, if the run keeps one.
 func (r *Run) Note(text string) { r.tell(Noted, text) }
 
 func (r *Run) tell(kind EventKind, text string) {
@@ -77,7 +77,7 @@ func (s *Story) SetFormat(object unsafe.Pointer, format func(any) string) {
 	s.formats[object] = format
 }
 
-// Show words a value of the atomic at object. Pointers are numbered as they
+// Show formats a value of the atomic at object. Pointers are numbered as they
 // appear, so that a story is the same every time.
 func (s *Story) Show(object unsafe.Pointer, value any) string {
 	v := reflect.ValueOf(value)

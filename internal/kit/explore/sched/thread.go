@@ -19,7 +19,7 @@ type Thread struct {
 	barrier Barrier // what its next operation waits for, if anything
 	alarm   *alarm
 	behind  Set  // the threads that get a turn before its next one
-	site    Site // where it last came to a barrier, if the run is told
+	site    Site // where it last came to a barrier, if the run keeps a Story
 }
 
 // Go adds a thread, which can move from the next point on.
@@ -75,7 +75,8 @@ func (t *Thread) unwind() {
 	if t.co == nil {
 		return
 	}
-	// The thread's Goexit spreads to the caller of stop, so that is a spare goroutine.
+	// The thread's Goexit also ends the caller of stop, so a spare goroutine makes
+	// that call.
 	unwound := make(chan struct{})
 	go func() {
 		defer close(unwound)

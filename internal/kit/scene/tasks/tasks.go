@@ -1,5 +1,5 @@
 // Package tasks puts chapter 3's executor in a scene: it draws each task where
-// its state says that it is, and tells of every wake and poll.
+// its state says that it is, and reports every wake and poll.
 package tasks
 
 import (
@@ -28,7 +28,7 @@ type Cast struct {
 	r      *scene.Recorder
 	tasks  []*waker.Task
 	names  map[future.Waker]string
-	polled *waker.Task // the task whose poll has not been summed up yet
+	polled *waker.Task // the task whose poll has not been described yet
 }
 
 // New returns a cast with no tasks, whose executor sleeps on parker.
@@ -56,7 +56,7 @@ func (c *Cast) Spawn(name string, body func(*executor.Co), wrappers ...func(futu
 	c.r.Say("main", "`%s` is spawned, and joins the run queue.", name)
 }
 
-// Schedule is the executor's own, with a word about it.
+// Schedule calls the executor's Schedule, and adds a sentence about it to the scene.
 func (c *Cast) Schedule(t *waker.Task, from *future.Context) {
 	c.Executor.Schedule(t, from)
 	name, spawned := c.names[t]
@@ -72,7 +72,7 @@ func (c *Cast) Schedule(t *waker.Task, from *future.Context) {
 	}
 }
 
-// Finished is for RunUntil, which asks it between polls. It tells how the last
+// Finished is for RunUntil, which calls it between polls. It tells how the last
 // poll ended, and reports whether every task is done.
 func (c *Cast) Finished() bool {
 	if t := c.polled; t != nil {

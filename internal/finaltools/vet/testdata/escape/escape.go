@@ -22,7 +22,7 @@ type leaf struct {
 type holder struct{ scope future.Scope }
 
 func (l *leaf) keeps(cx *future.Context) future.Poll[*future.Context] {
-	l.cx = cx                                       // want "cx is stored in l.cx, but a Context is good only during its poll; keep cx.Waker.. instead"
+	l.cx = cx                                       // want "cx is stored in l.cx, but a Context is valid only during its poll; keep cx.Waker.. instead"
 	l.all[0] = holder{scope: cx}                    // want "stored in l.all"
 	l.wake = func() { cx.Waker().Wake() }           // want "stored in l.wake"
 	time.AfterFunc(1, func() { cx.Waker().Wake() }) // want "the function given to time.AfterFunc"
@@ -46,7 +46,7 @@ func bodies() {
 	var outer *future.Co
 	c := make(chan *future.Co, 1)
 	future.Drop(future.Async(func(co *future.Co) *future.Co {
-		global = co                 // want "co is stored in global, but a Co is good only in its own body"
+		global = co                 // want "co is stored in global, but a Co is valid only in its own body"
 		outer = co                  // want "stored in outer"
 		scopes = append(scopes, co) // want "stored in scopes"
 		c <- co                     // want "sent on a channel"

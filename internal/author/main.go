@@ -48,7 +48,7 @@ func command(tool *check.Tool) *cobra.Command {
 	verb("answers [CHAPTER|STEP...]", "Check that wrong answers are told why, and right ones pass", tool.Answers).
 		Flags().BoolVarP(&tool.Verbose, "verbose", "v", false, "show what each wrong answer is told")
 	verb("mutate [CHAPTER|STEP...]", "Check that the tests notice small changes to the solutions", tool.Mutate)
-	verb("record [CHAPTER|STEP|site...]", "Record the output of the {{run}} directives",
+	verb("record [CHAPTER|STEP|site|copies...]", "Record the output of the {{run}} directives",
 		func(ctx context.Context, args []string) error { return tool.Record(ctx, args, compare) }).
 		Flags().BoolVar(&compare, "check", false, "compare with the recordings, and write nothing")
 	verb("lesson CHAPTER|PAGE", "Print a lesson without its solutions and hints",

@@ -20,10 +20,11 @@ import (
 const sitePages = "site/pages"
 
 // Record runs the {{run}} and {{replay}} directives, and writes what they give.
-// With check it only compares. Besides chapters and steps, it takes "site".
-// It runs one program at a time, so that demos have the machine to themselves.
+// With check it only compares. Besides chapters and steps, it takes "site", and
+// "copies" for the figures that are repeated outside the book's pages.
+// It runs one program at a time, so that the demos do not slow each other.
 func (t *Tool) Record(ctx context.Context, args []string, check bool) error {
-	chapters := slices.DeleteFunc(slices.Clone(args), func(arg string) bool { return arg == "site" })
+	chapters := slices.DeleteFunc(slices.Clone(args), func(arg string) bool { return arg == "site" || arg == "copies" })
 	targets, err := t.targets(chapters)
 	if err != nil {
 		return err
@@ -31,7 +32,7 @@ func (t *Tool) Record(ctx context.Context, args []string, check bool) error {
 	if len(chapters) == 0 && len(args) > 0 {
 		targets = nil
 	}
-	if len(args) == 0 || len(chapters) < len(args) {
+	if len(args) == 0 || slices.Contains(args, "site") {
 		targets = append(targets, target{dir: sitePages, whole: true})
 	}
 	r := &recorder{Tool: t, report: &report{out: t.Out}, ctx: ctx, check: check}
@@ -40,10 +41,22 @@ func (t *Tool) Record(ctx context.Context, args []string, check bool) error {
 			r.fault("%v", err)
 		}
 	}
+	if len(args) == 0 && exists(t.Root, "README.md") || slices.Contains(args, "copies") {
+		for _, c := range factCopies {
+			if err := c.refresh(t.Root, check); err != nil {
+				r.fault("%v", err)
+			}
+		}
+	}
 	if r.faults > 0 {
 		return ErrFaults
 	}
 	return nil
+}
+
+func exists(dir, file string) bool {
+	_, err := os.Stat(filepath.Join(dir, file))
+	return err == nil
 }
 
 type recorder struct {
@@ -59,7 +72,11 @@ func (r *recorder) recordFolder(target target) error {
 	if err != nil {
 		return err
 	}
-	used := map[string]bool{}
+	varies, err := readVaries(root, target.dir)
+	if err != nil {
+		return err
+	}
+	used := map[string]string{} // the directive of each file
 	for _, page := range pages {
 		if page.Dir() != target.dir {
 			continue
@@ -70,11 +87,15 @@ func (r *recorder) recordFolder(target target) error {
 		}
 		for _, d := range outline.Directives {
 			file := path.Join(target.dir, d.Recording())
-			if d.Name != "run" && d.Name != "replay" || !target.has(d.Step) || used[file] {
+			if d.Name != "run" && d.Name != "replay" || !target.has(d.Step) || used[file] == d.String() {
 				continue
 			}
-			used[file] = true
-			if err := r.record(page, d, file); r.ctx.Err() != nil {
+			if used[file] != "" {
+				r.fault("%s:%d: %s has the same name as %s", page.Source, d.Line, d, used[file])
+				continue
+			}
+			used[file] = d.String()
+			if err := r.record(page, d, file, varies[file]); r.ctx.Err() != nil {
 				return r.ctx.Err()
 			} else if err != nil {
 				r.fault("%s:%d: %s: %v", page.Source, d.Line, d, err)
@@ -85,7 +106,7 @@ func (r *recorder) recordFolder(target target) error {
 	files, err := fs.Glob(root, target.dir+"/recorded/*")
 	for _, file := range files {
 		switch {
-		case used[file] || !target.whole:
+		case used[file] != "" || file == path.Join(target.dir, variesFile) || !target.whole:
 		case r.check:
 			r.fault("%s is on no page", file)
 		default:
@@ -105,23 +126,23 @@ func readPage(root fs.FS, page lesson.Page) (lesson.Outline, string, error) {
 	return outline, string(text), err
 }
 
-func (r *recorder) record(page lesson.Page, d lesson.Directive, file string) error {
+// record keeps a recording that differs from the new run only in what may vary, so
+// that a change of wording elsewhere does not replace figures from a quiet machine.
+func (r *recorder) record(page lesson.Page, d lesson.Directive, file string, varies []pattern) error {
 	old, missing := lesson.ReadFile(os.DirFS(r.Root), file)
 	if r.check && missing != nil {
 		return fmt.Errorf("%s has not been recorded", file)
 	}
 	text, err := r.perform(page, d)
-	switch place := filepath.Join(r.Root, file); {
-	case err != nil:
+	if err != nil {
 		return err
-	case !r.check:
-		return errors.Join(os.MkdirAll(filepath.Dir(place), 0o777), os.WriteFile(place, []byte(text), 0o666))
-	case d.Name == "replay":
-		return sameReplay(file, string(old), text)
-	case gist(text) != gist(string(old)):
-		return fmt.Errorf("%s has%s\nbut a run now gives%s", file, quoted(string(old)), quoted(text))
 	}
-	return nil
+	err = sameRun(file, string(old), text, slices.Concat(varies, testTimes))
+	if err != nil && !r.check {
+		place := filepath.Join(r.Root, file)
+		err = errors.Join(os.MkdirAll(filepath.Dir(place), 0o777), os.WriteFile(place, []byte(text), 0o666))
+	}
+	return errors.Join(err, unmatched(file, text, varies))
 }
 
 // perform runs a directive's command, and returns the recording.
@@ -173,7 +194,7 @@ func (r *recorder) perform(page lesson.Page, d lesson.Directive) (string, error)
 	return text, err
 }
 
-// metABlank matches a starter's panic, and demo.Needs's refusal.
+// metABlank matches what a program prints when it needs a step that is blank.
 var metABlank = regexp.MustCompile(`TODO step \d|Step \S+ is not written yet`)
 
 // stage returns the code that a reader has at a directive, and their command.
@@ -225,8 +246,8 @@ func (r *recorder) transcribe(dir string, args ...string) (text string, passed b
 	return "$ go " + strings.Join(args, " ") + "\n" + output, result.passed, nil
 }
 
-// scrub takes this machine out of a program's output: its paths, and the
-// modules that it had yet to download.
+// scrub removes from a program's output what depends on this machine: its paths,
+// and the lines about modules being downloaded.
 func scrub(text, module, modules, goroot string) string {
 	text = download.ReplaceAllString(text, "")
 	text = strings.NewReplacer(module+"/", "", module, ".", modules, "$GOMODCACHE", goroot, "$GOROOT").Replace(text)
@@ -237,12 +258,4 @@ func scrub(text, module, modules, goroot string) string {
 var (
 	download      = regexp.MustCompile(`(?m)^go: downloading .*\n`)
 	trailingSpace = regexp.MustCompile(`(?m)[ \t]+$`)
-	figure        = regexp.MustCompile(`0x[0-9a-f]+|(\d[\d,.]*(e[-+]?\d+)?( ?([nµμum]?s|[mhkM]|[kKMG]i?B|B)\b)?)+`)
 )
-
-// gist is what must be the same in two runs: all but numbers, units and spacing.
-func gist(text string) string {
-	return strings.Join(strings.Fields(figure.ReplaceAllString(minutes.ReplaceAllString(text, "$1"), "#")), "")
-}
-
-var minutes = regexp.MustCompile(`\b(?:\d+h)?\d+m(\d)`)

@@ -6,7 +6,6 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"strings"
 
 	"github.com/edo/edo/internal/book/lesson"
 	"github.com/edo/edo/internal/kit/replay"
@@ -36,17 +35,6 @@ func (r *recorder) playScene(page lesson.Page, name string) (string, error) {
 		err = fmt.Errorf("the demo's scene is called %s", played.Name)
 	}
 	return string(text), err
-}
-
-// sameReplay compares two replays exactly, since their time is virtual.
-func sameReplay(file, old, now string) error {
-	was, is := strings.Split(old+"\n", "\n"), strings.Split(now+"\n", "\n")
-	for i := range min(len(was), len(is)) {
-		if was[i] != is[i] {
-			return fmt.Errorf("%s:%d has%s\nbut a run now gives%s", file, i+1, quoted(was[i]), quoted(is[i]))
-		}
-	}
-	return nil
 }
 
 // describeReplay gives a replay's title and sentences.

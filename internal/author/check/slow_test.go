@@ -119,18 +119,28 @@ func testRecord(t *testing.T, b *book) {
 	b.said("4 runs")
 
 	b.write("lesson.md", "# Sums\n\n{{run problem}}\n\n{{run demo}}\n")
-	b.replace("recorded/problem.txt", "12 ms", "1.5 s")
+	b.replace("recorded/problem.txt", "12 ms", "1.5 ms")
+	require.ErrorIs(t, b.Record(t.Context(), nil, true), ErrFaults)
+	b.said("problem.txt:2 has\n  | no distance after 1.5 ms")
+
+	b.write(variesFile, "problem.txt\n\tafter # ms\n")
 	b.replace("recorded/demo.txt", "distance", "length")
 	require.ErrorIs(t, b.Record(t.Context(), nil, true), ErrFaults)
 	require.NotContains(t, b.out.String(), "problem.txt")
 	require.Contains(t, b.read("recorded/demo.txt"), "length", "a check writes nothing")
 	b.said("but a run now gives", "blank-1.2.txt is on no page")
 
+	require.NoError(t, b.Record(t.Context(), nil, false), &b.out)
+	require.Contains(t, b.read("recorded/problem.txt"), "1.5 ms", "only a value that varies differs, so the file is kept")
+	require.Contains(t, b.read("recorded/demo.txt"), "distance")
+	require.FileExists(t, b.path(variesFile))
+
+	b.write("lesson.md", "# Sums\n\n{{run problem}}\n\n{{run demo}}\n\n{{run demo: go version}}\n")
 	solved := b.read("demo/main.go")
 	b.write("problem/main.go", solved)
 	b.replace("demo/main.go", "sums.Distance", "sums.Missing")
 	require.ErrorIs(t, b.Record(t.Context(), nil, false), ErrFaults)
-	b.said("the problem needs one of the chapter's steps", "it does not build")
+	b.said("the problem needs one of the chapter's steps", "it does not build", "has the same name as {{run demo}}")
 
 	b.write("demo/main.go", "package main\n\nfunc main() { panic(1) }\n")
 	b.write("problem/main.go", "package main\n\nimport \"github.com/edo/edo/internal/kit/demo\"\n\nfunc main() { demo.Needs(\"1\") }\n")

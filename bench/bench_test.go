@@ -12,6 +12,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/edo/edo/bench/internal/job"
+	"github.com/edo/edo/bench/internal/report"
 )
 
 var example = table{suite: "core", conditions: "On a test.", sides: runtimes, lines: []line{
@@ -50,12 +51,13 @@ func TestArguments(t *testing.T) {
 	assert.Len(t, opts.suites[0].rows, 1)
 
 	for args, complaint := range map[string]string{
-		"cores":             `no suite "cores"`,
-		"--runs 0":          "at least 1",
-		"--only (":          "--only: ",
-		"--only echo":       "matches no row",
-		"--publish --quick": "whole suites",
-		"--fast":            "not defined",
+		"cores":              `no suite "cores"`,
+		"--runs 0":           "at least 1",
+		"--only (":           "--only: ",
+		"--only echo":        "matches no row",
+		"--publish --quick":  "whole suites",
+		"--publish --redraw": "measures nothing",
+		"--fast":             "not defined",
 	} {
 		_, err := parse(strings.Fields(args), io.Discard)
 		assert.ErrorContains(t, err, complaint, args)
@@ -69,10 +71,12 @@ func TestPublishReplacesOneTableAndDrawsIt(t *testing.T) {
 	require.NoError(t, os.MkdirAll(figures, 0o755))
 	const rest = "<!-- end -->\nprose\n<!-- growth -->\nkept\n<!-- end -->\n"
 	require.NoError(t, os.WriteFile(manual, []byte("top\n<!-- core -->\nstale\n"+rest), 0o644))
+	require.NoError(t, report.Files{"README.md": "<!-- speed -->\nstale\n<!-- end -->\n"}.Write(root))
 
 	assert.ErrorContains(t, publish(root, table{suite: "network"}), "<!-- network -->")
 	require.NoError(t, publish(root, example))
 	assert.Equal(t, "top\n<!-- core -->\n"+example.markdown()+rest, string(job.Must(os.ReadFile(manual))))
+	assert.Contains(t, job.Must(readmeSection.Read(root)), "| spawn | a<b |\n|---|---|\n| 0.50 | 1.05, a tie |\n")
 
 	var chart struct {
 		Bars []struct {
@@ -84,14 +88,14 @@ func TestPublishReplacesOneTableAndDrawsIt(t *testing.T) {
 	assert.InDelta(t, 0.5, chart.Bars[0].Width/chart.Bars[3].Width, 0.01)
 }
 
-func TestBooksChartsShowTheManualsFigures(t *testing.T) {
+func TestTheChartsAndTheReadmeShowTheManualsFigures(t *testing.T) {
 	for _, s := range suites() {
-		_, markdown, _, err := splitManual("..", s.name)
+		markdown, err := manualSection(s.name).Read("..")
 		require.NoError(t, err)
-		published := readTable(s.name, s.sides, markdown)
-		assert.GreaterOrEqual(t, len(published.lines), len(s.rows), s.name)
-		chart := strings.ReplaceAll(string(job.Must(os.ReadFile(chartPath("..", s.name)))), "\r\n", "\n")
-		assert.Equal(t, published.chart(), chart, "go run ./bench --publish %s writes both", s.name)
+		assert.GreaterOrEqual(t, len(readTable(s.name, s.sides, markdown).lines), len(s.rows), s.name)
+		files, err := derive("..", s.name, s.sides)
+		require.NoError(t, err)
+		assert.Empty(t, files.Stale(".."), "go run ./bench --redraw %s rewrites them", s.name)
 	}
 }
 

@@ -5,6 +5,8 @@ import (
 	"html"
 	"slices"
 	"strings"
+
+	"github.com/edo/edo/bench/internal/report"
 )
 
 var captions = map[string]string{
@@ -35,25 +37,20 @@ func (t table) chart() string {
 			most = max(most, lines[beside].greatest()) // the two are there to be compared
 		}
 		for k, s := range ran {
-			x, y, scale := float64(left+labelWidth), top+32+k*pitch, longestBar/most
-			median := l.samples[s].median()
-			low, high := l.samples[s].spread()
 			class := "blue"
 			if s == compiled || s == coroutines {
 				class = "hot"
 			}
-			fmt.Fprintf(&svg, `  <g class="%s"><text class="small end" x="%.0f" y="%d">%s</text><rect class="box" x="%.0f" y="%d" width="%.1f" height="13"/>`,
-				class, x-5, y, s.title, x, y-6, median*scale)
-			fmt.Fprintf(&svg, `<path d="M%.1f %dv6m0-3H%.1fm0-3v6"/><text class="small" x="%.1f" y="%d">%s</text></g>`+"\n",
-				x+low*scale, y-3, x+high*scale, x+high*scale+5, y, figure(median))
-			fmt.Fprintf(&described, " %s %s;", s.title, figure(median))
+			value := figure(l.samples[s].median())
+			svg.WriteString(report.Bar{
+				Spread: l.samples[s].spread(), Label: s.title, Value: value, Class: class,
+				X: left + labelWidth, Y: top + 32 + k*pitch, Height: 13, Scale: longestBar / most,
+			}.SVG())
+			fmt.Fprintf(&described, " %s %s;", s.title, value)
 		}
 	}
-	return fmt.Sprintf(`<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 %d %d">
-  <title>%s Shorter is better. A bar is the median, and its whisker spans the middle half of the runs.</title>
-  <desc>Bar charts.%s</desc>
-%s</svg>
-`, 2*panelWidth, (len(t.lines)+1)/2*panelHeight, captions[t.suite], html.EscapeString(described.String()), svg.String())
+	caption := captions[t.suite] + " Shorter is better. A bar is the median, and its whisker spans the middle half of the runs."
+	return report.Chart(2*panelWidth, (len(t.lines)+1)/2*panelHeight, caption, "Bar charts."+described.String(), svg.String())
 }
 
 func (l line) greatest() float64 {

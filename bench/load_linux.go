@@ -60,7 +60,7 @@ func (l *load) close() {
 	unix.Close(l.epoll)
 }
 
-// run has each client make so many requests, and returns how long each reply took.
+// run has each client make the given number of requests, and returns how long each reply took.
 func (l *load) run(requests int) ([]time.Duration, error) {
 	for i := range l.clients {
 		l.clients[i].left = requests

@@ -24,9 +24,9 @@ Suites: core (the default), network, fairness, growth, or all.
 `
 
 type options struct {
-	suites               []suite
-	runs                 int
-	json, quick, publish bool
+	suites                       []suite
+	runs                         int
+	json, quick, publish, redraw bool
 }
 
 func main() {
@@ -50,6 +50,12 @@ func run(ctx context.Context, args []string, out, progress io.Writer) error {
 	}
 	defer b.close()
 
+	if opts.redraw {
+		for _, s := range opts.suites {
+			err = errors.Join(err, redraw(b.root, s.name, s.sides))
+		}
+		return err
+	}
 	var tables []table
 	for _, s := range opts.suites {
 		t, err := b.measure(ctx, s)
@@ -78,7 +84,8 @@ func parse(args []string, help io.Writer) (opts options, err error) {
 	flags.IntVar(&opts.runs, "runs", 5, "how many times to run each side of each row")
 	flags.BoolVar(&opts.json, "json", false, "print the medians as JSON")
 	flags.BoolVar(&opts.quick, "quick", false, "do a hundredth of the work, to check that it all runs")
-	flags.BoolVar(&opts.publish, "publish", false, "write the tables in docs/benchmarks.md, and the book's charts")
+	flags.BoolVar(&opts.publish, "publish", false, "write the tables in docs/benchmarks.md, the book's charts and the README's ratios")
+	flags.BoolVar(&opts.redraw, "redraw", false, "measure nothing, and make the charts and ratios from the tables in docs/benchmarks.md")
 	only := flags.String("only", "", "run only the rows whose names match `REGEXP`")
 
 	var names []string
@@ -97,6 +104,8 @@ func parse(args []string, help io.Writer) (opts options, err error) {
 	switch {
 	case opts.runs < 1:
 		return opts, fmt.Errorf("--runs is %d, but must be at least 1", opts.runs)
+	case opts.publish && opts.redraw:
+		return opts, errors.New("--redraw measures nothing, so it cannot go with --publish")
 	case opts.publish && (opts.quick || *only != ""):
 		return opts, errors.New("--publish takes whole suites, so it cannot go with --quick or --only")
 	}

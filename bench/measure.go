@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"github.com/edo/edo/bench/internal/job"
+	"github.com/edo/edo/bench/internal/report"
 )
 
 // A bench holds the programs, each built when it is first needed.
@@ -79,7 +80,7 @@ func (b *bench) measure(ctx context.Context, s suite) (table, error) {
 }
 
 // measureRow has the sides take turns, and a different one go first each time, so
-// that a slow spell of the machine's falls on them all.
+// that a time when the machine is slow affects them all.
 func (b *bench) measureRow(ctx context.Context, r row, sides []side) (lines []line, err error) {
 	for _, m := range r.metrics {
 		lines = append(lines, line{name: strings.TrimSuffix(r.name+", "+m.label, ", "), unit: m.unit, samples: map[side]samples{}})
@@ -126,13 +127,8 @@ func (b *bench) once(ctx context.Context, p program, j job.Job) (result job.Resu
 }
 
 func (b *bench) conditions(sides []side) string {
-	info, _ := os.ReadFile("/proc/cpuinfo")
 	kernel, _ := os.ReadFile("/proc/sys/kernel/osrelease")
-	cpu := runtime.GOARCH
-	if m := regexp.MustCompile(`model name\s*: (.*)`).FindSubmatch(info); m != nil {
-		cpu = string(m[1])
-	}
-	facts := []string{fmt.Sprintf("%d cores of %s", runtime.NumCPU(), cpu), "Linux " + regexp.MustCompile(`^[\d.]*`).FindString(string(kernel))}
+	facts := []string{fmt.Sprintf("%d cores of %s", runtime.NumCPU(), report.Processor()), "Linux " + regexp.MustCompile(`^[\d.]*`).FindString(string(kernel))}
 	for _, s := range sides {
 		if version := b.programs[s].version; !slices.Contains(facts, version) {
 			facts = append(facts, version)

@@ -2,62 +2,98 @@ package main
 
 import (
 	"fmt"
-	"os"
-	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/edo/edo/bench/internal/report"
 )
 
-func manualPath(root string) string { return filepath.Join(root, "docs", "benchmarks.md") }
-
-func chartPath(root, suite string) string {
-	return filepath.Join(root, "site", "pages", "figures", "bench-"+suite+".svg")
+// A suite's table in the manual is the one source of its figures. The book's
+// charts and the README's ratios are made from that text.
+func manualSection(suite string) report.Section {
+	return report.Section{File: "docs/benchmarks.md", Name: suite}
 }
 
-// publish puts t between its markers in the manual. The book's chart is drawn from
-// that text, so a test can tell that the two agree.
+var readmeSection = report.Section{File: "README.md", Name: "speed"}
+
+// publish puts t in the manual, and rewrites what is made from it.
 func publish(root string, t table) error {
-	before, _, after, err := splitManual(root, t.suite)
+	section := manualSection(t.suite)
+	manual, err := section.With(root, t.markdown())
 	if err != nil {
 		return err
 	}
-	if err := os.WriteFile(manualPath(root), []byte(before+"\n"+t.markdown()+after), 0o644); err != nil {
+	if err := (report.Files{section.File: manual}).Write(root); err != nil {
 		return err
 	}
-	return os.WriteFile(chartPath(root, t.suite), []byte(readTable(t.suite, t.sides, t.markdown()).chart()), 0o644)
+	return redraw(root, t.suite, t.sides)
 }
 
-func splitManual(root, suite string) (before, markdown, after string, err error) {
-	manual, err := os.ReadFile(manualPath(root))
+func redraw(root, suite string, sides []side) error {
+	files, err := derive(root, suite, sides)
 	if err != nil {
-		return "", "", "", err
+		return err
 	}
-	begin, end := "<!-- "+suite+" -->", "<!-- end -->"
-	before, rest, _ := strings.Cut(string(manual), begin)
-	markdown, after, found := strings.Cut(rest, end)
-	if !found {
-		return "", "", "", fmt.Errorf("%s has no %s followed by %s", manualPath(root), begin, end)
+	return files.Write(root)
+}
+
+// derive returns the files that are made from a suite's table in the manual.
+func derive(root, suite string, sides []side) (report.Files, error) {
+	markdown, err := manualSection(suite).Read(root)
+	if err != nil {
+		return nil, err
 	}
-	return before + begin, markdown, end + after, nil
+	files := report.Files{"site/pages/figures/bench-" + suite + ".svg": readTable(suite, sides, markdown).chart()}
+	if suite == "core" {
+		files[readmeSection.File], err = readmeSection.With(root, headline(sides, markdown))
+	}
+	return files, err
+}
+
+// coresAndTokio matches the conditions under a table, or else nothing at its end.
+var coresAndTokio = regexp.MustCompile(`(\d+) cores of .*tokio v(\d+\.\d+)|$`)
+
+// headline makes the README's table. It copies the manual's ratios, because
+// dividing the rounded medians could give other digits.
+func headline(sides []side, markdown string) string {
+	names, rule, ratios := "|", "|", "|"
+	for _, cells := range rowsOf(markdown, sides) {
+		names += " " + strings.Replace(cells[0], "sleepers", "a sleeping task's memory", 1) + " |"
+		rule += "---|"
+		ratios += " " + strings.Replace(cells[2+len(sides)], " tie", ", a tie", 1) + " |"
+	}
+	found := coresAndTokio.FindStringSubmatch(markdown)
+	return fmt.Sprintf("Compiled `final/`, divided by the better of Tokio %s and goroutines, on %s cores. Lower is better.\n\n%s\n%s\n%s\n",
+		found[2], found[1], names, rule, ratios)
+}
+
+// rowsOf returns the cells of each row of a table, below its heading: a name, a
+// unit, one for each side, and the ratios.
+func rowsOf(markdown string, sides []side) (rows [][]string) {
+	for text := range strings.Lines(markdown) {
+		cells := strings.Split(strings.Trim(text, "|\n"), "|")
+		for i := range cells {
+			cells[i] = strings.TrimSpace(cells[i])
+		}
+		rows = append(rows, cells)
+	}
+	rows = slices.DeleteFunc(rows, func(cells []string) bool { return len(cells) < 3+len(sides) })
+	return rows[min(2, len(rows)):]
 }
 
 // readTable undoes table.markdown. Three samples stand for each median and its spread.
 func readTable(suite string, sides []side, markdown string) table {
 	t := table{suite: suite, sides: sides}
-	for text := range strings.Lines(markdown) {
-		cells := strings.Split(text, "|")
-		if len(cells) < 3+len(sides) {
-			continue
-		}
-		l := line{strings.TrimSpace(cells[1]), strings.TrimSpace(cells[2]), map[side]samples{}}
+	for _, cells := range rowsOf(markdown, sides) {
+		l := line{cells[0], cells[1], map[side]samples{}}
 		for i, s := range sides {
 			var median, low, high float64
-			if _, err := fmt.Sscanf(cells[3+i], "%f (%f–%f)", &median, &low, &high); err == nil {
+			if _, err := fmt.Sscanf(cells[2+i], "%f (%f–%f)", &median, &low, &high); err == nil {
 				l.samples[s] = samples{low, median, high}
 			}
 		}
 		t.lines = append(t.lines, l)
 	}
-	t.lines = slices.DeleteFunc(t.lines, func(l line) bool { return len(l.samples) == 0 }) // the heading
 	return t
 }

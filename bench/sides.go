@@ -26,7 +26,7 @@ var (
 	epoll      = side{"epoll", "Bare epoll", "internal/epoll", ""}
 )
 
-// isPeer reports whether s is a rival. Bare epoll is not: it is the floor.
+// isPeer reports whether s is a rival. Bare epoll is not: it shows the least possible cost.
 func (s side) isPeer() bool { return s == goroutines || s == tokio || s == gnet }
 
 // isOutside reports whether s needs something that may be missing.
@@ -63,7 +63,7 @@ func buildTokio(ctx context.Context, dir string) (program, error) {
 	return program{filepath.Join(dir, "target", "release", "tokio-peer"), crate + " by " + rustc}, err
 }
 
-// command runs p on two cores' worth of Go, with the collector as it comes.
+// command runs p with GOMAXPROCS=2, and the collector's default settings.
 func (p program) command(ctx context.Context, args []string) *exec.Cmd {
 	cmd := exec.CommandContext(ctx, p.path, args...)
 	cmd.Env = []string{"GOMAXPROCS=2"}

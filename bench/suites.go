@@ -18,7 +18,7 @@ type row struct {
 	name    string
 	job     job.Job
 	metrics []metric
-	without []side // those to which the job means nothing
+	without []side // the sides that cannot run this job
 }
 
 // A metric picks one figure from a job.Result. Lower is better.

@@ -8,6 +8,8 @@ import (
 	"strconv"
 	"strings"
 	"unicode/utf8"
+
+	"github.com/edo/edo/bench/internal/report"
 )
 
 // A table is what a suite measured.
@@ -25,23 +27,16 @@ type line struct {
 // Samples are one figure from each run.
 type samples []float64
 
-func (s samples) median() float64 {
-	s = slices.Sorted(slices.Values(s))
-	return (s[(len(s)-1)/2] + s[len(s)/2]) / 2
-}
+func (s samples) spread() report.Spread { return report.MiddleHalf(s) }
 
-// spread returns the range of the middle half.
-func (s samples) spread() (low, high float64) {
-	s = slices.Sorted(slices.Values(s))
-	return s[len(s)/4], s[len(s)-1-len(s)/4]
-}
+func (s samples) median() float64 { return s.spread().Median }
 
 func (s samples) String() string {
 	if len(s) == 0 {
 		return "-"
 	}
-	low, high := s.spread()
-	return fmt.Sprintf("%s (%s–%s)", figure(s.median()), figure(low), figure(high))
+	spread := s.spread()
+	return fmt.Sprintf("%s (%s–%s)", figure(spread.Median), figure(spread.Low), figure(spread.High))
 }
 
 func figure(v float64) string {
@@ -57,8 +52,7 @@ func ratio(ours, theirs samples) string {
 		return "-"
 	}
 	text := fmt.Sprintf("%.2f", ours.median()/theirs.median())
-	ourLow, ourHigh := ours.spread()
-	if theirLow, theirHigh := theirs.spread(); ourLow <= theirHigh && theirLow <= ourHigh {
+	if !ours.spread().Below(theirs.spread()) && !theirs.spread().Below(ours.spread()) {
 		text += " tie"
 	}
 	return text

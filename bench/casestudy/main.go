@@ -9,17 +9,17 @@ package main
 
 import (
 	"encoding/json"
-	"errors"
 	"flag"
 	"log"
 	"os"
 	"path/filepath"
+
+	"github.com/edo/edo/bench/internal/report"
 )
 
-const (
-	resultFile = "site/pages/figures/runtimes.json"
-	pageFile   = "site/pages/90-runtimes.md"
-)
+const resultFile = "site/pages/figures/runtimes.json"
+
+var section = report.Section{File: "site/pages/90-runtimes.md", Name: "bench/casestudy"}
 
 func main() {
 	log.SetFlags(0)
@@ -48,14 +48,14 @@ func run(redraw bool) error {
 		}
 	}
 	files, err := derive(".")
-	for name, text := range files {
-		err = errors.Join(err, os.WriteFile(name, []byte(text), 0o666))
+	if err != nil {
+		return err
 	}
-	return err
+	return files.Write(".")
 }
 
 // derive returns the files that follow from the stored result.
-func derive(root string) (map[string]string, error) {
+func derive(root string) (report.Files, error) {
 	data, err := os.ReadFile(filepath.Join(root, resultFile))
 	if err != nil {
 		return nil, err
@@ -64,16 +64,12 @@ func derive(root string) (map[string]string, error) {
 	if err := json.Unmarshal(data, &s); err != nil {
 		return nil, err
 	}
-	page, err := os.ReadFile(filepath.Join(root, pageFile))
+	page, err := section.With(root, s.tables())
 	if err != nil {
 		return nil, err
 	}
-	filled, err := s.fill(string(page))
-	if err != nil {
-		return nil, err
-	}
-	return map[string]string{
-		pageFile:                                filled,
+	return report.Files{
+		section.File:                            page,
 		"site/pages/figures/runtimes-costs.svg": s.plot("What the hand-offs cost.", crossWakes, switches, queries),
 		"site/pages/figures/runtimes-waits.svg": s.plot("Who waited, and what the background got done.", heartbeatP99, queryP99, steps),
 	}, nil

@@ -1,8 +1,6 @@
 package main
 
 import (
-	"os"
-	"path/filepath"
 	"strings"
 	"testing"
 
@@ -14,11 +12,7 @@ func TestThePageShowsTheStoredResult(t *testing.T) {
 	const root = "../.."
 	files, err := derive(root)
 	require.NoError(t, err)
-	for name, want := range files {
-		got, err := os.ReadFile(filepath.Join(root, name))
-		require.NoError(t, err)
-		assert.Equal(t, want, string(got), "%s is stale: go run ./bench/casestudy -redraw", name)
-	}
+	assert.Empty(t, files.Stale(root), "go run ./bench/casestudy -redraw rewrites them")
 }
 
 func TestOnlyAClearWinnerIsBold(t *testing.T) {
@@ -31,15 +25,8 @@ func TestOnlyAClearWinnerIsBold(t *testing.T) {
 			}
 		}
 	}
-	page, err := s.fill("Before\n" + begin + "stale\n" + end + "After\n")
-	require.NoError(t, err)
-	page = strings.ReplaceAll(page, "\u2060", "")
+	page := strings.ReplaceAll(s.tables(), "\u2060", "")
 	assert.Contains(t, page, "| Queries a second | 102<br><sup>100–109</sup> | 202<br><sup>200–209</sup> | **302**<br><sup>300–309</sup> |")
 	assert.Contains(t, page, "| Query p99, in ms | **32**<br>")
 	assert.Contains(t, page, "| Heartbeat p99, in ms | 32<br>")
-	assert.Regexp(t, "(?s)^Before\n.*After\n$", page)
-	assert.NotContains(t, page, "stale")
-
-	_, err = s.fill("No markers\n")
-	assert.ErrorContains(t, err, "needs the lines")
 }

@@ -1,17 +1,17 @@
 package main
 
 import (
-	"cmp"
 	"encoding/json"
 	"fmt"
 	"log"
 	"os"
 	"os/exec"
 	"path/filepath"
-	"regexp"
 	"runtime"
 	"strings"
 	"time"
+
+	"github.com/edo/edo/bench/internal/report"
 )
 
 const (
@@ -42,7 +42,7 @@ type trial struct {
 }
 
 // measure runs each trial in a new process. Every round has one of each kind, and
-// starts at a different one, so that a machine's moods fall on all alike.
+// starts at a different one, so that a time when the machine is slow affects them all.
 func measure() (study, error) {
 	s, err := describeMachine()
 	if err != nil {
@@ -78,17 +78,11 @@ func measure() (study, error) {
 	return s, nil
 }
 
-var modelName = regexp.MustCompile(`model name\s*: (.*)|$`)
-
 func describeMachine() (study, error) {
-	cpus, err := os.ReadFile("/proc/cpuinfo")
-	if err != nil {
-		return study{}, err
-	}
 	load, err := os.ReadFile("/proc/loadavg")
 	lastMinute, _, _ := strings.Cut(string(load), " ")
 	return study{
-		Processor:   cmp.Or(string(modelName.FindSubmatch(cpus)[1]), "an unnamed processor"),
+		Processor:   report.Processor(),
 		CPUs:        runtime.NumCPU(),
 		System:      runtime.GOOS + "/" + runtime.GOARCH,
 		Go:          runtime.Version(),

@@ -3,6 +3,8 @@ package main
 import (
 	"fmt"
 	"slices"
+
+	"github.com/edo/edo/bench/internal/report"
 )
 
 // A metric is one thing that a trial measures.
@@ -22,11 +24,8 @@ var (
 	steps        = metric{"Background steps a second", func(t trial) float64 { return t.Steps }, 0}
 )
 
-// A spread sums up the rounds.
-type spread struct{ low, median, high float64 }
-
 // spreads returns the metric for each layout.
-func (s study) spreads(m metric, background bool) (all []spread) {
+func (s study) spreads(m metric, background bool) (all []report.Spread) {
 	for _, layout := range layouts {
 		var values []float64
 		for _, t := range s.Trials {
@@ -34,23 +33,22 @@ func (s study) spreads(m metric, background bool) (all []spread) {
 				values = append(values, m.of(t))
 			}
 		}
-		slices.Sort(values)
-		all = append(all, spread{values[0], values[len(values)/2], values[len(values)-1]})
+		all = append(all, report.Range(values))
 	}
 	return all
 }
 
 // unmeasured reports whether all is zero, as steps are with no background jobs.
-func unmeasured(all []spread) bool {
-	return !slices.ContainsFunc(all, func(s spread) bool { return s.high > 0 })
+func unmeasured(all []report.Spread) bool {
+	return !slices.ContainsFunc(all, func(s report.Spread) bool { return s.High > 0 })
 }
 
 // winner returns the layout whose worst round beats every round of the others, or -1.
-func (m metric) winner(all []spread) int {
+func (m metric) winner(all []report.Spread) int {
 	for i, mine := range all {
 		beaten := 0
 		for _, other := range all {
-			if m.better > 0 && mine.low > other.high || m.better < 0 && mine.high < other.low {
+			if m.better > 0 && other.Below(mine) || m.better < 0 && mine.Below(other) {
 				beaten++
 			}
 		}

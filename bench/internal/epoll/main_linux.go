@@ -1,4 +1,4 @@
-// Epoll is the floor: an echo server that is one thread, one loop and no runtime.
+// Epoll shows the least possible cost: an echo server that is one thread, one loop and no runtime.
 // It is fit only for the benchmark's load, whose writes always find room.
 package main
 

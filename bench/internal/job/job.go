@@ -17,7 +17,7 @@ import (
 	"time"
 )
 
-// A Job is one run of a workload, in which so many tasks do a thing so many times each.
+// A Job is one run of a workload, in which each of Tasks tasks does one operation Times times.
 type Job struct {
 	Workload              string
 	Workers, Tasks, Times int
@@ -122,7 +122,7 @@ func Crunch(seed int) int {
 }
 
 const (
-	// Burst is how many operations a greedy task does before it yields of its own accord.
+	// Burst is how many operations a greedy task does before it chooses to yield.
 	Burst = 200_000
 	// Buffer is the size of an echo server's read.
 	Buffer = 4096

@@ -86,7 +86,7 @@ func solutions(decls []lesson.Decl) string {
 	return out.String()
 }
 
-// hint renders a hint's Markdown in the middle of rendering the page's.
+// hint renders a hint's Markdown, while the page itself is being rendered.
 func (w *writer) hint(markdown string, cardLine int) string {
 	defer func(page []byte) { w.src, w.hintLine = page, 0 }(w.src)
 	w.hintLine = cardLine

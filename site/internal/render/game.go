@@ -19,7 +19,7 @@ var gameTemplate = template.Must(template.New("game").Funcs(template.FuncMap{
 	"indent": func(line string) int { return len(line) - len(strings.TrimLeft(line, "\t")) },
 	"code": func(line string) template.HTML {
 		html := highlight(lexers.Go, strings.TrimSpace(line))
-		return template.HTML(strings.ReplaceAll(html, " {", "&nbsp;{")) // a brace is not to wrap alone
+		return template.HTML(strings.ReplaceAll(html, " {", "&nbsp;{")) // so that a brace never starts a line alone
 	},
 	"graph": func(v game.Version) (string, error) {
 		v.Threads = nil // they are in the page
@@ -28,8 +28,8 @@ var gameTemplate = template.Must(template.New("game").Funcs(template.FuncMap{
 	},
 }).Parse(gameHTML))
 
-// game renders {{game}}. It is a details element, though an open one, because it
-// shows solutions, and those stay out of the search.
+// game renders {{game}}. It is an open details element, because it shows
+// solutions, and the search leaves out what is in a details element.
 func (w *writer) game(name string) (string, error) {
 	g, err := game.Read(w.root, w.Dir(), name)
 	if err != nil {

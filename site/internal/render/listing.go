@@ -25,7 +25,7 @@ func (w *writer) declsOf(place string) ([]lesson.Decl, error) {
 	return decls, err
 }
 
-// code renders {{code}}. Neighbours from one file share a listing.
+// code renders {{code}}. Consecutive declarations from one file share a listing.
 func (w *writer) code(d lesson.Directive) (string, error) {
 	place, symbols := d.Code(w.Dir())
 	all, err := w.declsOf(place)
@@ -125,7 +125,7 @@ func highlight(lexer chroma.Lexer, code string) string {
 	return strings.TrimSuffix(out.String(), "\n")
 }
 
-// tokenClass keeps to a few inks, as a printed book would.
+// tokenClass uses only a few colours, as a printed book would.
 func tokenClass(t chroma.TokenType) string {
 	switch {
 	case t.InCategory(chroma.Comment):
@@ -142,7 +142,7 @@ func tokenClass(t chroma.TokenType) string {
 	return ""
 }
 
-// commands renders lines to be typed. The prompts are the theme's, so they are not copied.
+// commands renders lines to be typed. The theme draws the prompts, so they are not copied.
 func commands(text string) string {
 	lines := strings.Split(text, "\n")
 	for i, line := range lines {

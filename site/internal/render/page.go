@@ -59,7 +59,7 @@ type writer struct {
 	figures int
 }
 
-// Render renders page, one of pages. It goes on past a fault, and leaves a mark in its place.
+// Render renders page, one of pages. It continues after a fault, and leaves a mark in its place.
 func Render(root fs.FS, pages []lesson.Page, page lesson.Page) *Page {
 	w := &writer{Page: &Page{Page: page}, root: root, pages: pages, decls: map[string][]lesson.Decl{}, cards: map[step.ID]bool{}}
 	w.markdown = lesson.Markdown(

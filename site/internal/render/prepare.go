@@ -45,7 +45,7 @@ var (
 	notInAnchor    = regexp.MustCompile(`[^\pL\pN_]+`)
 )
 
-// checkProse finds markup that Markdown has quietly taken for plain words.
+// checkProse finds markup that Markdown has treated as plain text, with no error.
 func (w *writer) checkProse(node ast.Node) {
 	prose := w.prose(node)
 	if strayDirective.MatchString(prose) {

@@ -9,7 +9,7 @@ import (
 // phoneLetters is about how many letters of a row fit a phone in two lines.
 const phoneLetters = 70
 
-// table marks a table that is too wordy for a phone's columns. The theme then
+// table marks a table whose cells are too long for a phone's columns. The theme then
 // stacks each row's cells, under the labels that they are given here.
 func (w *writer) table(node ast.Node, entering bool) string {
 	if !entering {

@@ -21,7 +21,7 @@ const sitePages = "site/pages"
 
 // Record runs the {{run}} and {{replay}} directives, and writes what they give.
 // With check it only compares. Besides chapters and steps, it takes "site", and
-// "copies" for the figures that are repeated outside the book's pages.
+// "copies" for the figures that are repeated in other files.
 // It runs one program at a time, so that the demos do not slow each other.
 func (t *Tool) Record(ctx context.Context, args []string, check bool) error {
 	chapters := slices.DeleteFunc(slices.Clone(args), func(arg string) bool { return arg == "site" || arg == "copies" })

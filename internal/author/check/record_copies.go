@@ -17,7 +17,7 @@ import (
 // A fact is a figure, or a piece of output, that has one source.
 type fact func(root fs.FS) (string, error)
 
-// A factCopy is a place that repeats a fact, in a file that cannot use a directive.
+// A factCopy is a place that repeats a fact, where a directive cannot stand.
 type factCopy struct {
 	file  string
 	place string // a regular expression, whose one group is the copy
@@ -28,6 +28,8 @@ var (
 	coroutineBytes = withCommas(partOf(sitePages+"/recorded/on-coroutines.txt", `(\d+) bytes each`))
 	machineBytes   = withCommas(partOf(sitePages+"/recorded/on-state-machines.txt", `(\d+) bytes each`))
 	firstFailure   = partOf("chapters/01-future/recorded/blank-1.1.txt", `(?s)(--- FAIL.*?)\n\n`)
+	echoFirstUnits = partOf(sitePages+"/recorded/one-request.txt", `echo +is polled, with (\d+)`)
+	echoUnitsLeft  = partOf(sitePages+"/recorded/one-request.txt", `(?s)hello.*?is Pending, with (\d+)`)
 )
 
 // factCopies are rewritten by Record. The benchmark writes the copies of its own figures.
@@ -39,6 +41,8 @@ var factCopies = []factCopy{
 	{"docs/compiler.md", `\| On a coroutine \| ([\d,]+) `, coroutineBytes},
 	{"docs/compiler.md", `\| Compiled \| ([\d,]+) `, machineBytes},
 	{sitePages + "/figures/compiler-sizes.svg", `(?:short bar of|As a machine:) ([\d,]+) bytes`, machineBytes},
+	{sitePages + "/10-tour.md", `(?:began\swith|ended\swith\sthe)\s(\d+)`, echoFirstUnits},
+	{sitePages + "/10-tour.md", "`Pending`, with (\\d+)", echoUnitsLeft},
 }
 
 func stepCount(root fs.FS) (string, error) {

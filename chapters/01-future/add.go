@@ -3,7 +3,7 @@ package future
 import "time"
 
 // An AddFuture is a sum that is not ready until some time has passed. It
-// stands in for any slow answer, such as a reply from the network.
+// represents any slow answer, such as a reply from the network.
 type AddFuture struct {
 	a, b    int
 	delay   time.Duration
@@ -15,10 +15,10 @@ func Add(a, b int, delay time.Duration) *AddFuture {
 	return &AddFuture{a: a, b: b, delay: delay}
 }
 
-// Poll fixes the ready time on its first call, at f.delay from then. From the
-// ready time on, that very instant included, it returns Ready with a + b and
-// wakes nobody. Before it, Poll wakes cx's waker at once, to ask for another
-// poll, and returns Pending. It never waits.
+// Poll sets the ready time on its first call, to f.delay after that call. At or
+// after the ready time, it returns Ready with a + b and wakes nobody. Before
+// the ready time, Poll wakes cx's waker at once, to ask for another poll, and
+// returns Pending. It never waits.
 //
 //edo:step 1.3
 func (f *AddFuture) Poll(cx *Context) Poll[int] {

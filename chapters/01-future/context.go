@@ -6,7 +6,7 @@ type Waker interface {
 	Wake()
 }
 
-// A Context is what the caller of Poll hands to the future. It is good for
+// A Context is what the caller of Poll hands to the future. It is valid only for
 // that one poll: a future may keep the waker, but never the Context.
 type Context struct {
 	waker  Waker

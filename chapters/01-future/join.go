@@ -14,7 +14,7 @@ type JoinFuture[A, B any] struct {
 	values              Pair[A, B] // filled in as the children finish
 }
 
-// Join returns a future that finishes when both left and right have.
+// Join returns a future that finishes when both left and right have finished.
 func Join[A, B any](left Future[A], right Future[B]) *JoinFuture[A, B] {
 	return &JoinFuture[A, B]{left: left, right: right}
 }

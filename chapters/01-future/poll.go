@@ -3,7 +3,7 @@ package future
 // A Future is a value that may not exist yet. It does nothing by itself: each
 // call of Poll does as much of the work as can be done without waiting.
 //
-// Two rules bind a future and its caller:
+// Two rules apply to a future and its caller:
 //
 //   - A Poll that returns Pending has arranged for cx's waker to be woken
 //     when another poll is worth making.
@@ -18,8 +18,8 @@ type Poll[T any] struct {
 	ready bool
 }
 
-// Ready returns the answer "finished, and here is v". Any v will do, zero
-// included.
+// Ready returns the answer "finished, and here is v". v may be any value,
+// even zero.
 //
 //edo:step 1.1
 func Ready[T any](v T) Poll[T] {

@@ -34,6 +34,6 @@ func TestStep1_01_PendingCarriesNothing(t *testing.T) {
 	harness.Run(t, func(t *testing.T) {
 		n, ready := future.Pending[int]().Get()
 		require.False(t, ready, "Pending().Get() says that it is ready. Its caller would take the zero value for the answer.")
-		require.Zero(t, n, "Pending has no value, so Get must return the zero value beside false.")
+		require.Zero(t, n, "Pending has no value, so Get must return the zero value and false.")
 	})
 }

@@ -78,7 +78,7 @@ func TestStep1_03_TheClockStartsAtTheFirstPoll(t *testing.T) {
 		add := future.Add(1, 2, time.Second)
 		time.Sleep(time.Hour)
 		_, ready, _ := pollNow(t, add)
-		require.False(t, ready, "An Add that lay unpolled for an hour was Ready at its first poll. Nothing happens until a future is polled, not even the start of its delay.")
+		require.False(t, ready, "An Add that was not polled for an hour was Ready at its first poll. Nothing happens until a future is polled, not even the start of its delay.")
 	})
 }
 

@@ -21,7 +21,7 @@ func TestStep1_04_SpinPollsUntilReady(t *testing.T) {
 			f := probe.NewScript(t, "The future", pendings, 7+pendings)
 			f.Silent = true
 			got := future.Spin(f)
-			require.Equal(t, pendings+1, f.Polls(), "Spin gave up while the future was still Pending. These are the polls that it needed, and got.")
+			require.Equal(t, pendings+1, f.Polls(), "Spin gave up while the future was still Pending. The numbers show how many polls the future needed, and how many it got.")
 			require.Equal(t, 7+pendings, got, "Spin did not return the value that came with Ready.")
 		}
 	})
@@ -32,7 +32,7 @@ func TestStep1_04_SpinNeverPauses(t *testing.T) {
 		start := time.Now()
 		future.Spin(probe.NewScript(t, "The future", 3, "done"))
 		paused := time.Since(start)
-		require.True(t, paused == 0, "Spin paused for %v between polls. Any pause is a guess, and makes the answer late; chapter 3 has the real cure.", paused)
+		require.True(t, paused == 0, "Spin paused for %v between polls. Any pause is a guess, and makes the answer late; chapter 3 has the real solution.", paused)
 	})
 }
 

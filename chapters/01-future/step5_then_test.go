@@ -18,16 +18,17 @@ type chain struct {
 	given  []int // what next has been called with
 }
 
-// newChain returns a chain whose children are Pending so many times each.
+// newChain returns a chain whose children are each Pending the given number of
+// times.
 func newChain(t *testing.T, firstPendings, secondPendings int) *chain {
-	harness.IfStuck("Then's Poll did not return. When a child is Pending, so is Then: it must not wait for the child.")
+	harness.IfStuck("Then's Poll did not return. When a child is Pending, Then must return Pending too: it must not wait for the child.")
 	c := &chain{
 		first:  probe.NewScript(t, "The first future", firstPendings, 42),
 		second: probe.NewScript(t, "The second future", secondPendings, "done"),
 	}
 	c.ThenFuture = future.Then(c.first, func(n int) future.Future[string] {
 		c.given = append(c.given, n)
-		require.True(t, len(c.given) == 1, "next was called a second time. A future that is made anew on each poll starts again each time, and never finishes.")
+		require.True(t, len(c.given) == 1, "next was called a second time. A future that is made again on each poll starts again each time, and never finishes.")
 		return c.second
 	})
 	return c
@@ -39,7 +40,7 @@ func TestStep1_05_FirstGoesFirst(t *testing.T) {
 		cx, _ := probe.NewContext()
 		for poll := 1; poll <= 3; poll++ {
 			_, ready := c.Poll(cx).Get()
-			require.Equal(t, poll, c.first.Polls(), "Each poll of Then must poll the first future once: no fewer, or it never moves, and no more, or Then is waiting.")
+			require.Equal(t, poll, c.first.Polls(), "Each poll of Then must poll the first future exactly once. With no poll it never moves, and with more polls Then is waiting.")
 			require.True(t, len(c.given) == 0, "next was called while the first future was Pending, so what it was given is not the first future's value.")
 			require.False(t, ready, "Then was Ready while its first future was Pending.")
 		}
@@ -53,7 +54,7 @@ func TestStep1_05_SecondStartsInTheSamePoll(t *testing.T) {
 		_, ready := c.Poll(cx).Get()
 		require.Equal(t, []int{42}, c.given, "When the first future is Ready, next must be called with its value.")
 		require.True(t, c.second.Polls() > 0, "The first future finished, but the second was not polled in the same poll. Neither child has arranged a wake, so Then would hang.")
-		require.Equal(t, 1, c.second.Polls(), "The second future was polled more than once in one poll of Then. If it is Pending, so is Then.")
+		require.Equal(t, 1, c.second.Polls(), "The second future was polled more than once in one poll of Then. If it is Pending, Then must return Pending too.")
 		require.False(t, ready, "Then was Ready while its second future was Pending.")
 	})
 }

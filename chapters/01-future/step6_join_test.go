@@ -31,7 +31,7 @@ func TestStep1_06_ReadyWithTheLastChild(t *testing.T) {
 			left := probe.NewScript(t, "The left child", pendings[0], 10+pendings[0])
 			right := probe.NewScript(t, "The right child", pendings[1], "two")
 			pair, polls := probe.Drive(t, "Join", future.Join(left, right))
-			require.Equal(t, max(pendings[0], pendings[1])+1, polls, "Join must be Ready in the very poll in which its last child is, and not before. These are its polls.")
+			require.Equal(t, max(pendings[0], pendings[1])+1, polls, "Join must be Ready in the same poll as its last child, and not before. The numbers count Join's polls.")
 			require.Equal(t, 10+pendings[0], pair.Left, "The left child's value was lost. A local variable lasts for only one poll.")
 			require.Equal(t, "two", pair.Right, "The right child's value was lost. A local variable lasts for only one poll.")
 		}
@@ -43,7 +43,7 @@ func TestStep1_06_ZeroIsAValue(t *testing.T) {
 		left := probe.NewScript(t, "The left child, whose value is 0,", 0, 0)
 		right := probe.NewScript(t, "The right child, whose value is 0,", 2, 0)
 		_, polls := probe.Drive(t, "A Join of two zeros", future.Join(left, right))
-		require.Equal(t, 3, polls, "A child that finishes with 0 has finished like any other. These are Join's polls.")
+		require.Equal(t, 3, polls, "A child that finishes with 0 has finished like any other. The numbers count Join's polls.")
 	})
 }
 

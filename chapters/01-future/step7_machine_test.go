@@ -23,22 +23,22 @@ func TestStep1_07_TwoDelaysOneAfterTheOther(t *testing.T) {
 			explainLateness(t, total)
 		}
 		if sum == 4300 {
-			t.Fatal("Total(1, 20, 300, 4000) is 4300, so x has gone missing. Is it kept in f.x? A local variable lasts for only one poll.")
+			t.Fatal("Total(1, 20, 300, 4000) is 4300, so x was lost. Is it kept in f.x? A local variable lasts for only one poll.")
 		}
-		require.Equal(t, 4321, sum, "Total(1, 20, 300, 4000) has the wrong sum. Each digit counts one argument, so they show which was left out or used twice.")
+		require.Equal(t, 4321, sum, "Total(1, 20, 300, 4000) has the wrong sum. Each digit counts one argument, so the digits show which was left out or used twice.")
 	})
 }
 
-// explainLateness tells a Total that is slow from one that never finishes.
+// explainLateness says whether a Total is only slow, or never finishes.
 func explainLateness(t *testing.T, total *future.TotalFuture) {
 	t.Helper()
 	for range 10 {
 		time.Sleep(time.Minute)
 		if _, ready, _ := pollNow(t, total); ready {
-			t.Fatal("Total finished late. Each Add must get its first poll in the very call that makes it, since that is what starts its clock.")
+			t.Fatal("Total finished late. Each Add must get its first poll in the same call that makes it, since that is what starts its clock.")
 		}
 	}
-	t.Fatal("Total never finishes. If an Add is made anew on each poll, or the state is not kept, the function starts that wait again every time.")
+	t.Fatal("Total never finishes. If an Add is made again on each poll, or the state is not kept, the function starts that wait again every time.")
 }
 
 func TestStep1_07_NoDelayNeedsOnePoll(t *testing.T) {

@@ -7,15 +7,15 @@ type ThenFuture[A, B any] struct {
 	second Future[B] // nil until first has finished
 }
 
-// Then returns a future that finishes first, gives its value to next, and
-// finishes the future that next returns.
+// Then returns a future that runs first to its end, gives its value to next, and
+// then runs the future that next returns.
 func Then[A, B any](first Future[A], next func(A) Future[B]) *ThenFuture[A, B] {
 	return &ThenFuture[A, B]{first: first, next: next}
 }
 
 // Poll polls first until it is Ready. In that same poll it calls next, once,
 // keeps the result in f.second, and polls that too. From then on it polls only
-// second, whose answer is its own. A child gets cx, and at most one poll in
+// second, and returns second's answer. A child gets cx, and at most one poll in
 // each call; waking is the children's job.
 //
 //edo:step 1.5

@@ -39,7 +39,7 @@ func (cx *Context) WithWaker(w Waker) *Context {
 }
 
 // Wake is w.Wake() for code that is inside a poll: it also tells the waker
-// where the wake came from, which chapter 6 puts to use. Outside a poll, cx
+// where the wake came from, which chapter 6 uses. Outside a poll, cx
 // may be nil.
 func (cx *Context) Wake(w Waker) {
 	if near, ok := w.(interface{ WakeFrom(*Context) }); ok {

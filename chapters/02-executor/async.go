@@ -27,7 +27,7 @@ func Async[T any](body func(co *Co) T) future.Future[T] {
 // Poll runs the body until it next suspends, which is Pending, or returns, which
 // is Ready with f.value. Whenever the body runs, f.co.cx is the cx of that poll.
 // There is one coroutine, made from f.run at the first poll, and f keeps both
-// of its functions. Poll wakes nobody.
+// functions that iter.Pull returned. Poll wakes nobody.
 //
 //edo:step 2.7
 func (f *AsyncFuture[T]) Poll(cx *future.Context) future.Poll[T] {
@@ -45,7 +45,7 @@ func (f *AsyncFuture[T]) Poll(cx *future.Context) future.Poll[T] {
 // long as f is Pending. Until then, each poll of the body is one poll of f,
 // with the same Context. Await wakes nobody.
 //
-// However Await ends, it calls future.Drop(f), once. So f lets go of what it
+// Await calls future.Drop(f) once, no matter how it ends. So f releases what it
 // holds even if the body is abandoned while it is suspended.
 //
 //edo:step 2.8

@@ -2,7 +2,7 @@ package executor
 
 import future "github.com/edo/edo/chapters/01-future"
 
-// A Co is an async body's line to whoever is polling it.
+// A Co connects an async body to whoever is polling it.
 type Co struct {
 	cx    *future.Context // of the poll that is under way
 	yield func(struct{}) bool
@@ -36,7 +36,7 @@ func (f *AsyncFuture[T]) run(yield func(struct{}) bool) {
 }
 
 // Drop unwinds a body that is suspended. Without it the coroutine would stay
-// for good: the collector never frees one.
+// for ever: the collector never frees one.
 func (f *AsyncFuture[T]) Drop() {
 	if f.stop != nil {
 		f.co.cx = nil // no poll is under way

@@ -2,7 +2,7 @@ package executor
 
 // This file lets the demo's replay look inside. No step uses it.
 
-// All returns the items, oldest first. It sends them once round the queue, so
+// All returns the items, oldest first. It sends them once around the queue, so
 // that it works however the queue is written.
 func (q *Queue[T]) All() []T {
 	all := make([]T, q.Len())

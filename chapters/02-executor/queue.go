@@ -10,7 +10,7 @@ type Queue[T any] struct {
 func (q *Queue[T]) Len() int { return len(q.items) }
 
 // Push adds v at the back. It never waits, however many items there are, and
-// only seldom copies them, even if pushes and pops take turns.
+// only rarely copies them, even if pushes and pops take turns.
 //
 //edo:step 2.1
 func (q *Queue[T]) Push(v T) {

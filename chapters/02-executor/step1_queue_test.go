@@ -82,7 +82,7 @@ func TestStep2_01_ATurnDoesNotCopyTheQueue(t *testing.T) {
 		}
 		runtime.ReadMemStats(&after)
 		if copies := (after.TotalAlloc - before.TotalAlloc) / (items * 8); copies > turns/10 {
-			t.Fatalf("%d turns of Pop and then Push allocated enough to copy the whole queue %d times. A lap would take the square of its length.\nappend is quick only while the slice has spare capacity. Does Pop or Push throw that away?", turns, copies)
+			t.Fatalf("%d turns of Pop and then Push allocated enough to copy the whole queue %d times. One turn for every task would take time in proportion to the square of the queue's length.\nappend is quick only while the slice has spare capacity. Does Pop or Push throw that away?", turns, copies)
 		}
 	})
 }

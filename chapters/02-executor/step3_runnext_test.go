@@ -13,8 +13,8 @@ import (
 // A turnLog is the names of the tasks that were polled, in order.
 type turnLog string
 
-// future returns a future that is Pending so many times, and signs the log
-// whenever it is polled.
+// future returns a future that is Pending the given number of times, and adds
+// its name to the log whenever it is polled.
 func (log *turnLog) future(t *testing.T, name string, pendings int) *probe.Script[string] {
 	f := probe.NewScript(t, "Task "+name, pendings, "value of "+name)
 	f.OnPoll = func(*future.Context) { *log += turnLog(name) }

@@ -11,7 +11,7 @@ import (
 
 func TestStep2_04_PendingUntilTheTaskFinishes(t *testing.T) {
 	harness.RunVirtual(t, func(t *testing.T) {
-		harness.IfStuck("The handle's Poll did not return. The task that it waits for runs on this same goroutine, and cannot move until it does.")
+		harness.IfStuck("The handle's Poll did not return. The task that it waits for runs on this same goroutine, and cannot run until that Poll returns.")
 		handle := new(JoinHandle[int])
 		for range 2 {
 			cx, waker := probe.NewContext()

@@ -41,7 +41,7 @@ func TestStep2_05_EachHandleGetsItsTasksValue(t *testing.T) {
 		e.RunNext()
 		e.RunNext()
 		n, ready := number.Poll(cx).Get()
-		require.True(t, ready, "The task has finished, but its handle is still Pending. The task must mark the very handle that Spawn returned.")
+		require.True(t, ready, "The task has finished, but its handle is still Pending. The task must mark the same handle that Spawn returned.")
 		require.Equal(t, 42, n, "The handle does not hold its task's value.")
 		w, _ := word.Poll(cx).Get()
 		require.Equal(t, "edo", w, "The handle does not hold its task's value.")

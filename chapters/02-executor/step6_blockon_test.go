@@ -18,7 +18,7 @@ func TestStep2_06_ReturnsTheValue(t *testing.T) {
 		for _, pendings := range []int{0, 1, 5000} {
 			f := probe.NewScript(t, "The future", pendings, 2*pendings)
 			got := BlockOn(&e, f)
-			require.Equal(t, pendings+1, f.Polls(), "BlockOn returned before its future had finished. These are the polls that it needed, and got.")
+			require.Equal(t, pendings+1, f.Polls(), "BlockOn returned before its future had finished. The numbers show how many polls the future needed, and how many it got.")
 			require.Equal(t, 2*pendings, got, "BlockOn did not return its future's value.")
 		}
 	})

@@ -77,7 +77,7 @@ func TestStep2_07_TheBodySeesEachPollsContext(t *testing.T) {
 		for poll := 1; poll <= 3; poll++ {
 			cx, _ := probe.NewContext()
 			f.Poll(cx)
-			require.True(t, seen == cx, "In poll %d, co.Context() was not that poll's Context. It has to be in place each time, before the body resumes, or wakes go astray.", poll)
+			require.True(t, seen == cx, "In poll %d, co.Context() was not that poll's Context. It has to be in place each time, before the body resumes, or wakes go to the wrong waker.", poll)
 		}
 	})
 }

@@ -19,7 +19,7 @@ func TestStep2_08_AReadyFutureDoesNotSuspend(t *testing.T) {
 	harness.Run(t, func(t *testing.T) {
 		cx, _ := probe.NewContext()
 		n, ready := awaiting(probe.NewScript(t, "The awaited future", 0, 42)).Poll(cx).Get()
-		require.True(t, ready, "Await suspended though its future was Ready for the asking. Nobody has arranged a wake, so the body might never be resumed.")
+		require.True(t, ready, "Await suspended though its future would have been Ready if polled. Nobody has arranged a wake, so the body might never be resumed.")
 		require.Equal(t, 42, n, "Await did not return its future's value.")
 	})
 }
@@ -48,7 +48,7 @@ func TestStep2_08_TheFutureGetsEachPollsContext(t *testing.T) {
 		for poll := 1; poll <= 3; poll++ {
 			cx, waker := probe.NewContext()
 			outer.Poll(cx)
-			require.True(t, inner.Waker() == future.Waker(waker), "In poll %d the awaited future did not get that poll's Context. One from before a suspend is stale, and its waker may be the wrong one.", poll)
+			require.True(t, inner.Waker() == future.Waker(waker), "In poll %d the awaited future did not get that poll's Context. A Context from before a suspend is stale (out of date), and its waker may be the wrong one.", poll)
 			require.Zero(t, waker.Wakes(), "Await woke the waker itself. Only the awaited future knows when another poll is worth making.")
 		}
 	})
@@ -62,13 +62,13 @@ func TestStep2_08_AwaitsNest(t *testing.T) {
 			return x + y
 		}))
 		require.Equal(t, 42, sum, "Two awaits in a row gave the wrong sum.")
-		require.Equal(t, 6, polls, "The body must be Pending exactly when what it awaits is: five times here. These are its polls.")
+		require.Equal(t, 6, polls, "The body must be Pending exactly when what it awaits is: five times here. The numbers count the body's polls.")
 	})
 }
 
 func TestStep2_08_AnAbandonedBodyGoesNoFurther(t *testing.T) {
 	harness.Run(t, func(t *testing.T) {
-		const carriedOn = "The body was dropped in the middle of an Await, and carried on. Pause with co.suspend, not co.yield: it unwinds a body that will never be resumed."
+		const carriedOn = "The body was dropped in the middle of an Await, and kept running. Pause with co.suspend, not co.yield: it unwinds a body that will never be resumed."
 		abandoned := false
 		outer := Async(func(co *Co) int {
 			n := Await(co, future.Func[int](func(*future.Context) future.Poll[int] {

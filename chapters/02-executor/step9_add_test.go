@@ -40,10 +40,10 @@ func TestStep2_09_IsAnAsyncFunction(t *testing.T) {
 	harness.RunVirtual(t, func(t *testing.T) {
 		add := AsyncAdd(1, 2, 0)
 		_, isAsync := add.(*AsyncFuture[int])
-		require.True(t, isAsync, "AsyncAdd returned a %T. The point of this step is to do without a hand-written Poll, by using Async.", add)
+		require.True(t, isAsync, "AsyncAdd returned a %T. The point of this step is to avoid a hand-written Poll, by using Async.", add)
 		sum, polls := probe.Drive(t, "AsyncAdd with no delay", add)
 		require.Equal(t, 3, sum, "AsyncAdd(1, 2) finished with the wrong sum.")
-		require.Equal(t, 1, polls, "With no delay, AsyncAdd has nothing to wait for. These are its polls.")
+		require.Equal(t, 1, polls, "With no delay, AsyncAdd has nothing to wait for. The numbers count its polls.")
 	})
 }
 
@@ -54,7 +54,7 @@ func TestStep2_09_AThousandTakeTheTimeOfOne(t *testing.T) {
 		for i := range handles {
 			handles[i] = Spawn(&e, AsyncAdd(i, 1, time.Second))
 		}
-		for range handles { // a turn each starts every clock
+		for range handles { // one turn for each task starts every clock
 			e.RunNext()
 		}
 		time.Sleep(time.Second)

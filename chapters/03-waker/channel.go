@@ -9,10 +9,10 @@ import (
 )
 
 // A Channel carries values in order from any number of tasks to one. It holds
-// only so many, so a sender that runs ahead is made to wait.
+// a limited number, so a sender that runs ahead has to wait.
 //
-// A task looks at the buffer and leaves its waker under one hold of mu, so no
-// wake can fall between the two. Wakers are called after mu is released.
+// A task looks at the buffer and leaves its waker without releasing mu, so no
+// wake can come between the two. Wakers are called after mu is released.
 type Channel[T any] struct {
 	capacity int
 
@@ -67,10 +67,10 @@ func (c *Channel[T]) pollSend(cx *future.Context, v T) future.Poll[struct{}] {
 }
 
 // pollRecv takes the oldest value, takes all the waiting senders out, wakes
-// each with cx.Wake, and returns Ready. All of them, because one alone might
-// have given up, and then the room would go unused. If the buffer is empty it
-// makes cx's waker the receiver, in place of any other, and returns Pending.
-// It never wakes anybody while it holds the lock.
+// each with cx.Wake, and returns Ready. It wakes them all because any one of
+// them might have given up, and then the room would go unused. If the buffer is
+// empty it makes cx's waker the receiver, in place of any other, and returns
+// Pending. It never wakes anybody while it holds the lock.
 //
 //edo:step 3.10
 func (c *Channel[T]) pollRecv(cx *future.Context) future.Poll[T] {

@@ -16,8 +16,8 @@ type SleepFuture struct {
 func Sleep(d time.Duration) *SleepFuture { return &SleepFuture{delay: d} }
 
 // Poll makes f.alarm on its first call, and starts one goroutine that sleeps
-// for f.delay and then sends on it, with a nil from, since it is in no poll.
-// Every call answers as the alarm does. So there is one wake, of the latest
+// for f.delay and then sends on it, with a nil from, since it is outside any poll.
+// Every call returns the alarm's answer. So there is one wake, of the latest
 // poll's waker, when the time is up. Poll itself never waits.
 //
 //edo:step 3.8

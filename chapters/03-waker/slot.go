@@ -8,8 +8,8 @@ import (
 // A Slot is where a waiting future leaves its waker for another thread to
 // find. It holds one waker at most. The zero Slot is empty.
 //
-// Unlike a Parker, a Slot does not remember a wake that finds nobody there. It
-// is up to the code on its two sides to see that none is lost, as Oneshot's
+// Unlike a Parker, a Slot does not remember a wake that finds nobody there. The
+// code on its two sides must make sure that no wake is lost, as Oneshot's
 // Send and Poll do.
 type Slot struct {
 	mu    sync.Mutex

@@ -2,8 +2,8 @@ package waker
 
 import future "github.com/edo/edo/chapters/01-future"
 
-// NewTask returns an idle task for f, which s will be given whenever it is
-// woken, and the future of its value.
+// NewTask returns an idle task for f, and the future of its value. Whenever the
+// task is woken, it is given to s.
 func NewTask[T any](s Scheduler, f future.Future[T]) (*Task, *Oneshot[T]) {
 	handle := new(Oneshot[T])
 	return &Task{scheduler: s, poll: func(cx *future.Context) bool {

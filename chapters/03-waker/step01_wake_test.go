@@ -31,7 +31,7 @@ func TestStep3_01_AWakeNeverWaits(t *testing.T) {
 		for _, state := range []uint32{queued, running, notified, done} {
 			race(t, "3.1", func(s *explore.Scenario) {
 				task, _ := toldTaskIn(s, state)
-				s.OnLivelock("WakeFrom never returns for a task that is " + stateName(state) + ".\nTry again only if the state changed under you. A task that is queued, notified or done needs nothing.")
+				s.OnLivelock("WakeFrom never returns for a task that is " + stateName(state) + ".\nTry again only if another thread changed the state. A task that is queued, notified or done needs nothing.")
 				s.Go("waker", task.Wake)
 			})
 		}

@@ -36,7 +36,7 @@ func TestStep3_02_HowAPollEnds(t *testing.T) {
 			woken, finished, again bool
 			state, why             string
 		}{
-			{state: "idle", why: "A task that is Pending, and was not woken, goes idle and stays out of the queue. That is the whole saving."},
+			{state: "idle", why: "A task that is Pending, and was not woken, goes idle and stays out of the queue. That is how this executor saves CPU."},
 			{woken: true, again: true, state: "queued", why: "The task was woken during its poll, so it must be queued again, by Run's caller. No second wake is coming."},
 			{finished: true, state: "done", why: "A task that finished is done, so that no late wake can have it polled again."},
 			{woken: true, finished: true, state: "done", why: "A task that finished is done, even if it was woken during that last poll."},
@@ -78,7 +78,7 @@ func TestStep3_02_AWakeRacesRun(t *testing.T) {
 			s.Wait()
 
 			if !seen && !again && len(scheduler.tasks) == 0 {
-				s.Failf("The wake was lost: the poll missed the news, and the task is in no queue.\nA wake can land between any two of Run's operations.")
+				s.Failf("The wake was lost: the poll missed the event, and the task is in no queue.\nA wake can come between any two of Run's operations.")
 			}
 			checkQueuedAtMostOnce(s, again, scheduler)
 		})

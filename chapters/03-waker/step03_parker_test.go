@@ -41,7 +41,7 @@ func TestStep3_03_UnparkRacesPark(t *testing.T) {
 	harness.Run(t, func(t *testing.T) {
 		race(t, "3.3", func(s *explore.Scenario) {
 			p := NewCondParker()
-			s.OnDeadlock("the executor sleeps on work.\nAn Unpark must end a Park, whichever of the two comes first.")
+			s.OnDeadlock("the executor sleeps while there is work.\nAn Unpark must end a Park, whichever of the two comes first.")
 			s.Go("waker", p.Unpark)
 			s.Go("executor", func() { p.Park(Forever) })
 		})
@@ -83,7 +83,7 @@ func TestStep3_03_EarlyUnparksCountAsOne(t *testing.T) {
 		for _, timeout := range []time.Duration{Forever, time.Minute, 0} {
 			p.Unpark()
 			p.Unpark()
-			checkPark(t, p, timeout, 0, "An Unpark that came before the Park was forgotten, so the executor sleeps on work.")
+			checkPark(t, p, timeout, 0, "An Unpark that came before the Park was forgotten, so the executor sleeps while there is work.")
 			checkPark(t, p, time.Minute, time.Minute, "The earlier Unparks were not used up by one Park. An executor that cannot get back to sleep spins.")
 		}
 	})
@@ -94,7 +94,7 @@ func TestStep3_03_NoUnparkIsLostBetweenParks(t *testing.T) {
 		race(t, "3.3", func(s *explore.Scenario) {
 			p := NewCondParker()
 			var work atomic.Int32
-			s.OnDeadlock("the executor sleeps on work.\nThe second Unpark came as the first Park was ending, and was lost.")
+			s.OnDeadlock("the executor sleeps while there is work.\nThe second Unpark came as the first Park was ending, and was lost.")
 			s.Go("executor", func() {
 				for work.Load() < 2 {
 					p.Park(Forever)

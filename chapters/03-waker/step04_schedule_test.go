@@ -46,7 +46,7 @@ func TestStep3_04_ScheduleRacesAnExecutorGoingToSleep(t *testing.T) {
 				s.Notef("sees %d queued", e.queue.Len())
 				return e.queue.Len()
 			}
-			s.OnDeadlock("the executor sleeps on work.\nIt used up the Unpark, looked at the queue too soon, and parked again.")
+			s.OnDeadlock("the executor sleeps while there is work.\nIt used up the Unpark, looked at the queue too soon, and parked again.")
 			s.Go("executor", func() {
 				for waiting() == 0 {
 					e.parker.Park(Forever)

@@ -80,8 +80,8 @@ func TestStep3_05_OnlyWokenTasksArePolled(t *testing.T) {
 			return polls == 2
 		})
 		for want := 1; want <= 2; want++ {
-			require.True(t, e.RunNext(), "RunNext must report true when there was a task, whatever became of it.")
-			require.Equal(t, want, polls, "Each wake earns the task one poll.")
+			require.True(t, e.RunNext(), "RunNext must report true when there was a task, finished or not.")
+			require.Equal(t, want, polls, "Each wake must cause one poll of the task.")
 			require.Zero(t, e.queue.Len(), "A task that nobody woke is back in the queue. That is chapter 2's busy loop again.")
 			task.Wake()
 		}
@@ -128,7 +128,7 @@ func TestStep3_05_RunUntilParksWhenThereIsNothingToDo(t *testing.T) {
 		var task *Task
 		parks, polls := 0, 0
 		e := NewExecutor(fakeParker{onPark: func(timeout time.Duration) {
-			require.True(t, timeout == Forever, "RunUntil parked with a timeout. Every wake unparks it, so it need not get up to look.")
+			require.True(t, timeout == Forever, "RunUntil parked with a timeout. Every wake unparks it, so it has no reason to wake by itself and check.")
 			parks++
 			require.LessOrEqual(t, parks, 3, "RunUntil keeps parking, though there is a task in the queue.")
 			if parks == 3 { // the first two return with no work, as a Park may
@@ -144,12 +144,12 @@ func TestStep3_05_RunUntilParksWhenThereIsNothingToDo(t *testing.T) {
 	})
 }
 
-// patiently is finished, but ends the test if it is asked without end.
+// patiently wraps finished, and ends the test if it is called too many times.
 func patiently(t *testing.T, finished func() bool) func() bool {
 	asked := 0
 	return func() bool {
 		asked++
-		require.Less(t, asked, 1000, "RunUntil goes round and round without running a task or parking. That burns a core.")
+		require.Less(t, asked, 1000, "RunUntil keeps looping without running a task or parking. That keeps a core busy.")
 		return finished()
 	}
 }

@@ -57,8 +57,8 @@ func TestStep3_06_TheLatestWakerWins(t *testing.T) {
 		slot.Register(latest)
 		slot.Wake(nil)
 
-		require.Equal(t, 1, latest.wakes, "The latest waker was not woken. A future can move to another task, and then only that task's waker is any use.")
-		require.Zero(t, first.wakes, "A waker that had been replaced was woken all the same.")
+		require.Equal(t, 1, latest.wakes, "The latest waker was not woken. A future can move to another task, and then only that task's waker is useful.")
+		require.Zero(t, first.wakes, "A waker that had been replaced was still woken.")
 	})
 }
 
@@ -92,7 +92,7 @@ func TestStep3_06_RegisterRacesWake(t *testing.T) {
 
 			slot.Wake(nil)
 			if latest.wakes != 1 {
-				s.Failf("A waker registered while Wake ran was woken %d times, not once.\nWake must take the waker and empty the slot under one hold of the lock.", latest.wakes)
+				s.Failf("A waker registered while Wake ran was woken %d times, not once.\nWake must take the waker and empty the slot without releasing the lock in between.", latest.wakes)
 			}
 		})
 	})

@@ -20,7 +20,7 @@ func TestStep3_07_AValueSentEarlyIsThere(t *testing.T) {
 			o.Send(nil, sent)
 			got, ready := o.Poll(cx).Get()
 
-			require.True(t, ready, "%d was sent before the first poll, and Poll is Pending. No wake is still to come.", sent)
+			require.True(t, ready, "%d was sent before the first poll, and Poll is Pending. No more wakes will come.", sent)
 			require.Equal(t, sent, got, "Poll must return the value that was sent.")
 			require.Zero(t, w.Wakes(), "Poll woke its own waker, though it had the value.")
 		}
@@ -58,7 +58,7 @@ func TestStep3_07_SendRacesPoll(t *testing.T) {
 			s.Wait()
 
 			if !ready && w.wakes == 0 {
-				s.Failf("The wake was lost. The value is there, Poll returned Pending,\nand Send has come and gone without waking anybody.")
+				s.Failf("The wake was lost. The value is there, Poll returned Pending,\nand Send has finished without waking anybody.")
 			}
 		})
 	})

@@ -59,7 +59,7 @@ func TestStep3_08_TheContextIsNotKept(t *testing.T) {
 		Sleep(time.Second).Poll(future.NewContext(w))
 		time.Sleep(time.Second)
 		synctest.Wait()
-		require.True(t, w.from == nil, "The goroutine gave Send a Context, but it is in no poll, so its from must be nil.\nA future may keep the waker, but never the Context: that poll ended long ago, on another thread.")
+		require.True(t, w.from == nil, "The goroutine gave Send a Context, but it is outside any poll, so its from must be nil.\nA future may keep the waker, but never the Context: that poll ended long ago, on another thread.")
 	})
 }
 

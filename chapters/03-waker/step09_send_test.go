@@ -42,7 +42,7 @@ func TestStep3_09_SendTakesTheLock(t *testing.T) {
 		race(t, "3.9", func(s *explore.Scenario) {
 			c := channelOf(1)
 			send := func() { c.pollSend(newContext(), 1) }
-			checkLocking(s, "pollSend, with room to spare,", &c.mu, send)
+			checkLocking(s, "pollSend, with room in the buffer,", &c.mu, send)
 			checkLocking(s, "pollSend, on a full channel,", &c.mu, send)
 		})
 	})
@@ -91,7 +91,7 @@ func TestStep3_09_TheReceiverIsWokenOutsideTheLock(t *testing.T) {
 			}
 			c.pollSend(cx, 2)
 			if receiver.wakes > 1 {
-				s.Rejectf("The receiver waited once and was woken twice. A waker is taken out when it is used.")
+				s.Rejectf("The receiver waited once and was woken twice. Remove a waker from the channel when you wake it.")
 			}
 		})
 	})
@@ -106,7 +106,7 @@ func TestStep3_09_TwoSendersRaceForOnePlace(t *testing.T) {
 			s.Wait()
 
 			if n := c.buffer.Len(); n != 1 {
-				s.Failf("Two senders raced for one place, and the buffer holds %d values.\nSeeing the room and taking it must be one hold of the lock.", n)
+				s.Failf("Two senders raced for one place, and the buffer holds %d values.\nDo not release the lock between seeing the room and taking it.", n)
 			}
 		})
 	})
@@ -127,7 +127,7 @@ func TestStep3_09_RoomAppearsAsASenderGivesUp(t *testing.T) {
 			s.Wait()
 
 			if !sent && !found {
-				s.Failf("The wake was lost: the receiver made room, and found no sender to wake.\nSeeing a full buffer and leaving a waker must be one hold of the lock.")
+				s.Failf("The wake was lost: the receiver made room, and found no sender to wake.\nDo not release the lock between seeing a full buffer and leaving a waker.")
 			}
 		})
 	})

@@ -63,7 +63,7 @@ func TestStep3_10_EverySenderIsWokenOutsideTheLock(t *testing.T) {
 			}
 			c.pollRecv(cx)
 			if a.wakes > 1 || b.wakes > 1 {
-				s.Rejectf("A sender waited once and was woken twice. A waker is taken out when it is used.")
+				s.Rejectf("A sender waited once and was woken twice. Remove a waker from the channel when you wake it.")
 			}
 		})
 	})
@@ -95,7 +95,7 @@ func TestStep3_10_ThreeThreadsShareAChannel(t *testing.T) {
 		explore.Explorable(t, "3.10")
 		explore.Check(t, explore.Options{Preemptions: 1}, func(s *explore.Scenario) {
 			c := channelOf(1)
-			s.OnDeadlock("a wake was lost, and a thread waits for ever.\nLooking at the buffer and leaving a waker must be one hold of the lock.")
+			s.OnDeadlock("a wake was lost, and a thread waits for ever.\nDo not release the lock between looking at the buffer and leaving a waker.")
 			s.Go("receiver", func() {
 				if a, b := wait(c.Recv()), wait(c.Recv()); a+b != 3 {
 					s.Failf("1 and 2 were sent, but %d and %d were received.", a, b)

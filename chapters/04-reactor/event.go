@@ -20,10 +20,10 @@ const (
 // and hands it back with each of that socket's events.
 type Token struct {
 	Index      int32 // a place in the table
-	Generation int32 // which of that place's occupants
+	Generation int32 // how many sockets used that place before
 }
 
-// An Event is the kernel's word that a socket has become ready.
+// An Event is the kernel's report that a socket has become ready.
 type Event struct {
 	Token Token
 	Ready Ready
@@ -31,7 +31,7 @@ type Event struct {
 
 // milliseconds turns a Park timeout into what the kernel takes: -1 for
 // Forever, or else whole milliseconds, rounded up so that a short wait does
-// not become none at all.
+// not become zero.
 func milliseconds(timeout time.Duration) int {
 	if timeout == waker.Forever {
 		return -1

@@ -92,8 +92,8 @@ func finish[T any](t *testing.T, r *Reactor, name string, f future.Future[future
 	panic("unreachable")
 }
 
-// settle polls f, which has nothing to work with yet, until the kernel has no
-// more to say of it, and returns the waker that it is left waiting on. The test
+// settle polls f, which cannot finish yet, until the kernel has no
+// more events for it, and returns the waker that it is left waiting on. The test
 // fails with ifReady if f finishes.
 func settle[T any](t *testing.T, r *Reactor, f future.Future[future.Result[T]], ifReady string) *probe.Waker {
 	t.Helper()
@@ -106,7 +106,7 @@ func settle[T any](t *testing.T, r *Reactor, f future.Future[future.Result[T]], 
 			return w
 		}
 	}
-	t.Fatal("The future is woken again and again while nothing happens on its socket. That is spinning, which the reactor is there to end.")
+	t.Fatal("The future is woken again and again while nothing happens on its socket. That is spinning, which the reactor should prevent.")
 	return nil
 }
 
@@ -135,12 +135,12 @@ func (p *fakePoller) rearm(_ int, direction Ready) { p.rearmed = append(p.rearme
 func (p *fakePoller) interrupt()                   { p.interrupts++ }
 func (p *fakePoller) close()                       {}
 
-// A hook is a waker that runs a function of the test's.
+// A hook is a waker that runs a function from the test.
 type hook struct{ run func() }
 
 func (h *hook) Wake() { h.run() }
 
-// bits words the directions in which r is ready.
+// bits names the directions in which r is ready.
 func bits(r *Readiness) string {
 	ready, _ := unpack(r.word.Load())
 	return named(ready)

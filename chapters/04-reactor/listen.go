@@ -31,7 +31,7 @@ func (r *Reactor) Listen(address string) (*Listener, error) {
 }
 
 func bindAndListen(fd int, at netip.AddrPort) (bound netip.AddrPort, err error) {
-	// Lets a restarted server have its port while old connections linger.
+	// Lets a restarted server have its port while old connections are still closing.
 	if err := unix.SetsockoptInt(fd, unix.SOL_SOCKET, unix.SO_REUSEADDR, 1); err != nil {
 		return bound, err
 	}

@@ -30,10 +30,10 @@ func (n narrator) rearm(fd int, direction Ready) {
 	n.multiplexer.rearm(fd, direction)
 }
 
-// named words a set of directions.
+// named returns a set of directions as text.
 func named(ready Ready) string {
 	if ready > Readable|Writable {
-		return "bits that are no direction"
+		return "bits that are not a direction"
 	}
 	return [...]string{"nothing", "Readable", "Writable", "Readable|Writable"}[ready]
 }

@@ -66,7 +66,7 @@ func (r *Readiness) Poll(cx *future.Context, direction Ready) future.Poll[uint64
 }
 
 // Clear records that a system call would have blocked. It takes direction's
-// bit away, and nothing else, but only if the tick is still seen, the one that
+// bit away, and nothing else, but only if the tick still equals seen, the tick that
 // Poll gave before the call. A newer tick means an event that the call may have
 // missed, and the kernel will not report it again.
 //

@@ -9,8 +9,9 @@ import (
 )
 
 // pollIO turns a non-blocking system call into a poll. While s.readiness is
-// Pending in the given direction, so is pollIO, without making the call. When
-// it is Ready, pollIO makes the call through attempt. Then, by the error:
+// Pending in the given direction, pollIO returns Pending without making the
+// call. When the readiness is Ready, pollIO makes the call through attempt.
+// What it does next depends on the error:
 //
 //   - unix.EAGAIN, "would block": clears the readiness with the tick seen
 //     before the call, calls s.rearm, and starts again.
@@ -91,7 +92,7 @@ func (c *Conn) Read(buffer []byte) future.Future[future.Result[int]] {
 // Write returns a future that sends all of data, though one unix.Write may
 // take only a part, and the rest may have to wait for a later poll. It gives
 // the number of bytes sent in all, which is len(data) unless there is an error.
-// It is Pending only when pollIO, in the Writable direction, is.
+// It is Pending only when pollIO, in the Writable direction, is Pending.
 //
 //edo:step 4.13
 func (c *Conn) Write(data []byte) future.Future[future.Result[int]] {

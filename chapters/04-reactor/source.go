@@ -19,7 +19,7 @@ func New() (*Reactor, error) {
 	return &Reactor{poller: p}, nil
 }
 
-// Close releases the reactor, which nothing may park on or unpark afterwards.
+// Close releases the reactor. Nothing may park on it or unpark it afterwards.
 func (r *Reactor) Close() { r.poller.close() }
 
 // BlockOn spawns f on e, runs e with RunUntil until f has finished, and
@@ -37,7 +37,7 @@ type source struct {
 	readiness Readiness
 
 	// The kernel gives a closed descriptor's number to the next socket. So fd is
-	// used only under mu, and never once closed is set.
+	// used only under mu, and never after closed is set.
 	mu     sync.Mutex
 	fd     int
 	closed bool
@@ -73,7 +73,7 @@ func attempt[T any](s *source, call func(fd int) (T, error)) (v T, err error) {
 	}
 	result, err := call(s.fd)
 	if err != nil {
-		return v, err // a failed call's -1 is no count of bytes
+		return v, err // a failed call's -1 is not a count of bytes
 	}
 	return result, nil
 }
@@ -101,5 +101,5 @@ func (s *source) close() {
 	s.reactor.mu.Lock()
 	s.reactor.table.remove(s.token)
 	s.reactor.mu.Unlock()
-	s.readiness.Set(Readable | Writable) // whoever waits now meets net.ErrClosed
+	s.readiness.Set(Readable | Writable) // whoever waits now gets net.ErrClosed
 }

@@ -46,7 +46,7 @@ func TestStep4_01_OneSilenceAnswersAnyNumberOfRings(t *testing.T) {
 		}
 		require.True(t, readable(b.fd), "The bell is not readable after many rings.")
 		b.silence()
-		require.False(t, readable(b.fd), "The bell was rung many times and one silence left it ringing. The reactor would wake again for news that it has already had.")
+		require.False(t, readable(b.fd), "The bell was rung many times and one silence left it ringing. The reactor would wake again for rings that it has already handled.")
 	})
 }
 

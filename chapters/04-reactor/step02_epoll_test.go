@@ -28,7 +28,7 @@ func TestStep4_02_AddWatchesBothDirectionsUnderTheToken(t *testing.T) {
 		require.NoError(t, p.add(ours, Token{Index: 700, Generation: 3}), "epoll refused to add a good socket.")
 
 		events := news(t, p)
-		require.True(t, len(events) == 1, "The socket has data and room, but epoll has nothing to say of it. It is not being watched.")
+		require.True(t, len(events) == 1, "The socket has data and room, but epoll reports nothing for it. It is not being watched.")
 		require.True(t, events[0].Events&unix.EPOLLIN != 0, "epoll did not report the socket's data. A task that waits to read would wait for ever.")
 		require.True(t, events[0].Events&unix.EPOLLOUT != 0, "epoll did not report the socket's room. A task that waits to write would wait for ever.")
 		require.Equal(t, 700, int(events[0].Fd), "The event's Fd field does not hold the token's Index. Despite its name, the field is ours to fill, and is how we learn whom an event is for.")

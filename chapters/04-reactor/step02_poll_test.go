@@ -28,7 +28,7 @@ func TestStep4_02_AddWatchesBothDirectionsUnderTheToken(t *testing.T) {
 		require.True(t, watches(p, 40), "The descriptor is not in p.watched, so the kernel will never be asked about it.")
 		require.Equal(t, token, p.watched[40].token, "The watch does not hold the token, which is how we learn whom an event is for.")
 		require.Equal(t, named(both), named(p.watched[40].armed), "A new watch is not armed in both directions. A task that waits in the other would wait for ever.")
-		require.True(t, readable(p.bell.fd), "add did not ring the bell. A wait under way would sleep on with the old list, and never hear of this socket.")
+		require.True(t, readable(p.bell.fd), "add did not ring the bell. A wait under way would keep sleeping with the old list, and never report this socket.")
 	})
 }
 

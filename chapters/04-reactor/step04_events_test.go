@@ -41,7 +41,7 @@ func TestStep4_04_EachReadySocketGivesOneEvent(t *testing.T) {
 		require.Equal(t, map[Token]string{quiet: named(Writable), talking: named(both)}, look(t, p),
 			"The bell rang, two sockets have room, and one of them has data. wait must give each socket's whole token and its directions.")
 
-		require.True(t, len(look(t, p)) == 0, "Nothing has changed, and wait reported a socket again. If old news can end a wait, the reactor never sleeps.\n"+ifRepeated)
+		require.True(t, len(look(t, p)) == 0, "Nothing has changed, and wait reported a socket again. If an old event can end a wait, the reactor never sleeps.\n"+ifRepeated)
 
 		send(t, firstPeer, "hello")
 		found := look(t, p)

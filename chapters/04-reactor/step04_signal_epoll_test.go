@@ -17,7 +17,7 @@ import (
 const (
 	ifEmpty    = "Only what the kernel filled in this time, the first n entries, is an event.\nAnd a slice that is made with a length starts with that many zero Events, before any append."
 	ifRepeated = "Only what the kernel filled in this time, the first n entries, is an event."
-	ifMissed   = "Each of the first n entries of p.buffer is news."
+	ifMissed   = "Each of the first n entries of p.buffer is an event."
 )
 
 func TestStep4_04_ASignalIsNotAFailure(t *testing.T) {

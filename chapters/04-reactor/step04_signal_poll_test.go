@@ -12,7 +12,7 @@ import (
 
 // Where a wait on poll(2) is likely to have gone wrong.
 const (
-	ifEmpty    = "An entry whose Revents is zero has no news, and must be skipped.\nAnd a slice that is made with a length starts with that many zero Events, before any append."
+	ifEmpty    = "An entry whose Revents is zero has no event, and must be skipped.\nAnd a slice that is made with a length starts with that many zero Events, before any append."
 	ifRepeated = "poll(2) repeats itself, unless each event goes to p.disarm with its descriptor, int(entry.Fd)."
 	ifMissed   = "poll(2) does not gather the ready entries at the front. Look at them all, and not at the first n."
 )

@@ -84,7 +84,7 @@ func TestStep4_05_AnOldBitWakesNobody(t *testing.T) {
 			r.Set(other)
 			r.slot(other).Register(w)
 			r.Set(event)
-			require.True(t, w.Wakes() == 0, "Set(%s) woke the slot for %s, whose bit was left from an earlier event.\nWake by this event's bits, and not by the merged ones: the other direction has no news.", named(event), named(other))
+			require.True(t, w.Wakes() == 0, "Set(%s) woke the slot for %s, whose bit was left from an earlier event.\nWake by this event's bits, and not by the merged ones: nothing has happened in the other direction.", named(event), named(other))
 		}
 	})
 }

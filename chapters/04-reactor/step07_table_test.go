@@ -55,10 +55,10 @@ func TestStep4_07_AnOldTokenNeverFindsANewSocket(t *testing.T) {
 		for range 4 {
 			current := fill(t, &tb, 1)[0]
 			for _, token := range old {
-				require.True(t, tb.lookup(token) == nil, "Token %+v was removed, and now finds the new occupant of its place. A late event would reach the wrong socket.", token)
+				require.True(t, tb.lookup(token) == nil, "Token %+v was removed, and now finds the new socket in its place. A late event would reach the wrong socket.", token)
 			}
 			tb.remove(current)
-			require.Equal(t, current.Generation+1, tb.places[current.Index].generation, "remove must add one to the generation, which counts the occupants that have left. If it does not, a late event would reach the wrong socket.")
+			require.Equal(t, current.Generation+1, tb.places[current.Index].generation, "remove must add one to the generation, which counts the sockets that have left. If it does not, a late event would reach the wrong socket.")
 			old = append(old, current)
 		}
 	})

@@ -45,7 +45,7 @@ func TestStep4_08_EachEventReachesItsSocket(t *testing.T) {
 		harness.IfStuck("Park did not get through three events, one of them for a socket that has gone.")
 		r.Park(0)
 		require.Equal(t, named(Readable), bits(&first), "A socket did not get the bits of its event.")
-		require.Equal(t, named(Writable), bits(&last), "The event after a gone socket's was not delivered as it came. The kernel will not report it again.")
+		require.Equal(t, named(Writable), bits(&last), "One event was for a socket that has gone, and the event after it was not delivered correctly. The kernel will not report it again.")
 		require.True(t, r.mu.TryLock(), "Park returned with r.mu still locked.")
 	})
 }
@@ -102,7 +102,7 @@ func TestStep4_08_AFailedPollerPanics(t *testing.T) {
 	harness.Run(t, func(t *testing.T) {
 		r := &Reactor{poller: &fakePoller{err: unix.EBADF}}
 		defer func() {
-			require.True(t, strings.Contains(fmt.Sprint(recover()), unix.EBADF.Error()), "The poller failed, and Park did not panic with its error. The executor would spin, deaf to every socket, and nobody would know why.")
+			require.True(t, strings.Contains(fmt.Sprint(recover()), unix.EBADF.Error()), "The poller failed, and Park did not panic with its error. The executor would spin, get no event from any socket, and nobody would know why.")
 		}()
 		r.Park(0)
 	})
@@ -115,7 +115,7 @@ func TestStep4_08_UnparkEndsARealPark(t *testing.T) {
 		require.True(t, kernel.interrupts > 0, "Unpark did not interrupt the poller. A task woken from another thread would sit in the queue while the executor sleeps.")
 
 		r := newReactor(t)
-		harness.IfStuck("An Unpark did not end a Park. The executor sleeps on work.")
+		harness.IfStuck("An Unpark did not end a Park. The executor sleeps while there is work.")
 		r.Unpark()
 		r.Park(waker.Forever)
 		var unparker sync.WaitGroup

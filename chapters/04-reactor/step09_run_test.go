@@ -11,7 +11,7 @@ import (
 	"github.com/stretchr/testify/require"
 )
 
-// A parkFunc is a parker that runs a function of the test's instead of sleeping.
+// A parkFunc is a parker that runs a function from the test instead of sleeping.
 type parkFunc func(timeout time.Duration)
 
 func (f parkFunc) Park(timeout time.Duration) { f(timeout) }
@@ -39,7 +39,7 @@ func TestStep4_09_AnEmptyQueueSleeps(t *testing.T) {
 		parks, asked := 0, 0
 		e := waker.NewExecutor(parkFunc(func(timeout time.Duration) {
 			if task.Polls() == 0 {
-				require.True(t, timeout == 0, "RunUntil parked with a timeout before it had run the queued task. With no event, it would sleep on work.")
+				require.True(t, timeout == 0, "RunUntil parked with a timeout before it had run the queued task. With no event, it would sleep while there is work.")
 				return // the first look at the sockets may come at once
 			}
 			require.True(t, task.Polls() == 1, "RunUntil parked after finished had become true. It must ask again after each task.")
@@ -51,7 +51,7 @@ func TestStep4_09_AnEmptyQueueSleeps(t *testing.T) {
 		handle := waker.Spawn(e, nil, task)
 		RunUntil(e, func() bool {
 			asked++
-			require.True(t, asked < 20, "The queue is empty, and RunUntil goes round without parking. An idle server would burn a core.")
+			require.True(t, asked < 20, "The queue is empty, and RunUntil keeps looping without parking. An idle server would keep a core busy.")
 			return handle.Sent()
 		})
 		require.True(t, handle.Sent(), "RunUntil returned before finished was true. A Park may end with nothing to do, and then it must park again.")
@@ -63,13 +63,13 @@ func TestStep4_09_BusyTasksDoNotStarveSockets(t *testing.T) {
 		busy := probe.NewScript(t, "the busy task", probe.Never, 0)
 		var looks []int // how many tasks had run at each park
 		e := waker.NewExecutor(parkFunc(func(timeout time.Duration) {
-			require.Zero(t, timeout, "RunUntil parked with a timeout while a task was queued. With no event, it would sleep on work.")
+			require.Zero(t, timeout, "RunUntil parked with a timeout while a task was queued. With no event, it would sleep while there is work.")
 			looks = append(looks, busy.Polls())
 		}))
 		waker.Spawn(e, nil, busy)
 		RunUntil(e, func() bool { return busy.Polls() > 5*EventInterval })
 
-		require.True(t, len(looks) > 0, "A busy task ran %d times and RunUntil never looked at the sockets. While the queue is not empty, they starve.", busy.Polls())
+		require.True(t, len(looks) > 0, "A busy task ran %d times and RunUntil never looked at the sockets. While the queue is not empty, the sockets starve.", busy.Polls())
 		require.True(t, looks[0] <= EventInterval, "%d tasks ran before the first look at the sockets. That is more than EventInterval.", looks[0])
 		for i := 1; i < len(looks); i++ {
 			require.Equal(t, EventInterval, looks[i]-looks[i-1], "EventInterval tasks must run between two looks. With more the sockets wait, and with fewer we pay for needless system calls.")

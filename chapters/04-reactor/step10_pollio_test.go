@@ -42,7 +42,7 @@ func TestStep4_10_NoCallUntilTheSocketIsReady(t *testing.T) {
 		for _, direction := range directions {
 			s, _ := fakeSource(both &^ direction)
 			cx, w := probe.NewContext()
-			call := answers(t, "pollIO made the system call though the socket is not "+named(direction)+". The readiness is there to spare us calls that must fail.")
+			call := answers(t, "pollIO made the system call though the socket is not "+named(direction)+". The readiness exists to avoid calls that must fail.")
 			_, ready := pollIO(cx, s, direction, call).Get()
 			require.False(t, ready, "pollIO is Ready though the socket is not.")
 			require.Zero(t, w.Wakes(), "pollIO woke its own task, which would spin instead of waiting for an event.")
@@ -57,7 +57,7 @@ func TestStep4_10_AValueOrAnErrorIsTheResult(t *testing.T) {
 		for _, want := range []future.Result[int]{{Value: 7}, {Err: unix.ECONNRESET}} {
 			s, _ := fakeSource(Readable)
 			cx, _ := probe.NewContext()
-			call := answers(t, "pollIO made the call again after it had its answer. Only EAGAIN and EINTR call for another try.", want.Err)
+			call := answers(t, "pollIO made the call again after it had its answer. Only EAGAIN and EINTR need another try.", want.Err)
 			result, ready := pollIO(cx, s, Readable, call).Get()
 			require.True(t, ready, "The call gave its answer (error: %v), and pollIO returned Pending.", want.Err)
 			require.True(t, result == want, "pollIO must give the value and error that attempt returned, which were %d and %v. It gave %d and %v.", want.Value, want.Err, result.Value, result.Err)
@@ -84,7 +84,7 @@ func TestStep4_10_WouldBlockMeansWait(t *testing.T) {
 			cx, w := probe.NewContext()
 			call := answers(t, "The call said EAGAIN, and pollIO made it again with no new event. Unless the readiness is cleared, it spins.", unix.EAGAIN)
 			_, ready := pollIO(cx, s, direction, call).Get()
-			require.False(t, ready, "pollIO gave EAGAIN as a result. It is no failure: it means \"not yet\".")
+			require.False(t, ready, "pollIO gave EAGAIN as a result. It is not a failure: it means \"not yet\".")
 			require.Equal(t, named(both&^direction), bits(&s.readiness), "After EAGAIN, the bit of that direction must be clear, and the other untouched.")
 			require.True(t, slices.Contains(kernel.rearmed, direction), "pollIO did not call s.rearm, with its own direction, after EAGAIN. On poll(2), the kernel would never be asked about this direction again.")
 			require.Zero(t, w.Wakes(), "pollIO woke its own task after EAGAIN, instead of leaving that to the next event.")
@@ -144,7 +144,7 @@ func TestStep4_10_NoDataIsStrandedBetweenThreads(t *testing.T) {
 			})
 			s.Wait()
 			if !ready && (w.Wakes() == 0 || bits(&socket.readiness) != named(Readable)) {
-				s.Failf("data is stranded: it has arrived, but the task is Pending and no later poll will read it")
+				s.Failf("data is stuck: it has arrived, but the task is Pending and no later poll will read it")
 			}
 		})
 	})

@@ -60,7 +60,7 @@ func TestStep4_13_AShortWriteIsCarriedOn(t *testing.T) {
 		for {
 			cx, w := probe.NewContext()
 			result, ready := write.Poll(cx).Get()
-			require.Zero(t, w.Wakes(), "Write woke its own task. It is for the reactor to do that, when there is room.")
+			require.Zero(t, w.Wakes(), "Write woke its own task. The reactor does that, when there is room.")
 			got = append(got, drain(peer)...)
 			require.True(t, bytes.HasPrefix(data, got), "The peer got bytes twice, or out of order. Each unix.Write must start where the last one stopped, even in a later poll.")
 			if ready {

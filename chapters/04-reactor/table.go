@@ -9,7 +9,7 @@ type table struct {
 
 type place struct {
 	readiness  *Readiness // nil when vacant
-	generation int32      // how many occupants have left
+	generation int32      // how many sockets have left this place
 }
 
 // insert puts r in a vacant place, or in a new one if none is vacant, and
@@ -28,7 +28,7 @@ func (t *table) insert(r *Readiness) Token {
 }
 
 // lookup returns the Readiness that insert gave this token for, or nil if it
-// has been removed since, even if its place has a new occupant.
+// has been removed since, even if its place holds a new socket.
 //
 //edo:step 4.7
 func (t *table) lookup(token Token) *Readiness {

@@ -9,7 +9,8 @@ import (
 	"github.com/edo/edo/internal/kit/scene"
 )
 
-// beat is each Add's delay. The scene holds Spin back for as long after each poll.
+// beat is each Add's delay. The scene pauses Spin for the same time after each
+// poll.
 const beat = 10 * time.Millisecond
 
 var treeScene = scene.Scene{
@@ -122,7 +123,7 @@ func (n *node) sayPolled(r *scene.Recorder) {
 	case n != elder && elder.tone == replay.Blue:
 		r.Say(parent, "`%s` does not wait for `%s`: in the same poll, it goes on to `%s`.", parent, elder.name, n.name)
 	case n != elder && elder.tone == replay.Good && n.polls > 1:
-		r.Say(parent, "`%s` passes over `%s`, which has finished, and polls `%s`.", parent, elder.name, n.name)
+		r.Say(parent, "`%s` skips `%s`, which has finished, and polls `%s`.", parent, elder.name, n.name)
 	case n.children == nil && n.polls == 1:
 		r.Say(parent, "`%s` polls `%s` for the first time, which starts its clock.", parent, n.name)
 		if elder.tone == replay.Good {

@@ -8,7 +8,7 @@ import (
 	"github.com/edo/edo/internal/kit/demo"
 )
 
-// add stands in for any slow answer, such as a reply from a database.
+// add represents any slow answer, such as a reply from a database.
 func add(a, b int, delay time.Duration) int {
 	time.Sleep(delay)
 	return a + b

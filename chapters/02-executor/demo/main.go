@@ -89,7 +89,8 @@ func measure(k kind, tasks int) {
 		time.Since(start).Milliseconds(), (demo.CPUTime() - cpu).Milliseconds(), demo.Count(polls))
 }
 
-// bytesPerTask weighs an executor full of tasks that have each had one turn.
+// bytesPerTask measures the memory of an executor full of tasks that have each
+// had one turn.
 func bytesPerTask(k kind) int64 {
 	const tasks = 10_000
 	var e executor.Executor

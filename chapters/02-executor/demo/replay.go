@@ -64,7 +64,7 @@ func (s *turns) play() {
 		case len(s.done) > finished:
 			s.r.Say(name, "`%s` answers `Ready`. Its value goes into its handle, and it is not queued again.", name)
 		case name == "main":
-			s.r.Say(name, "The handle is empty, so `Await` suspends the body where it stands, and `main` goes to the back.")
+			s.r.Say(name, "The handle is empty, so `Await` suspends the body at this line, and `main` goes to the back.")
 		default:
 			s.r.Say(name, "It is too early for `%s`, which answers `Pending` and goes to the back.", name)
 		}

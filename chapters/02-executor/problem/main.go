@@ -1,4 +1,4 @@
-// Problem tries to get through a thousand Adds with only chapter 1's Spin.
+// Problem tries to finish a thousand Adds with only chapter 1's Spin.
 package main
 
 import (

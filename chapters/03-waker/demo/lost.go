@@ -17,7 +17,7 @@ const (
 )
 
 func loseAWake() {
-	fmt.Printf("%-32s%12s%11s\n", "A send lands in a poll", "polls", "the task")
+	fmt.Printf("%-32s%12s%11s\n", "A send during a poll", "polls", "the task")
 	for _, order := range [][]string{{check, register}, {register, check}} {
 		for gap := range len(order) + 1 {
 			moves := slices.Insert(slices.Clone(order), gap, send)
@@ -32,7 +32,7 @@ func loseAWake() {
 }
 
 // play runs a task whose first poll goes as moves says. The sender's part is
-// played on the same thread, which leaves nothing to luck.
+// played on the same thread, so the order is the same on every run.
 func play(moves []string) (polls int, finished bool) {
 	var slot waker.Slot
 	sent := false
@@ -58,6 +58,6 @@ func play(moves []string) (polls int, finished bool) {
 	}))
 	for e.RunNext() {
 	}
-	// The queue is empty and the sender has gone: BlockOn would park for good.
+	// The queue is empty and the sender has gone: BlockOn would park for ever.
 	return polls, handle.Sent()
 }

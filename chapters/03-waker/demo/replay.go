@@ -53,13 +53,13 @@ func playWakes(r *scene.Recorder) {
 			executor.Await(co, scene.OnPending(channel.Send(v), func() {
 				r.Say("sender", "There is no room for the %d, so `Send` leaves the task's waker with the channel.", v)
 			}))
-			r.Say("sender", "`Send` has put the %d in the buffer, and `sender` carries on: a wake does not stop the one who makes it.", v)
+			r.Say("sender", "`Send` has put the %d in the buffer, and `sender` continues: a task does not stop when it wakes another.", v)
 		}
 	})
 	cast.RunUntil(cast.Finished)
 }
 
-// A tellingParker tells of each sleep.
+// A tellingParker reports each sleep.
 type tellingParker struct {
 	waker.Parker
 	r    *scene.Recorder
@@ -67,7 +67,7 @@ type tellingParker struct {
 }
 
 func (p *tellingParker) Park(timeout time.Duration) {
-	p.Parker.Park(0) // uses up the spawns' Unpark, which is no part of the story
+	p.Parker.Park(0) // uses up the spawns' Unpark, which is not part of the story
 	p.cast.Asleep = true
 	p.r.Say("executor", "The queue is empty, so the executor parks. Both tasks are waiting, and nothing is being polled.")
 	p.r.Still()

@@ -1,5 +1,5 @@
 // Problem runs a well-behaved future on chapter 2's executor. The future asks
-// for one more poll, when its answer is in. The executor does not listen.
+// for one more poll, when its answer has arrived. The executor does not listen.
 package main
 
 import (

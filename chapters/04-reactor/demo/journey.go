@@ -61,12 +61,12 @@ func followOneRead() {
 		}
 		return poll
 	}))
-	r.Park(0) // uses up the spawn's Unpark, which is no part of the story
+	r.Park(0) // uses up the spawn's Unpark, which is not part of the story
 	r.Narrate(func(news string) { say("kernel", news) })
 	reactor.RunUntil(e, handle.Sent)
 }
 
-// A watchedScheduler calls before each time that a task is woken.
+// A watchedScheduler calls its before function whenever a task is woken.
 type watchedScheduler struct {
 	waker.Scheduler
 	before func()
@@ -77,7 +77,7 @@ func (s watchedScheduler) Schedule(t *waker.Task, from *future.Context) {
 	s.Scheduler.Schedule(t, from)
 }
 
-// A watchedParker calls before each time that the executor parks.
+// A watchedParker calls its before function whenever the executor parks.
 type watchedParker struct {
 	waker.Parker
 	before func()

@@ -43,13 +43,14 @@ type speech struct {
 	text string
 }
 
-// A prompter is the reactor, with a client that speaks whenever it is parked on.
+// A prompter is the reactor, with a client that sends something whenever the
+// executor parks.
 type prompter struct {
 	*reactor.Reactor
 	r       *scene.Recorder
 	cast    *tasks.Cast
 	script  []speech
-	awaited *line // has been spoken on, and the kernel has yet to say so
+	awaited *line // has received bytes that the kernel has not reported yet
 }
 
 func playSockets(r *scene.Recorder) {
@@ -94,7 +95,7 @@ func (l *line) draw(p scene.Picture, cast *tasks.Cast) {
 }
 
 func (p *prompter) Park(timeout time.Duration) {
-	p.Reactor.Park(0) // uses up old Unparks, which are no part of the story
+	p.Reactor.Park(0) // uses up old Unparks, which are not part of the story
 	if timeout == 0 {
 		return
 	}

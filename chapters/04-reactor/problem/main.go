@@ -1,5 +1,5 @@
 // Problem reads two sockets on chapter 3's executor, in each of the two ways
-// that need no reactor. One holds up the thread, and the other burns it.
+// that need no reactor. One blocks the thread, and the other keeps it busy.
 package main
 
 import (

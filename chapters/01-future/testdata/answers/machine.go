@@ -1,6 +1,6 @@
 package future
 
-//edo:wrong 1.7 adds-made-anew "made anew on each poll"
+//edo:wrong 1.7 adds-made-anew "made again on each poll"
 func (f *TotalFuture) Poll(cx *Context) Poll[int] {
 	x, ready := Add(f.a, f.b, f.delay).Poll(cx).Get()
 	if !ready {

@@ -1,6 +1,6 @@
 package future
 
-//edo:wrong 1.5 second-made-anew "made anew on each poll"
+//edo:wrong 1.5 second-made-anew "made again on each poll"
 type ThenFuture[A, B any] struct {
 	first     Future[A]
 	next      func(A) Future[B]
@@ -38,7 +38,7 @@ func (f *ThenFuture[A, B]) Poll(cx *Context) Poll[B] {
 	return Pending[B]()
 }
 
-//edo:wrong 1.5 spins-on-first "or Then is waiting"
+//edo:wrong 1.5 spins-on-first "with more polls Then is waiting"
 func (f *ThenFuture[A, B]) Poll(cx *Context) Poll[B] {
 	if f.second == nil {
 		f.second = f.next(Spin(f.first))

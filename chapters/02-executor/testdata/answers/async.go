@@ -98,7 +98,7 @@ func Await[T any](co *Co, f future.Future[T]) T {
 	}
 }
 
-//edo:wrong 2.8 yields-for-itself "and carried on"
+//edo:wrong 2.8 yields-for-itself "and kept running"
 func Await[T any](co *Co, f future.Future[T]) T {
 	defer future.Drop(f)
 	for {
@@ -109,7 +109,7 @@ func Await[T any](co *Co, f future.Future[T]) T {
 	}
 }
 
-//edo:wrong 2.8 returns-when-dropped "and carried on"
+//edo:wrong 2.8 returns-when-dropped "and kept running"
 func Await[T any](co *Co, f future.Future[T]) T {
 	defer future.Drop(f)
 	for {

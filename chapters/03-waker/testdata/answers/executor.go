@@ -80,7 +80,7 @@ func (e *Executor) RunNext() bool {
 	return true
 }
 
-//edo:wrong 3.5 never-parks "burns a core"
+//edo:wrong 3.5 never-parks "keeps a core busy"
 func (e *Executor) RunUntil(finished func() bool) {
 	for !finished() {
 		e.RunNext()

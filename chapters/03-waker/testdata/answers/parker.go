@@ -1,6 +1,6 @@
 package waker
 
-//edo:wrong 3.3 early-unpark-forgotten "the executor sleeps on work"
+//edo:wrong 3.3 early-unpark-forgotten "the executor sleeps while there is work"
 func (p *CondParker) Park(timeout time.Duration) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
@@ -38,7 +38,7 @@ func (p *CondParker) Unpark() {
 	p.cond.Signal()
 }
 
-//edo:wrong 3.3 unlocks-before-sleeping "the executor sleeps on work"
+//edo:wrong 3.3 unlocks-before-sleeping "the executor sleeps while there is work"
 func (p *CondParker) Park(timeout time.Duration) {
 	p.mu.Lock()
 	unparked := p.unparked

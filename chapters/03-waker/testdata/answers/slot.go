@@ -39,7 +39,7 @@ func (s *Slot) Wake(from *future.Context) {
 	}
 }
 
-//edo:wrong 3.6 empties-in-a-second-hold "one hold of the lock"
+//edo:wrong 3.6 empties-in-a-second-hold "without releasing the lock in between"
 func (s *Slot) Wake(from *future.Context) {
 	s.mu.Lock()
 	w := s.waker

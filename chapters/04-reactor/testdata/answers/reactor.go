@@ -79,12 +79,12 @@ func (r *Reactor) Park(timeout time.Duration) {
 	}
 }
 
-//edo:wrong 4.9 only-when-empty "they starve"
+//edo:wrong 4.9 only-when-empty "the sockets starve"
 func RunUntil(e *waker.Executor, finished func() bool) {
 	e.RunUntil(finished)
 }
 
-//edo:wrong 4.9 sleeps-on-work "it would sleep on work"
+//edo:wrong 4.9 sleeps-on-work "it would sleep while there is work"
 func RunUntil(e *waker.Executor, finished func() bool) {
 	for tick := 1; !finished(); tick++ {
 		if !e.RunNext() {

@@ -22,7 +22,7 @@ func NewDriver(inner waker.Parker, store Store) *Driver {
 	return &Driver{inner: inner, start: time.Now(), store: store}
 }
 
-// Unpark ends the Park that is under way, or else the next one.
+// Unpark ends the Park that is in progress, or else the next one.
 func (d *Driver) Unpark() { d.inner.Unpark() }
 
 // now returns the last tick that has begun: the time, rounded down.
@@ -34,7 +34,7 @@ func (d *Driver) now() Tick {
 
 // tickFor returns the first tick that begins at or after deadline: the time,
 // rounded up, so that no timer is early. A deadline before d.start is tick 0,
-// and one too far off for a time.Duration is as far off as a Duration can be.
+// and one too far away for a time.Duration counts as the largest Duration.
 //
 //edo:step 5.4
 func (d *Driver) tickFor(deadline time.Time) Tick {
@@ -46,11 +46,11 @@ func (d *Driver) tickFor(deadline time.Time) Tick {
 	return tick
 }
 
-// register starts the timer e. If d.reached has got to e.when, it sends e's
-// alarm at once, without the lock. If not, in the same hold of the lock as that
-// look, it puts e in the store and marks it stored. A thread may be parked until
-// the store's old Next; so if the store was empty, or e is due before that Next,
-// register unparks it, and otherwise not.
+// register starts the timer e. If e.when is at or before d.reached, it sends e's
+// alarm at once, without the lock. If not, it puts e in the store and marks it
+// stored, without releasing the lock after that comparison. A thread may be
+// parked until the store's old Next; so if the store was empty, or e is due
+// before that Next, register unparks the thread. Otherwise it does not.
 //
 //edo:step 5.5
 func (d *Driver) register(e *Entry) {

@@ -9,7 +9,7 @@ type Heap struct {
 	entries []*Entry
 }
 
-// swap exchanges two entries, and keeps their index fields true.
+// swap exchanges two entries, and keeps their index fields correct.
 func (h *Heap) swap(i, j int) {
 	h.entries[i], h.entries[j] = h.entries[j], h.entries[i]
 	h.entries[i].index, h.entries[j].index = i, j
@@ -30,7 +30,7 @@ func (h *Heap) up(i int) {
 	}
 }
 
-// Insert adds e, and leaves the heap in order. It mends one path between top
+// Insert adds e, and leaves the heap in order. It repairs one path between top
 // and bottom, and never goes through the whole slice.
 //
 //edo:step 5.1
@@ -62,7 +62,7 @@ func (h *Heap) down(i int) {
 
 // Remove takes e out, wherever it is, and leaves the heap in order, with no
 // pointer to e in it or in its slice's spare capacity. Like Insert, it never
-// goes through the whole slice, whether to find e or to mend the order.
+// goes through the whole slice, whether to find e or to repair the order.
 //
 //edo:step 5.2
 func (h *Heap) Remove(e *Entry) {

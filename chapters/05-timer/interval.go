@@ -26,7 +26,7 @@ func (d *Driver) Interval(period time.Duration) *Interval {
 // time at which it was due. The beat after is due one period after that, however
 // late this one was, so missed beats come at once. A Beat that is dropped
 // before it is Ready leaves no timer behind, and uses up no beat. Which beat is
-// the next is settled at the future's first poll, and not when it is made.
+// the next is decided at the future's first poll, and not when it is made.
 //
 //edo:step 5.10
 func (i *Interval) Beat() future.Future[time.Time] {

@@ -56,7 +56,7 @@ type trial[S Store] struct {
 	flaw func(s S, want []*Entry) string
 }
 
-// run plays seeded random games, and tells the first that fails, shortened.
+// run plays seeded random games, and reports the first that fails, shortened.
 func (tr trial[S]) run(t *testing.T) {
 	t.Helper()
 	for seed := range uint64(200) {

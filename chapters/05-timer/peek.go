@@ -1,6 +1,6 @@
 package timer
 
-// A Filing is one timer, and where a Wheel has it.
+// A Filing is one timer, and its place in a Wheel.
 type Filing struct {
 	When        Tick
 	Level, Slot int

@@ -15,7 +15,7 @@ const (
 	us = time.Microsecond
 )
 
-// A strictStore is the model, and complains of a call that Store forbids.
+// A strictStore is the model, and reports a call that Store forbids.
 type strictStore struct {
 	model
 	now    Tick
@@ -42,7 +42,7 @@ func (s *strictStore) Insert(e *Entry) {
 func (s *strictStore) Remove(e *Entry) {
 	s.onCall("Remove")
 	if !s.holds(e) {
-		s.fail("Remove was called for a timer that is not in the store.\nA heap would go by its old index, and take out somebody else's.")
+		s.fail("Remove was called for a timer that is not in the store.\nA heap would use its old index, and take out another timer.")
 	}
 	s.model.Remove(e)
 }
@@ -64,7 +64,7 @@ type fakeParker struct {
 	parks    []time.Duration
 	unparks  int
 	unparked bool
-	onPark   func() // if set, it stands in for the sleep
+	onPark   func() // if set, it runs instead of the sleep
 }
 
 func (p *fakeParker) Park(timeout time.Duration) {
@@ -77,7 +77,7 @@ func (p *fakeParker) Park(timeout time.Duration) {
 	case p.unparked:
 		p.unparked = false
 	case timeout == waker.Forever:
-		p.t.Fatal("The thread parked with no time limit, and nobody is left to wake it.\nEither no timer is in the store, or the driver took no notice of it.")
+		p.t.Fatal("The thread parked with no time limit, and nobody is left to wake it.\nEither no timer is in the store, or the driver ignored it.")
 	default:
 		time.Sleep(timeout)
 	}

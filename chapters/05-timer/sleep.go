@@ -24,9 +24,9 @@ func (d *Driver) SleepUntil(deadline time.Time) *SleepFuture {
 	return &SleepFuture{driver: d, deadline: deadline}
 }
 
-// Poll settles the deadline on its first call, makes f.entry for that
-// deadline's tick, and registers it with the driver. Every call answers as the
-// entry's alarm does.
+// Poll decides the deadline on its first call, makes f.entry for that
+// deadline's tick, and registers it with the driver. Every call returns the
+// result of polling the entry's alarm.
 //
 //edo:step 5.7
 func (f *SleepFuture) Poll(cx *future.Context) future.Poll[struct{}] {
@@ -41,8 +41,9 @@ func (f *SleepFuture) Poll(cx *future.Context) future.Poll[struct{}] {
 }
 
 // Drop cancels the timer: under the driver's lock, an entry that is stored is
-// taken out of the store and marked so. It is harmless before the first poll,
-// after the timer has fired, while it fires on another thread, and twice.
+// taken out of the store and marked as not stored. Drop is harmless before the
+// first poll, after the timer has fired, while it fires on another thread, and
+// when it is called twice.
 //
 //edo:step 5.8
 func (f *SleepFuture) Drop() {

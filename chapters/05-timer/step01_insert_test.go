@@ -41,7 +41,7 @@ func heapFlaw(h *Heap, want []*Entry) string {
 	}
 	for i, e := range h.entries {
 		if e.index != i {
-			return fmt.Sprintf("The timer due at %d is at %d in the slice, but its index field says %d.\nRemove would take out the wrong one. h.swap keeps the field true, if it starts true.", e.when, i, e.index)
+			return fmt.Sprintf("The timer due at %d is at %d in the slice, but its index field says %d.\nRemove would take out the wrong one. h.swap keeps the field correct, if it starts correct.", e.when, i, e.index)
 		}
 		if parent := h.entries[max(i-1, 0)/2]; e.when < parent.when {
 			return fmt.Sprintf("The heap %v is out of order: %d is due before its parent, %d.\nHidden behind a later timer, it would fire late.", ticksOf(h.entries), e.when, parent.when)
@@ -64,9 +64,9 @@ func TestStep5_01_UpClimbsAsFarAsItShould(t *testing.T) {
 			why    string
 		}{
 			{[]Tick{10}, 0, []int64{10}, "The front entry has nowhere to go."},
-			{[]Tick{10, 30}, 1, []int64{10, 30}, "An entry that is due after its parent stays put."},
+			{[]Tick{10, 30}, 1, []int64{10, 30}, "An entry that is due after its parent stays where it is."},
 			{[]Tick{30, 10}, 1, []int64{10, 30}, "An entry that is due before its parent changes places with it."},
-			{[]Tick{20, 30, 10}, 2, []int64{10, 30, 20}, "The parent of 2 is 0: that of i is (i-1)/2."},
+			{[]Tick{20, 30, 10}, 2, []int64{10, 30, 20}, "The parent of 2 is 0: the parent of i is (i-1)/2."},
 			{[]Tick{10, 40, 20, 50, 30}, 4, []int64{10, 30, 20, 50, 40}, "It stops under the first parent that is due no later."},
 			{[]Tick{10, 40, 20, 50, 60, 30, 5}, 6, []int64{5, 40, 10, 50, 60, 30, 20}, "One swap is not enough: it climbs for as long as it is due before its parent."},
 		} {

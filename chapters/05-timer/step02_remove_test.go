@@ -19,8 +19,8 @@ func TestStep5_02_DownSinksAsFarAsItShould(t *testing.T) {
 			after  []int64
 			why    string
 		}{
-			{[]Tick{10}, 0, []int64{10}, "An entry with no children stays put."},
-			{[]Tick{10, 20, 30}, 0, []int64{10, 20, 30}, "An entry that is due before both children stays put."},
+			{[]Tick{10}, 0, []int64{10}, "An entry with no children stays where it is."},
+			{[]Tick{10, 20, 30}, 0, []int64{10, 20, 30}, "An entry that is due before both children stays where it is."},
 			{[]Tick{20, 10}, 0, []int64{10, 20}, "An entry may have a left child and no right one."},
 			{[]Tick{30, 10, 20}, 0, []int64{10, 30, 20}, "It must change places with the earlier child, which becomes the other's parent."},
 			{[]Tick{30, 20, 10}, 0, []int64{10, 20, 30}, "It must change places with the earlier child, which becomes the other's parent."},
@@ -43,7 +43,7 @@ func TestStep5_02_DownSinksAsFarAsItShould(t *testing.T) {
 
 func TestStep5_02_RemoveWorksAtEveryPlace(t *testing.T) {
 	harness.Run(t, func(t *testing.T) {
-		harness.IfStuck("Remove did not return. When the entry to remove is the last in the slice, it leaves no hole to mend.\nAnd h.swap changes e.index, so note where the hole is before you swap.")
+		harness.IfStuck("Remove did not return. When the entry to remove is the last in the slice, it leaves no hole to fill.\nAnd h.swap changes e.index, so note where the hole is before you swap.")
 		for _, ticks := range [][]Tick{{10}, {10, 20}, {10, 50, 20, 60, 70, 40, 30}} {
 			for i, tick := range ticks {
 				h := heapOf(ticks...)

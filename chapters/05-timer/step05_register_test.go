@@ -51,10 +51,10 @@ func TestStep5_05_OnlyANewNearestTimerUnparks(t *testing.T) {
 			unparks int
 			why     string
 		}{
-			{50, 1, "The store was empty, so a thread may be parked with no time limit. Unless it is unparked, it sleeps on."},
-			{80, 0, "A thread that wakes at 50 is in good time. A needless Unpark costs a system call."},
-			{50, 0, "A thread that wakes at 50 is in good time. A needless Unpark costs a system call."},
-			{49, 1, "A thread may be parked until 50. Unless it is unparked, it sleeps on.\nAsk for Next before the Insert: afterwards the new timer is itself the nearest."},
+			{50, 1, "The store was empty, so a thread may be parked with no time limit. Unless it is unparked, it keeps sleeping."},
+			{80, 0, "A thread that wakes at 50 is not late for the new timer. A needless Unpark costs a system call."},
+			{50, 0, "A thread that wakes at 50 is not late for the new timer. A needless Unpark costs a system call."},
+			{49, 1, "A thread may be parked until 50. Unless it is unparked, it keeps sleeping.\nAsk for Next before the Insert: afterwards the new timer is itself the nearest."},
 		} {
 			before := r.waiting()
 			r.parker.unparks = 0
@@ -67,7 +67,7 @@ func TestStep5_05_OnlyANewNearestTimerUnparks(t *testing.T) {
 func TestStep5_05_RegisterRacesAParkingThread(t *testing.T) {
 	harness.RunVirtual(t, func(t *testing.T) {
 		race(t, "5.5", func(s *explore.Scenario, d *Driver, timers *strictStore) {
-			s.OnDeadlock("A timer is in the store, and the thread sleeps on with no time limit.\nIt must be able to find the timer by the time that it is unparked.")
+			s.OnDeadlock("A timer is in the store, and the thread keeps sleeping with no time limit.\nIt must be able to find the timer by the time that it is unparked.")
 			timers.narrate(s)
 			s.Go("parker", func() {
 				for {

@@ -18,13 +18,13 @@ func TestStep5_06_ParkSleepsUntilWhicheverIsSooner(t *testing.T) {
 			timeout, want time.Duration
 			why           string
 		}{
-			{nil, waker.Forever, waker.Forever, "With no timers, the caller's timeout goes on as it is."},
-			{nil, 7 * ms, 7 * ms, "With no timers, the caller's timeout goes on as it is."},
+			{nil, waker.Forever, waker.Forever, "With no timers, the caller's timeout is passed on unchanged."},
+			{nil, 7 * ms, 7 * ms, "With no timers, the caller's timeout is passed on unchanged."},
 			{[]Tick{50}, 7 * ms, 7 * ms, "The caller's timeout is the sooner."},
 			{[]Tick{50}, 0, 0, "A zero timeout never sleeps: the caller has tasks to run."},
 			{[]Tick{10, 50}, waker.Forever, 7700 * us, "It must sleep exactly until tick 10 begins. More is late.\nLess, and it wakes with nothing due; rounded down to zero, that is a busy loop."},
 			{[]Tick{3}, time.Hour, 700 * us, "It must sleep exactly until tick 3 begins. Rounded down to zero, that is a busy loop."},
-			{[]Tick{1}, waker.Forever, 0, "The timer is overdue, so there is no time to sleep. The inner parker still gets its look at the sockets."},
+			{[]Tick{1}, waker.Forever, 0, "The timer is overdue, so there is no time to sleep. The inner parker must still be called, to check the sockets."},
 		} {
 			r := newRig(t)
 			for _, when := range c.timers {
@@ -37,7 +37,7 @@ func TestStep5_06_ParkSleepsUntilWhicheverIsSooner(t *testing.T) {
 			r.Park(c.timeout)
 
 			r.mustBeUnlocked("Park returned with the lock still held.")
-			require.Equal(t, 1, len(r.parker.parks), "Park must park on the inner parker exactly once, whatever the timers say. That is where sockets are heard.")
+			require.Equal(t, 1, len(r.parker.parks), "Park must park on the inner parker exactly once, whatever the timers say. That is where the sockets are checked.")
 			require.Equal(t, c.want, r.parker.parks[0], "At 2.3ms, with timers due at %v, the inner parker was given the wrong timeout.\n%s", c.timers, c.why)
 		}
 	})
@@ -59,8 +59,8 @@ func TestStep5_06_ParkFiresWhatIsDueWhenItWakes(t *testing.T) {
 		r.Park(waker.Forever)
 
 		require.Equal(t, []int64{10, 11, 12}, ticksOf(fired), "The thread overslept, until 12.5ms. Park must read the clock after it wakes, and send every due alarm, in order.")
-		require.Equal(t, 12, int(r.reached), "d.reached must be the tick that the store was advanced to. register goes by it.")
-		require.True(t, r.timers.entries[0].stored, "The timer due at 13 is still in the store, and must still be marked so.")
+		require.Equal(t, 12, int(r.reached), "d.reached must be the tick that the store was advanced to. register relies on it.")
+		require.True(t, r.timers.entries[0].stored, "The timer due at 13 is still in the store, and must still be marked stored.")
 	})
 }
 
@@ -122,7 +122,7 @@ func TestStep5_06_ParkRacesANewNearestTimer(t *testing.T) {
 			s.Go("task", func() { d.register(e) })
 			s.Wait()
 			if s.Timeouts() > 0 {
-				s.Failf("The thread slept on for a whole minute, though a nearer timer had been started.")
+				s.Failf("The thread kept sleeping for a whole minute, though a nearer timer had been started.")
 			}
 			if !e.alarm.Sent() {
 				s.Failf("A timer that was due when the thread woke has not fired.")

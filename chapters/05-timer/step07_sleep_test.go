@@ -79,7 +79,7 @@ func TestStep5_07_SleepsShareOneThreadWithTheReactor(t *testing.T) {
 		d := NewDriver(sockets, new(Heap))
 		e := waker.NewExecutor(d)
 
-		harness.IfStuck("Three tasks sleep a few real milliseconds, on a driver round your reactor, and one never woke.")
+		harness.IfStuck("Three tasks sleep a few real milliseconds, on a driver that wraps your reactor, and one never woke.")
 		began := time.Now()
 		ended := 0
 		for _, delay := range []time.Duration{2 * ms, 6 * ms, 4 * ms} {

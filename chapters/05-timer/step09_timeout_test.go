@@ -90,6 +90,6 @@ func TestStep5_09_TimeoutsNest(t *testing.T) {
 		r := newRig(t)
 		got := finish(r, "The outer timeout", Timeout(r.Driver, 10*ms, Timeout(r.Driver, time.Minute, r.Sleep(time.Hour))))
 		require.ErrorIs(t, got.Err, context.DeadlineExceeded, "The outer limit is the nearest, and must win.")
-		require.Empty(t, r.waiting(), "A timeout round a timeout round a sleep has expired, and left timers in the store.")
+		require.Empty(t, r.waiting(), "A timeout around a timeout around a sleep has expired, and left timers in the store.")
 	})
 }

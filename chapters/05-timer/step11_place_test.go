@@ -28,9 +28,9 @@ func TestStep5_11_TheHighestDigitThatDiffers(t *testing.T) {
 	harness.Run(t, func(t *testing.T) {
 		checkPlace(t, 0, 1, 0, 1, "They differ only in the last digit, which is level 0.")
 		checkPlace(t, 0, 63, 0, 63, "They differ only in the last digit, which is level 0.")
-		checkPlace(t, 100, 120, 0, 56, "The slot is that digit of when, and not how far off when is.")
+		checkPlace(t, 100, 120, 0, 56, "The slot is that digit of when, and not how far away when is.")
 		checkPlace(t, 0, 64, 1, 1, "The level is the highest digit that differs, counting the last as 0.")
-		checkPlace(t, 100, 300, 1, 4, "The slot is that digit of when, and not how far off when is.")
+		checkPlace(t, 100, 300, 1, 4, "The slot is that digit of when, and not how far away when is.")
 		checkPlace(t, 100, 5000, 2, 1, "The level is the highest digit that differs, counting the last as 0.")
 		checkPlace(t, 4096, 5000, 1, 14, "The slot is that one digit of when, without the digits above it.")
 	})
@@ -38,7 +38,7 @@ func TestStep5_11_TheHighestDigitThatDiffers(t *testing.T) {
 
 func TestStep5_11_NearIsNotAlwaysLow(t *testing.T) {
 	harness.Run(t, func(t *testing.T) {
-		const why = "The level goes by the digits that differ, and not by how far off the timer is."
+		const why = "The level is chosen by the digits that differ, and not by how far away the timer is."
 		checkPlace(t, 120, 130, 1, 2, why)
 		for level := 1; level < levels; level++ {
 			edge := Tick(1) << (level * slotBits)
@@ -66,7 +66,7 @@ func TestStep5_11_BeyondTheTopLevel(t *testing.T) {
 		const turn = Tick(1) << (levels * slotBits)
 		why := "They differ above the top level, which is level 5, so the place is slot 0 of beyond, which is level 6.\n"
 		if level, _ := place(0, turn); level < beyond {
-			why += "A deadline that wraps round into the wheel comes up a whole turn early."
+			why += "A deadline that wraps around into the wheel fires a whole turn early."
 		} else {
 			why += "Every digit from 6 upwards leads to that one slot."
 		}

@@ -62,7 +62,7 @@ func wheelTrial(methods ...string) trial[*Wheel] {
 	return trial[*Wheel]{fresh: func() *Wheel { return new(Wheel) }, methods: methods, maxBits: 40, flaw: wheelFlaw}
 }
 
-// wheelOf returns a wheel at now that holds timers due at ticks, and those.
+// wheelOf returns a wheel at now that holds timers due at ticks, and those timers.
 func wheelOf(now Tick, ticks ...Tick) (*Wheel, []*Entry) {
 	w, entries := &Wheel{now: now}, entriesAt(ticks...)
 	for _, e := range entries {

@@ -9,7 +9,7 @@ import (
 	"github.com/edo/edo/internal/kit/harness"
 )
 
-// whichList words the list that nextSlot returned in place of one in wantLevel.
+// whichList describes the list that nextSlot returned in place of one in wantLevel.
 func whichList(w *Wheel, got *list, wantLevel int) string {
 	switch {
 	case got == nil && wantLevel == beyond:
@@ -78,7 +78,7 @@ func TestStep5_13_WhereASlotBegins(t *testing.T) {
 func TestStep5_13_BeyondBeginsWhereTheTurnEnds(t *testing.T) {
 	harness.Run(t, func(t *testing.T) {
 		const turn = Tick(1) << (levels * slotBits)
-		const why = "Slot 0 of beyond begins where the top level's present turn ends, which is always after w.now."
+		const why = "Slot 0 of beyond begins where the top level's current turn ends, which is always after w.now."
 		checkNextSlot(t, 0, []Tick{turn + 5}, turn, why)
 		checkNextSlot(t, 100, []Tick{9 * turn}, turn, why)
 		checkNextSlot(t, 3*turn, []Tick{9 * turn}, 4*turn, why)

@@ -65,7 +65,7 @@ func TestStep5_14_OneLongJumpKeepsTheOrder(t *testing.T) {
 
 func TestStep5_14_ATimerBeyondTheWheelWaitsItsTurn(t *testing.T) {
 	harness.Run(t, func(t *testing.T) {
-		harness.IfStuck(advanceIsStuck + "\nA timer in beyond may rightly go back there, so work from the list's entries(), which stay as they are.")
+		harness.IfStuck(advanceIsStuck + "\nA timer in beyond may correctly go back there, so work from the list's entries(), which stay as they are.")
 		const turn = Tick(1) << (levels * slotBits)
 		w, left := wheelOf(0, 5, turn+5, 3*turn+5, 3*turn+6)
 		for _, now := range []Tick{5, turn - 1, turn, turn + 5, 2*turn + 5, 3*turn + 4, 4 * turn} {

@@ -28,10 +28,10 @@ type level struct {
 	slots    [slots]list
 }
 
-// place returns where a timer belongs that is due at when, which is after now.
-// The level is the highest base-64 digit in which the two differ, counting the
-// lowest as 0, and the slot is that digit of when. If they differ above the top
-// level, the place is slot 0 of beyond.
+// place returns the level and slot for a timer that is due at the tick when,
+// which is after now. The level is the highest base-64 digit in which the two
+// differ, counting the lowest as 0, and the slot is that digit of when. If they
+// differ above the top level, the place is slot 0 of beyond.
 //
 //edo:step 5.11
 func place(now, when Tick) (level, slot int) {
@@ -98,7 +98,8 @@ func (w *Wheel) Next() (Tick, bool) {
 // Advance takes out the timers that are due at or before now, and returns them,
 // earliest first. It jumps from one occupied slot to the next, never tick by
 // tick. At each it moves w.now to the slot's beginning and empties the slot: a
-// timer due then is taken, and any other is inserted again. At the end w.now is now.
+// timer due then is taken, and any other is inserted again. At the end w.now
+// equals now.
 //
 //edo:step 5.14
 func (w *Wheel) Advance(now Tick) []*Entry {

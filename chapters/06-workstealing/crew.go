@@ -39,7 +39,7 @@ func (c *crew) pollDriver() {
 	}
 }
 
-// Close stops the workers, and waits for the polls that are under way. Tasks
+// Close stops the workers, and waits for the polls that are in progress. Tasks
 // that have not finished are abandoned. A task must not call it.
 func (c *crew) Close() {
 	c.closed.Store(true)

@@ -15,7 +15,7 @@ import (
 	"github.com/edo/edo/internal/kit/sync"
 )
 
-// Tests of queues move tasks about and never run them. Those tasks are named A
+// Tests of queues move tasks around and never run them. Those tasks are named A
 // to Z, so a queue's contents read as a string. A dot stands for nil.
 var alphabet [26]waker.Task
 
@@ -62,8 +62,8 @@ func spawn(s waker.Scheduler, from *future.Context, poll func(cx *future.Context
 // A diary is the order in which tasks were polled.
 type diary struct{ polls string }
 
-// task returns a poll function that signs the diary, and wakes itself until it
-// has been polled so many times.
+// task returns a poll function that adds its name to the diary, and wakes itself
+// until it has been polled the given number of times.
 func (d *diary) task(name string, polls int) func(*future.Context) bool {
 	return func(cx *future.Context) bool {
 		d.polls += name
@@ -153,7 +153,7 @@ func requireUnlocked(t *testing.T, mu *sync.Mutex, when string) {
 
 func workerName(i int) string { return fmt.Sprint("worker ", i) }
 
-// showSeats has a story give the states of c's seats by name.
+// showSeats makes a story show the states of c's seats by name.
 func showSeats(x *explore.Scenario, c *crew) {
 	for _, w := range c.members {
 		explore.Show(x, &w.parker.(countedParker).inner.(*seat).state, stateName)

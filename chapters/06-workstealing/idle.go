@@ -24,7 +24,7 @@ type idlers interface {
 func (*sleepers) beginSearch(*sleeper) bool { return true }
 func (*sleepers) endSearch(*sleeper)        {}
 
-// A sleeper is a worker, as far as idlers care.
+// A sleeper is a worker, as idlers sees it.
 type sleeper struct {
 	parker    waker.Parker
 	searching bool // third sitting: it is counted as a searcher; only its own thread uses this

@@ -5,7 +5,8 @@ import waker "github.com/edo/edo/chapters/03-waker"
 // This file lets the demo's replay look inside. No step uses it.
 
 // NewWatched is NewLockFree with rings of the given size, and with each worker's
-// parker replaced by what wrap makes of it. No worker runs until start is called for it.
+// parker replaced by what wrap returns for it. No worker runs until start is
+// called for it.
 func NewWatched(config Config, slots int, wrap func(worker int, p waker.Parker) waker.Parker) (s *Stealing, start func(worker int)) {
 	idle := &searchers{workers: int32(config.Workers)}
 	s = assemble(config, idle, func(s *Stealing) localQueue { return newRing(slots, &s.global) })

@@ -8,7 +8,7 @@ import (
 const ringSize = 256
 
 // A ring is a localQueue of fixed size with no lock. Three counters, which only
-// grow, and may wrap round, divide its slots:
+// grow, and may wrap around, divide its slots:
 //
 //	claimed ≤ head ≤ tail
 //	claimed..head   a thief is still copying these; empty when there is no thief
@@ -63,7 +63,7 @@ func (r *ring) pop() *waker.Task {
 
 // claimHalf starts a theft. It moves head past the older half of the tasks,
 // rounded up, and leaves claimed behind to guard their slots. It returns the
-// first one's position and how many they are. The count is zero, and nothing
+// first one's position and how many there are. The count is zero, and nothing
 // changes, if the ring is empty or another thief is at work.
 //
 //edo:step 6.12
@@ -105,9 +105,9 @@ func (r *ring) stealHalf() []*waker.Task {
 	}
 }
 
-// push adds t, and never fails or waits. If the ring is full, the owner robs
-// itself: what stealHalf gives, followed by t, goes to the global queue in one
-// pushAll. If a thief is at work, that is t alone.
+// push adds t, and never fails or waits. If the ring is full, the owner steals
+// from itself: what stealHalf gives, followed by t, goes to the global queue in
+// one pushAll. If a thief is at work, that is t alone.
 //
 //edo:step 6.14
 func (r *ring) push(t *waker.Task) {

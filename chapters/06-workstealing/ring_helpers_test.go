@@ -13,7 +13,7 @@ import (
 )
 
 // Every ring test runs from each of these positions: the last three are about
-// to wrap round to zero.
+// to wrap around to zero.
 var starts = []uint32{0, 5, math.MaxUint32 - 3, math.MaxUint32 - 1, math.MaxUint32}
 
 // ringAt returns a ring whose claimed counter is start. A thief is copying the
@@ -52,7 +52,7 @@ func requireRing(t *testing.T, r *ring, start uint32, want, why string) {
 
 func began(start uint32) string {
 	if start > math.MaxInt32 {
-		return fmt.Sprintf("The counters began at %d, and wrap round to 0.", start)
+		return fmt.Sprintf("The counters began at %d, and wrap around to 0.", start)
 	}
 	return fmt.Sprintf("The counters began at %d.", start)
 }
@@ -69,7 +69,7 @@ type race struct {
 func exploreRing(t *testing.T, size int, queued string, threads func(*race)) {
 	for _, start := range []uint32{0, math.MaxUint32} {
 		explore.Check(t, explore.Options{Preemptions: 2, MaxSteps: 500}, func(x *explore.Scenario) {
-			x.OnLivelock("a thread goes round and round. After a failed CompareAndSwap, does it load the counters again?")
+			x.OnLivelock("a thread loops without end. After a failed CompareAndSwap, does it load the counters again?")
 			r := &race{Scenario: x, ring: ringAt(start, size, "", queued), given: queued}
 			explore.Show(x, &r.ring.heads, func(heads uint64) string {
 				claimed, head := unpack(heads)
@@ -102,7 +102,7 @@ func (r *race) audit() {
 			fault, r.given, r.taken, left, global)
 	}
 	if !strings.HasPrefix(left, "[]") {
-		r.Failf("Every thief has gone, but claimed is still behind head. The ring can never be robbed again, and will fill up.")
+		r.Failf("Every thief has gone, but claimed is still behind head. The ring can never be stolen from again, and will fill up.")
 	}
 }
 

@@ -6,7 +6,7 @@ import (
 )
 
 // newRing returns an empty ring. size is a power of two, so that a position
-// names the same slot before and after its counter wraps round.
+// names the same slot before and after its counter wraps around.
 func newRing(size int, global *lockedQueue) *ring {
 	return &ring{slots: make([]atomic.Pointer[waker.Task], size), global: global}
 }

@@ -10,9 +10,10 @@ import (
 // looking for work.
 //
 // A task that is queued without a wake is therefore the searchers' duty, and the
-// last of them may not just stop. If it has found a task, it wakes another worker
-// to search on. And any worker that goes to sleep with nobody left searching looks
-// at every queue once more, when it is on the list and out of the count.
+// last of them must not just stop. If it has found a task, it wakes another
+// worker to continue the search. And any worker that goes to sleep with nobody
+// left searching looks at every queue once more, when it is on the list and out
+// of the count.
 type searchers struct {
 	workers   int32
 	searching atomic.Int32 // counts a woken worker from before it is unparked
@@ -72,7 +73,7 @@ func (s *searchers) endSearch(w *sleeper) {
 
 // sleep puts w on the list, and takes it out of the count if it was searching.
 // After that, if nobody is searching, and only then, it takes the second look: if
-// hasWork says that there is a task, it notifies, which may well pick w itself.
+// hasWork says that there is a task, it notifies, which is likely to pick w itself.
 // In every case it then parks once, with the timeout Forever. The lock is held
 // for none of those calls.
 //

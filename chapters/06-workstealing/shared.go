@@ -21,11 +21,11 @@ func (s *Shared) Schedule(t *waker.Task, from *future.Context) {
 	s.idle.notify()
 }
 
-// work is one worker's life. Until s.closed is set, which it checks before each
-// task and each sleep, it takes a task, runs it with cx, and queues it again if
-// Run says so, with or without a notify. With no task to take it calls
-// s.idle.sleep, whose hasWork must look at the queue afresh, and take nothing
-// out. While it stays busy, it calls s.pollDriver once every
+// work is one worker's main loop. Until s.closed is set, which it checks before
+// each task and each sleep, it takes a task, runs it with cx, and queues it
+// again if Run says so, with or without a notify. With no task to take it calls
+// s.idle.sleep, whose hasWork must look at the queue on each call, and take
+// nothing out. While it stays busy, it calls s.pollDriver once every
 // reactor.EventInterval tasks.
 //
 //edo:step 6.3

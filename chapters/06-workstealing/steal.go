@@ -2,7 +2,7 @@ package workstealing
 
 import waker "github.com/edo/edo/chapters/03-waker"
 
-// stealHalf takes the older half of the queue, rounded up so that a lone task
+// stealHalf takes the older half of the queue, rounded up so that a single task
 // can be stolen, and returns it, oldest first. It counts and takes under one
 // hold of the lock.
 //
@@ -19,7 +19,7 @@ func (q *lockedQueue) stealHalf() []*waker.Task {
 
 // steal finds a task for a worker that has none. It visits each of the other
 // workers once at most, starting from one picked with w.random, and stops at the
-// first whose local queue yields anything to stealHalf. It returns one of those
+// first whose local queue gives anything to stealHalf. It returns one of those
 // tasks and pushes the rest, in order, on w's own queue; if there were any, it
 // then notifies w.scheduler.idle. If no worker has a task it returns nil.
 //

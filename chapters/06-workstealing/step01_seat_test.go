@@ -104,7 +104,7 @@ func TestStep6_01_NoScheduleLosesAnUnpark(t *testing.T) {
 		explore.Explorable(t, "6.1")
 		for _, workers := range []int{1, 2} {
 			explore.Check(t, explore.Options{Preemptions: 2}, func(x *explore.Scenario) {
-				x.OnDeadlock("an Unpark fell between a look at the state and a change to it, and the worker sleeps on")
+				x.OnDeadlock("an Unpark fell between a look at the state and a change to it, and the worker keeps sleeping")
 				driver := &sharedDriver{parker: waker.NewCondParker()}
 				var closed atomic.Bool
 				var seats []*seat

@@ -47,7 +47,7 @@ func TestStep6_02_SleepJoinsTheListThenLooks(t *testing.T) {
 				return work
 			})
 			if work {
-				require.Empty(t, parker.parks, "hasWork said that there is a task, and the worker slept on it.")
+				require.Empty(t, parker.parks, "hasWork said that there is a task, but the worker went to sleep anyway.")
 			} else {
 				require.Equal(t, []time.Duration{waker.Forever}, parker.parks, "With no work, the worker must park once, with the timeout Forever.")
 			}
@@ -62,7 +62,7 @@ func TestStep6_02_SleepJoinsTheListThenLooks(t *testing.T) {
 var idleBounds = explore.Options{Preemptions: 2, MaxSchedules: 100_000}
 
 // takeOneEach starts workers that each want one task, and a thread that queues
-// one for each. A count stands in for the queue.
+// one for each. A count takes the place of the queue.
 func takeOneEach(x *explore.Scenario, idle idlers, workers int) {
 	var queued atomic.Int32
 	take := func() bool {

@@ -22,7 +22,7 @@ func workUntilIdle(s *Shared) {
 // startsAndStops explores a scheduler that has nothing to do.
 func startsAndStops(t *testing.T, start func() (stop func())) {
 	explore.Check(t, explore.Options{MaxSteps: 500}, func(x *explore.Scenario) {
-		x.OnLivelock("a worker with nothing to do goes round and round, and never sleeps")
+		x.OnLivelock("a worker with nothing to do loops without end, and never sleeps")
 		stop := start()
 		x.Settle()
 		x.OnDeadlock("the scheduler was closed, but a worker went back to sleep")

@@ -10,7 +10,7 @@ import (
 	"github.com/edo/edo/internal/kit/harness"
 )
 
-// A watchedQueue counts the thieves that call on it.
+// A watchedQueue counts the thieves that visit it.
 type watchedQueue struct {
 	lockedQueue
 	visits int
@@ -28,7 +28,7 @@ func TestStep6_05_FindsTheOnlyTaskWhereverItIs(t *testing.T) {
 			thief, victim := round%4, round/4%4
 			if thief != victim {
 				fill(s.workers[victim].local, "A")
-				require.Equal(t, "A", spell(s.workers[thief].steal()), "Worker %d had a task, and worker %d did not come back with it. Wherever the search starts, it must go all the way round.", victim, thief)
+				require.Equal(t, "A", spell(s.workers[thief].steal()), "Worker %d had a task, and worker %d did not come back with it. Wherever the search starts, it must go all the way around.", victim, thief)
 				require.Empty(t, drain(s.workers[thief].local), "The task that steal returns must not be in a queue as well, or it would run twice.")
 			}
 		}
@@ -47,15 +47,15 @@ func TestStep6_05_KeepsTheRestAndTellsTheOthers(t *testing.T) {
 			got := spell(thief.steal())
 			require.Contains(t, c.loot, got, "steal must return one of the tasks that it took.")
 			require.Equal(t, strings.Replace(c.loot, got, "", 1), drain(thief.local), "The thief took %s and returned %s. The rest belong in its own queue, in order.", c.loot, got)
-			require.True(t, len(idle.calls) > 0, "While the loot was in the thief's hands it was in no queue, and a worker may have gone to sleep for want of it. Nobody was notified.")
-			require.Equal(t, len(c.loot)-1, queuedAtNotify, "The thief notified before the rest of its loot was in its queue, where others can find it.")
+			require.True(t, len(idle.calls) > 0, "While the thief held the stolen tasks they were in no queue, and a worker may have gone to sleep because it saw none. Nobody was notified.")
+			require.Equal(t, len(c.loot)-1, queuedAtNotify, "The thief notified before the other stolen tasks were in its queue, where other workers can find them.")
 		}
 	})
 }
 
 func TestStep6_05_VisitsEachOtherWorkerOnce(t *testing.T) {
 	harness.Run(t, func(t *testing.T) {
-		harness.IfStuck("No worker has a task, so steal must give up after one round and return nil. A scheduler may have only one worker.")
+		harness.IfStuck("No worker has a task, so steal must give up after visiting each worker once, and return nil. A scheduler may have only one worker.")
 		for _, workers := range []int{4, 1} {
 			s, _ := stopped(workers)
 			queues := make([]watchedQueue, workers)
@@ -87,7 +87,7 @@ func TestStep6_05_RobsOneVictimPickedAtRandom(t *testing.T) {
 					victims++
 				}
 			}
-			require.Equal(t, 1, victims, "Three workers had a task each. The thief must stop at the first that yields anything.")
+			require.Equal(t, 1, victims, "Three workers had a task each. The thief must stop at the first that gives anything.")
 		}
 		require.True(t, len(robbed) == 3, "In 100 searches, some worker was never the first victim. If thieves all start in one place, they all queue for one lock.")
 	})

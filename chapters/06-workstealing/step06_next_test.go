@@ -20,7 +20,7 @@ func TestStep6_06_LocalFirstButNotAlways(t *testing.T) {
 			require.Equal(t, tick, w.tick, "next must leave the tick alone: the work loop advances it.")
 			require.Equal(t, ".ABYZ", sorted(got), "At tick %d, five calls must give each of the four tasks once, and then nil (a dot). When one queue is empty, try the other.", tick)
 			if tick%globalInterval == 0 {
-				require.Equal(t, "YZAB.", got, "At tick %d the global queue (YZ) goes first. Otherwise a busy worker never looks there, and outside work starves.", tick)
+				require.Equal(t, "YZAB.", got, "At tick %d the global queue (YZ) goes first. Otherwise a busy worker never looks there, and tasks from outside starve.", tick)
 			} else {
 				require.Equal(t, "ABYZ.", got, "At tick %d the local queue (AB) goes first, to keep the worker away from the lock that everyone shares.", tick)
 			}

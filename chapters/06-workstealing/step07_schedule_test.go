@@ -48,7 +48,7 @@ func TestStep6_07_TheLatestWakeTakesTheSlot(t *testing.T) {
 		s.Schedule(task('C'), w.cx)
 		require.Equal(t, "C", spell(w.lifo), "A, B and C were woken in that order. The latest has the slot: last in, first out.")
 		require.Equal(t, "AB", drain(w.local), "A task that loses the slot goes to the back of the local queue. Otherwise it is lost for ever.")
-		require.Equal(t, []string{"notify", "notify"}, idle.calls, "Two tasks became stealable, and idle workers must hear of each.")
+		require.Equal(t, []string{"notify", "notify"}, idle.calls, "Two tasks became stealable, and idle workers must be notified of each.")
 		require.Empty(t, drain(&s.global), "A wake on a worker must not touch the global queue.")
 	})
 }
@@ -62,6 +62,6 @@ func TestStep6_07_TheSlotCanBeTurnedOff(t *testing.T) {
 		s.Schedule(task('B'), w.cx)
 		require.Equal(t, ".", spell(w.lifo), "useLIFO is false, so the slot must stay empty.")
 		require.Equal(t, "AB", drain(w.local), "Without the slot, a task woken on a worker goes to the back of its local queue.")
-		require.Equal(t, []string{"notify", "notify"}, idle.calls, "Two tasks became stealable, and idle workers must hear of each.")
+		require.Equal(t, []string{"notify", "notify"}, idle.calls, "Two tasks became stealable, and idle workers must be notified of each.")
 	})
 }

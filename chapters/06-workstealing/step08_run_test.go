@@ -17,7 +17,8 @@ func runFresh(w *worker, poll func(*future.Context) bool) {
 	w.run(w.scheduler.global.pop())
 }
 
-// chain returns a task that signs the diary and spawns the rest of the chain.
+// chain returns a task that adds its name to the diary and spawns the rest of
+// the chain.
 func (d *diary) chain(s *Stealing, names string) func(*future.Context) bool {
 	return func(cx *future.Context) bool {
 		d.polls += names[:1]
@@ -41,7 +42,7 @@ func TestStep6_08_RunsTheSlotUpToTheCap(t *testing.T) {
 				t.Fatalf("Each task woke the next, and run ran %q without a break. It must stop after the first and %d from the slot.\nTwo tasks that wake each other would starve the rest.", d.polls, lifoCap)
 			}
 			require.Equal(t, want, d.polls, "Each task of %q wakes the next. run must run the first with w.cx, and then up to %d from the slot.", names, lifoCap)
-			require.True(t, w.lifo == nil, "A task is still in the slot. No thief can see it there, and the worker may go to sleep on it.")
+			require.True(t, w.lifo == nil, "A task is still in the slot. No thief can see it there, and the worker may go to sleep without running it.")
 			if want == names {
 				require.Zero(t, w.local.len(), "The whole chain %q has run, so there is nothing to requeue.", names)
 			}

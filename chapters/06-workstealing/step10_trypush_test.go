@@ -27,7 +27,7 @@ func TestStep6_10_LeavesAThiefsSlotsAlone(t *testing.T) {
 	harness.Run(t, func(t *testing.T) {
 		for _, start := range starts {
 			r := ringAt(start, 4, "AB", "C")
-			require.True(t, r.tryPush(task('D')), "One slot is free, thief or no thief. %s", began(start))
+			require.True(t, r.tryPush(task('D')), "One slot is free, even with a thief at work. %s", began(start))
 			require.False(t, r.tryPush(task('E')), "Only two tasks are queued, but a thief is still copying the other two slots. tryPush overwrote one of them.")
 			requireRing(t, r, start, "[AB]CD", "tryPush must leave claimed and head alone.")
 

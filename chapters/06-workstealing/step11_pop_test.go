@@ -52,9 +52,9 @@ func TestStep6_11_RacesAThiefForATask(t *testing.T) {
 			r.Wait()
 			switch {
 			case popped == stolen:
-				r.Failf("The owner and the thief both got task A. Whoever moves head past a task owns it, and only one of them can have.")
+				r.Failf("The owner and the thief both got task A. Whoever moves head past a task owns it, and only one of them can have moved it.")
 			case popped == ".":
-				r.Failf("The owner lost the race for A and returned nil, though B was queued. It would go to sleep on work.")
+				r.Failf("The owner lost the race for A and returned nil, though B was queued. It would go to sleep while it still has a task.")
 			case stolen != "" && picture(r.ring) != "[A.]":
 				r.Failf("The thief claimed A and the owner popped B, so the ring should be %q, but it is %q.", "[A.]", picture(r.ring))
 			}

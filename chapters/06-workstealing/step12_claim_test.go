@@ -48,7 +48,7 @@ func TestStep6_12_RacesTheOwner(t *testing.T) {
 				r.Go("owner", func() { r.pop(); r.tryPush('E'); r.pop(); r.tryPush('F'); r.pop() })
 				r.Wait()
 				if count > 2 {
-					r.Failf("The thief claimed %d tasks from a ring of 4. It worked from a head and a tail that never held at the same time.", count)
+					r.Failf("The thief claimed %d tasks from a ring of 4. It worked from a head and a tail that were never true at the same time.", count)
 				}
 				if count == 0 && len(queued) == 4 {
 					r.Failf("The ring was never empty, yet the thief got nothing. Losing one race to the owner is a reason to try again.")

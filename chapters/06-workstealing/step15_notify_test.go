@@ -9,7 +9,7 @@ import (
 	"github.com/edo/edo/internal/kit/harness"
 )
 
-// crowd returns the searchers of 8 workers, with so many searching and so many
+// crowd returns the searchers of 8 workers, with the given numbers searching and
 // asleep. The sleepers share one parker, which counts their wakes.
 func crowd(searching int32, asleep int) (*searchers, *fakeParker) {
 	s, parker := &searchers{workers: 8}, new(fakeParker)
@@ -30,7 +30,7 @@ func TestStep6_15_WakesOneWorkerAsASearcher(t *testing.T) {
 		s, _ := crowd(0, 0)
 		s.notify()
 		requireUnlocked(t, &s.mu, "after a notify that found nobody")
-		requireCount(t, s, 0, "Nobody was asleep, so nobody was woken. A searcher that does not exist would silence every later notify.")
+		requireCount(t, s, 0, "Nobody was asleep, so nobody was woken. A searcher that does not exist would make every later notify do nothing.")
 
 		s, parker := crowd(0, 1)
 		w := s.asleep.list[0]
@@ -64,7 +64,7 @@ func TestStep6_15_IsFreeWhileSomebodySearches(t *testing.T) {
 func TestStep6_15_IsFreeWhileNobodySleeps(t *testing.T) {
 	harness.Run(t, func(t *testing.T) {
 		explore.Check(t, explore.Options{}, func(x *explore.Scenario) {
-			x.OnDeadlock("notify takes the lock although nobody is asleep. That is how things stand when every worker is busy, so they would all queue for this lock")
+			x.OnDeadlock("notify takes the lock although nobody is asleep. That is the case when every worker is busy, so they would all queue for this lock")
 			s, _ := crowd(0, 0)
 			s.mu.Lock()
 			s.notify()
@@ -85,7 +85,7 @@ func TestStep6_15_TheSleeperMayLeaveFirst(t *testing.T) {
 			})
 			x.Wait()
 			if leftByItself && (parker.unparks > 0 || s.searching.Load() != 0) {
-				x.Failf("The only sleeper left the list by itself, and notify counted or unparked it all the same. A searcher that does not exist would silence every later notify.")
+				x.Failf("The only sleeper left the list by itself, and notify counted or unparked it anyway. A searcher that does not exist would make every later notify do nothing.")
 			}
 		})
 	})

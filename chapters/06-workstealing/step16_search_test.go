@@ -70,7 +70,7 @@ func TestStep6_16_SearchersComeAndGoTogether(t *testing.T) {
 			}
 			x.Wait()
 			if parker.unparks != 1 {
-				x.Failf("Two searchers stopped at once, and woke %d workers. There must be one successor. Does each leave the count before it asks whether anybody is left?", parker.unparks)
+				x.Failf("Two searchers stopped at once, and woke %d workers. Exactly one worker must be woken to take their place. Does each leave the count before it asks whether anybody is left?", parker.unparks)
 			}
 		})
 	})

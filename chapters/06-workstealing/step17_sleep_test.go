@@ -61,7 +61,7 @@ func TestStep6_17_AWorkerThatSeesATaskStillParks(t *testing.T) {
 		w, parker := fakeSleeper()
 		w.searching = true
 		s.sleep(w, func() bool { return true })
-		require.Len(t, parker.parks, 1, "hasWork said that there is a task. The worker must notify and then park all the same, once.\nIf notify picked this worker, the park ends at once, and it leaves sleep by the usual road, as a searcher.")
+		require.Len(t, parker.parks, 1, "hasWork said that there is a task. The worker must notify and then park anyway, once.\nIf notify picked this worker, the park ends at once, and it leaves sleep in the usual way, as a searcher.")
 	})
 }
 
@@ -85,7 +85,7 @@ func TestStep6_17_NoScheduleStrandsATask(t *testing.T) {
 		for _, workers := range []int{1, 2} {
 			explore.Check(t, idleBounds, func(x *explore.Scenario) {
 				x.OnDeadlock("work is stranded: a task is queued, a worker sleeps, and nobody is searching")
-				x.OnLivelock("a worker with nothing to do goes round and round, and never parks")
+				x.OnLivelock("a worker with nothing to do loops without end, and never parks")
 				takeOneEach(x, &searchers{workers: int32(workers)}, workers)
 			})
 		}

@@ -65,11 +65,12 @@ func (w *worker) run(t *waker.Task) {
 	}
 }
 
-// work is one worker's life. Until the scheduler is closed, each turn adds one
+// work is one worker's main loop. Until the scheduler is closed, each turn adds one
 // to w.tick, calls pollDriver if the tick is a multiple of
-// reactor.EventInterval, and looks for a task: with next, or failing that with
-// steal, if idle.beginSearch allows. With a task, it calls idle.endSearch and
-// then run. With none, it calls idle.sleep, with the scheduler's hasWork.
+// reactor.EventInterval, and looks for a task: with next, or, if that finds
+// none, with steal, if idle.beginSearch allows. With a task, it calls
+// idle.endSearch and then run. With none, it calls idle.sleep, with the
+// scheduler's hasWork.
 //
 //edo:step 6.9
 func (w *worker) work() {

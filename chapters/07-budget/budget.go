@@ -15,7 +15,7 @@ type BudgetedFuture[T any] struct{ inner future.Future[T] }
 // Budgeted wraps the root of a task, to give each of its polls a budget.
 func Budgeted[T any](f future.Future[T]) *BudgetedFuture[T] { return &BudgetedFuture[T]{f} }
 
-// Poll polls the inner future once, and answers as it does. The Context that it
+// Poll polls the inner future once, and returns its answer. The Context that it
 // passes is cx with a full budget, PerPoll, under the key remaining. Nothing is
 // carried over from an earlier poll, or shared with another task.
 //
@@ -52,10 +52,11 @@ type ChargedFuture[T any] struct{ inner future.Future[T] }
 // Charge wraps a leaf future, so that completing it costs one unit.
 func Charge[T any](f future.Future[T]) *ChargedFuture[T] { return &ChargedFuture[T]{f} }
 
-// Poll spends a unit, and then polls the inner future once, with cx, and answers
-// as it does. If there is no unit to spend, it returns Pending without that poll.
-// If the inner future is Pending, that one unit is given back, but none that it
-// spent itself, and waking is its job. cx may have no budget at all.
+// Poll spends a unit, and then polls the inner future once, with cx, and returns
+// its answer. If there is no unit to spend, it returns Pending without that
+// poll. If the inner future is Pending, that one unit is given back, but not the
+// units that the inner future spent itself, and waking is the inner future's
+// job. cx may have no budget at all.
 //
 //edo:step 7.3
 func (f *ChargedFuture[T]) Poll(cx *future.Context) future.Poll[T] {

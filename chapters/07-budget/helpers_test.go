@@ -9,7 +9,8 @@ import (
 	"github.com/edo/edo/internal/kit/sync"
 )
 
-// withBudget returns a Context with so many units, its counter and its waker.
+// withBudget returns a Context with the given number of units, its counter and
+// its waker.
 func withBudget(units int) (*future.Context, *int, *probe.Waker) {
 	cx, w := probe.NewContext()
 	return remaining.With(cx, &units), &units, w

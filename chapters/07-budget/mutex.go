@@ -11,7 +11,7 @@ import (
 // the task, not the thread. The zero Mutex is unlocked.
 //
 // It is fair. Unlock hands it straight to the first waiter, so it stays locked
-// while anybody waits, and a newcomer cannot slip in.
+// while anybody waits, and a newcomer cannot go first.
 type Mutex struct {
 	mu      sync.Mutex // guards the fields below, and those of every lockFuture; never held for long
 	locked  bool
@@ -84,8 +84,9 @@ func (m *Mutex) Unlock(from *future.Context) {
 
 // Drop gives up the wait, and leaves f finished. A waiting f leaves the list, and
 // the others keep their order. A granted f holds a lock that its task will never
-// hear of, so Drop unlocks it, with a nil from. In the other states the mutex is
-// left alone. An Unlock may be granting f the lock on another thread right now.
+// know about, so Drop unlocks it, with a nil from. In the other states the mutex
+// is left alone. An Unlock may be granting f the lock on another thread right
+// now.
 //
 //edo:step 7.9
 func (f *lockFuture) Drop() {

@@ -29,9 +29,9 @@ func NewPool(limit int) *Pool {
 	return &Pool{limit: limit}
 }
 
-// submit has job run, and never waits for it. If fewer than limit threads are
-// running, it counts one more and starts it, with sync.Go, on p.work(job).
-// Otherwise the job joins the back of the queue.
+// submit arranges for job to run, and never waits for it. If fewer than limit
+// threads are running, it counts one more and starts it, with sync.Go, on
+// p.work(job). Otherwise the job joins the back of the queue.
 //
 //edo:step 7.10
 func (p *Pool) submit(job func()) {
@@ -45,9 +45,9 @@ func (p *Pool) submit(job func()) {
 	sync.Go(func() { p.work(job) })
 }
 
-// work is one thread's life. It runs job, and then the queued jobs, oldest first,
-// never holding the lock while one runs. When the queue is empty it leaves the
-// count and returns.
+// work is one thread's main loop. It runs job, and then the queued jobs, oldest
+// first, never holding the lock while one runs. When the queue is empty it
+// subtracts itself from the count and returns.
 //
 //edo:step 7.10
 func (p *Pool) work(job func()) {

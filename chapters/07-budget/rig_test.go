@@ -62,7 +62,8 @@ func (r *rig) settle() {
 // time. It is a count and not a deadline, so a busy machine does not use it up.
 const patience = 1500
 
-// until runs the rig until done says so. stuck is what it means if it never does.
+// until runs the rig until done says so. stuck is the failure message if it
+// never does.
 func (r *rig) until(stuck string, done func() bool) {
 	r.t.Helper()
 	harness.IfStuck(stuck)

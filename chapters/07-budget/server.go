@@ -8,14 +8,14 @@ import (
 	reactor "github.com/edo/edo/chapters/04-reactor"
 )
 
-// A Server echoes what its clients send, hangs up on those that fall silent, and
+// A Server echoes what its clients send, hangs up on those that stop sending, and
 // keeps a log.
 type Server struct {
 	Runtime   *Runtime
 	IdleLimit time.Duration // how long a client may say nothing
 
 	// Log records a finished connection. It may block, as a write to a file
-	// does, and it must not be called twice at once.
+	// does, and two calls of it must not overlap.
 	Log     func(echoed int)
 	logging Mutex
 }
@@ -43,7 +43,7 @@ func (s *Server) echo(co *executor.Co, conn *reactor.Conn) (echoed int) {
 
 // handle returns the task for one connection. It echoes, and closes conn. Then it
 // takes s.logging, and calls s.Log with the count, on the runtime's pool. When that
-// call has returned it unlocks, with the Context of the poll then under way.
+// call has returned it unlocks, with the Context of the current poll.
 //
 //edo:step 7.13
 func (s *Server) handle(conn *reactor.Conn) future.Future[struct{}] {
@@ -62,9 +62,9 @@ func (s *Server) handle(conn *reactor.Conn) future.Future[struct{}] {
 }
 
 // Serve returns a future that accepts connections from l, with the charged Accept,
-// and starts a task to handle each, with Spawn and the Context of the poll then under
-// way. It ends with the first error from Accept, which is net.ErrClosed once l has
-// been closed.
+// and starts a task to handle each, with Spawn and the Context of the current
+// poll. It ends with the first error from Accept, which is net.ErrClosed once l
+// has been closed.
 //
 //edo:step 7.13
 func (s *Server) Serve(l *reactor.Listener) future.Future[error] {

@@ -65,7 +65,7 @@ func TestStep7_01_EachTaskHasItsOwn(t *testing.T) {
 			left := budgetOf(t, cx)
 			*left = 5
 			other.Poll(unlimited()) // as another worker might, at this very moment
-			require.Equal(t, 5, *left, "Another task's poll refilled this task's budget. Workers poll side by side, so they cannot share a counter.")
+			require.Equal(t, 5, *left, "Another task's poll refilled this task's budget. Workers poll at the same time, so they cannot share a counter.")
 		}
 		Budgeted(inner).Poll(unlimited())
 	})

@@ -18,7 +18,7 @@ func TestStep7_03_ACompletedOperationCostsOne(t *testing.T) {
 			cx, left, w := withBudget(units)
 			require.Equal(t, future.Ready(7), Charge(probe.NewScript(t, "The operation", 0, 7)).Poll(cx), "The operation is Ready with 7, and there is a unit to pay for it.")
 			require.Equal(t, units-1, *left, "An operation that completes costs exactly one unit.")
-			require.Zero(t, w.Wakes(), "The task was woken, though its operation went through.")
+			require.Zero(t, w.Wakes(), "The task was woken, though its operation completed.")
 		}
 	})
 }
@@ -35,7 +35,7 @@ func TestStep7_03_WithNoUnitTheOperationIsNotTried(t *testing.T) {
 		require.True(t, w.Wakes() > 0, "The task returned Pending and nobody holds its waker. spend wakes it: was it called?")
 
 		cx, _, _ = withBudget(PerPoll)
-		require.Equal(t, future.Ready(7), charged.Poll(cx), "In the next poll, with a new budget, the operation must go through.")
+		require.Equal(t, future.Ready(7), charged.Poll(cx), "In the next poll, with a new budget, the operation must complete.")
 	})
 }
 

@@ -15,7 +15,7 @@ import (
 func checkRefused[T any](t *testing.T, name string, f future.Future[T]) {
 	t.Helper()
 	cx, _, w := withBudget(0)
-	require.False(t, isReady(f.Poll(cx)), "%s went through with an empty budget, so a loop of them could keep its worker for ever. Is it wrapped in Charge?", name)
+	require.False(t, isReady(f.Poll(cx)), "%s completed with an empty budget, so a loop of them could keep its worker for ever. Is it wrapped in Charge?", name)
 	require.True(t, w.Wakes() > 0, "%s does not ask the budget before it waits. Is it wrapped in Charge?", name)
 }
 

@@ -14,7 +14,8 @@ import (
 	"github.com/edo/edo/internal/kit/probe"
 )
 
-// spender returns a future that takes so many units in each poll, and is Pending.
+// spender returns a future that takes the given number of units in each poll,
+// and is Pending.
 func spender(t *testing.T, units int) *probe.Script[int] {
 	inner := idle(t, "The inner future", 7)
 	inner.OnPoll = func(cx *future.Context) {
@@ -25,7 +26,7 @@ func spender(t *testing.T, units int) *probe.Script[int] {
 	return inner
 }
 
-// timeoutOf returns a timeout round inner, and the sleep that is its limit.
+// timeoutOf returns a timeout around inner, and the sleep that is its limit.
 func timeoutOf(t *testing.T, inner future.Future[int], expired bool) (*TimeoutFuture[int], *probe.Script[struct{}]) {
 	sleep := idle(t, "The limit", struct{}{})
 	if expired {
@@ -47,13 +48,13 @@ func TestStep7_06_AValueWinsAndTheLimitIsDropped(t *testing.T) {
 
 func TestStep7_06_TheLimitWinsAndTheInnerFutureIsDropped(t *testing.T) {
 	harness.Run(t, func(t *testing.T) {
-		harness.IfStuck("This Context has no budget. exhausted allows for that.")
+		harness.IfStuck("This Context has no budget. exhausted handles that case.")
 		inner := idle(t, "The inner future", 7)
 		f, sleep := timeoutOf(t, inner, false)
 		cx, w := probe.NewContext()
 		require.False(t, isReady(f.Poll(cx)), "Both children are Pending, and the timeout must be too.")
 		require.Equal(t, []int{1, 1}, []int{inner.Polls(), sleep.Polls()}, "The inner future and the limit must each be polled once.")
-		require.Zero(t, inner.Drops()+sleep.Drops(), "A child was dropped while the race was still on.")
+		require.Zero(t, inner.Drops()+sleep.Drops(), "A child was dropped while the race was still undecided.")
 		require.Zero(t, w.Wakes(), "The timeout woke its own task. Waking is the children's job.")
 
 		sleep.Finish()
@@ -80,7 +81,7 @@ func TestStep7_06_ItEndsALoopThatNeverWaits(t *testing.T) {
 			time.Sleep(time.Millisecond)
 			timers.Park(0)
 		}
-		t.Fatal("A timeout of 10 ms round an endless loop has not fired after a second.\nIn every poll the loop spent the whole budget, and the limit was refused.")
+		t.Fatal("A timeout of 10 ms around an endless loop has not fired after a second.\nIn every poll the loop spent the whole budget, and the limit was refused.")
 	})
 }
 
@@ -114,7 +115,7 @@ func TestStep7_06_OtherwiseTheLimitPaysItsWay(t *testing.T) {
 
 		f, _ = timeoutOf(t, spender(t, 1), true)
 		cx, _, w := withBudget(0)
-		require.False(t, isReady(f.Poll(cx)), "The budget was empty before this poll, and the limit was helped all the same.\nThe inner future timed out without being tried, and a loop of such timeouts would never give way.")
+		require.False(t, isReady(f.Poll(cx)), "The budget was empty before this poll, and the limit was helped anyway.\nThe inner future timed out without being tried, and a loop of such timeouts would never let other tasks run.")
 		require.True(t, w.Wakes() > 0, "The timeout returned Pending and nobody holds its waker.")
 	})
 }

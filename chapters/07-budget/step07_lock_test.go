@@ -16,7 +16,8 @@ func (s lockState) named() string {
 	return map[lockState]string{fresh: "fresh", waiting: "waiting", granted: "granted", finished: "finished"}[s]
 }
 
-// heldWith returns a locked mutex with so many waiters, and their wakers.
+// heldWith returns a locked mutex with the given number of waiters, and their
+// wakers.
 func heldWith(n int) (m *Mutex, waiters []*lockFuture, wakers []*witness) {
 	m = &Mutex{locked: true}
 	for range n {
@@ -81,7 +82,7 @@ func TestStep7_07_AGrantIsAccepted(t *testing.T) {
 	harness.Run(t, func(t *testing.T) {
 		m, behind, _ := heldWith(1)
 		f := &lockFuture{mutex: m, state: granted}
-		require.True(t, isReady(f.Poll(unlimited())), "A granted future is Pending. The mutex is locked, but on this future's behalf: it is waiting for itself.")
+		require.True(t, isReady(f.Poll(unlimited())), "A granted future is Pending. The mutex is locked, but this future is its owner: it is waiting for itself.")
 		require.Equal(t, "finished", f.state.named(), "A future that has accepted its grant is finished. If it stays granted, step 7.9's Drop will give the lock away.")
 		require.True(t, m.locked, "The mutex must stay locked for its new holder.")
 		require.Equal(t, []int{0}, line(m, behind), "Accepting a grant must leave the other waiters alone.")

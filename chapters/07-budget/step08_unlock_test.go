@@ -27,13 +27,13 @@ func TestStep7_08_ItIsHandedOnInOrder(t *testing.T) {
 		for i, f := range all {
 			from := unlimited()
 			m.Unlock(from)
-			require.True(t, m.locked, "The mutex came free while a task was waiting. A newcomer could take it before that task is polled, and again the next time.")
+			require.True(t, m.locked, "The mutex became free while a task was waiting. A newcomer could take it before that task is polled, and again the next time.")
 			require.Equal(t, "granted", f.state.named(), "The oldest waiter must be granted the lock.")
 			require.Equal(t, []int{0, 1, 2}[i+1:], line(m, all), "The oldest waiter must leave the list, and the rest keep their order.")
 			require.Equal(t, 1, wakers[i].wakes, "The waiter that was granted the lock must be woken, once. Nothing else will queue it.")
 			require.True(t, wakers[i].from == from, "The waiter was not told where the wake came from. from.Wake(w) tells it, and w.Wake() does not.")
 			for _, w := range wakers[i+1:] {
-				require.Zero(t, w.wakes, "A waiter was woken whose turn has not come.")
+				require.Zero(t, w.wakes, "A waiter was woken before its turn.")
 			}
 			f.Poll(unlimited())
 		}

@@ -62,7 +62,7 @@ func TestStep7_09_AnUnusedGrantIsPassedOn(t *testing.T) {
 		m, all, wakers := heldWith(3)
 		m.Unlock(nil)
 		all[0].Drop()
-		require.True(t, all[1].state == granted && wakers[1].wakes == 1, "A waiter was handed the lock, and dropped before its next poll. The lock went with it.\nThe next waiter must be granted it and woken, or the mutex stays locked for ever.")
+		require.True(t, all[1].state == granted && wakers[1].wakes == 1, "A waiter was handed the lock, and dropped before its next poll. The lock was lost with it.\nThe next waiter must be granted it and woken, or the mutex stays locked for ever.")
 		require.Equal(t, "finished", all[0].state.named(), "A dropped future is finished.")
 		all[0].Drop()
 		require.Equal(t, "waiting", all[2].state.named(), "A second Drop unlocked again, so two tasks hold the mutex.")

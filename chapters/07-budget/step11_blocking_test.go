@@ -17,7 +17,7 @@ func TestStep7_11_TheCallGoesToThePoolAtOnce(t *testing.T) {
 		p, calls := busyPool(), 0
 		f := SpawnBlocking(p, func() int { calls++; return 7 })
 		synctest.Wait()
-		require.Zero(t, calls, "The call has run, though the pool has no thread to spare. It belongs inside the job that p.submit is given.")
+		require.Zero(t, calls, "The call has run, though the pool has no free thread. It belongs inside the job that p.submit is given.")
 		require.Equal(t, 1, p.jobs.Len(), "SpawnBlocking must submit one job at once, without waiting to be polled.")
 
 		cx, w := probe.NewContext()

@@ -64,7 +64,7 @@ func TestStep7_12_SilenceEndsIt(t *testing.T) {
 			r.exchange(c, "x", unanswered)
 			time.Sleep(time.Minute - time.Millisecond)
 			r.settle()
-			require.False(t, echo.Sent(), "echo gave up on a client that speaks just inside the limit. Each Read gets the whole of s.IdleLimit.")
+			require.False(t, echo.Sent(), "echo gave up on a client that speaks just before the limit. Each Read gets the whole of s.IdleLimit.")
 		}
 		time.Sleep(time.Millisecond)
 		r.settle()
@@ -97,9 +97,10 @@ func TestStep7_12_AFailedWriteEndsIt(t *testing.T) {
 	})
 }
 
-// failAfter makes conn take so many more bytes, and then fail. No socket will do
-// that to order, so its descriptor is pointed at a file that is about to reach
-// the process's size limit. The function returned says how many bytes it took.
+// failAfter makes conn take the given number of bytes more, and then fail. No
+// socket can be told to do that, so its descriptor is pointed at a file that is
+// about to reach the process's size limit. The function returned says how many
+// bytes it took.
 func failAfter(t *testing.T, conn *reactor.Conn, bytes int64) (taken func() int) {
 	const limit = 16 << 20
 	file, err := os.Create(filepath.Join(t.TempDir(), "wire"))

@@ -57,7 +57,7 @@ func TestStep7_13_HandleLogsOnThePoolUnderTheLock(t *testing.T) {
 
 		r.leave(c)
 		require.Empty(t, *logged, "s.Log was called on the worker. It may block, so it belongs on the pool.")
-		require.True(t, s.logging.locked, "s.logging is not held while the call of s.Log is under way, so two could overlap. Await the lock, and await the job before you unlock.")
+		require.True(t, s.logging.locked, "s.logging is not held while the call of s.Log is running, so two could overlap. Await the lock, and await the job before you unlock.")
 		require.False(t, task.Sent(), "handle finished before s.Log had run.")
 
 		next := queueFor(&s.logging)
@@ -66,7 +66,7 @@ func TestStep7_13_HandleLogsOnThePoolUnderTheLock(t *testing.T) {
 		require.True(t, task.Sent(), "s.Log has returned, and handle has not finished.")
 		require.Equal(t, 1, next.wakes, "handle finished with s.logging still locked. No other connection would ever be logged.")
 		require.True(t, next.from != nil, "Unlock was given nil, so the next owner would go to the global queue. handle is inside a poll: pass co.Context().")
-		require.True(t, next.from == task.latest, "Unlock was not given the Context of the poll under way. One from before an Await may name another worker.\nA defer works out its arguments at once: ask for co.Context() at the moment that you unlock.")
+		require.True(t, next.from == task.latest, "Unlock was not given the Context of the current poll. One from before an Await may name another worker.\nA defer evaluates its arguments at once: ask for co.Context() at the moment that you unlock.")
 	})
 }
 
@@ -145,7 +145,7 @@ func TestStep7_13_ServeSpawnsFromThePollUnderWay(t *testing.T) {
 
 func TestStep7_13_AllSevenChaptersServeACrowd(t *testing.T) {
 	harness.Run(t, func(t *testing.T) {
-		harness.IfStuck("On four real workers, some client was never served or logged. Run this test with -race: tasks may share something that they should not.\nIf that finds nothing, run edo check, for the fault may be in an earlier chapter.")
+		harness.IfStuck("On four real workers, some client was never served or logged. Run this test with -race: tasks may share something that they should not.\nIf that finds nothing, run edo check, because the fault may be in an earlier chapter.")
 		rt, err := NewRuntime(4)
 		require.NoError(t, err)
 		listener, err := rt.Reactor.Listen("127.0.0.1:0")

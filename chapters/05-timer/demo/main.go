@@ -1,4 +1,4 @@
-// Demo sets a goroutine a sleep against the heap and the wheel. With the
+// Demo compares one goroutine for each sleep with the heap and the wheel. With the
 // argument "stores" it measures what a timeout costs in each store, and with
 // "accept" it waits for a client that never comes. With "replay" it follows four timers.
 package main

@@ -25,7 +25,7 @@ var cascadeScene = scene.Scene{
 	Play: playCascade,
 }
 
-// A shownWheel is a Wheel that tells of each Advance, and a parker that tells of
+// A shownWheel is a Wheel that reports each Advance, and a parker that reports
 // each sleep.
 type shownWheel struct {
 	timer.Wheel
@@ -59,7 +59,7 @@ func playCascade(r *scene.Recorder) {
 }
 
 func (w *shownWheel) Park(timeout time.Duration) {
-	w.Parker.Park(0) // uses up the Unpark of the first timer, which is no part of the story
+	w.Parker.Park(0) // uses up the Unpark of the first timer, which is not part of the story
 	w.sleeps++
 	w.moved = nil
 	if timers := w.timers(); len(timers) > 0 {

@@ -31,7 +31,7 @@ func compareSleeps() {
 	onDriver("the heap", new(timer.Heap))
 	// Last, because Go keeps the records of finished goroutines, and the
 	// collector's work on them would be charged to the rows that followed.
-	measureSleeps("a goroutine a sleep", sockets, func(delay time.Duration) sleep { return waker.Sleep(delay) })
+	measureSleeps("goroutine per sleep", sockets, func(delay time.Duration) sleep { return waker.Sleep(delay) })
 }
 
 func measureSleeps(name string, parker waker.Parker, newSleep func(time.Duration) sleep) {

@@ -22,8 +22,9 @@ func compareStores() {
 	}
 }
 
-// cancelCost returns the mean cost of cancelling the oldest of so many timers.
-// Each round cancels half of them, and then, unmeasured, starts as many again.
+// cancelCost returns the mean cost of cancelling the oldest of the given number
+// of timers. Each round cancels half of them, and then, unmeasured, starts as
+// many again.
 func cancelCost(store timer.Store, waiting int) time.Duration {
 	const cancels = 500_000
 	runtime.GC()

@@ -67,7 +67,7 @@ func measure(s scheduler, root func(b *batch, cx *future.Context)) (workstealing
 	return s.Stats(), time.Since(began)
 }
 
-// idleFor returns a poll function that does nothing, so many times.
+// idleFor returns a poll function that does nothing, the given number of times.
 func idleFor(polls int) func(*future.Context) bool {
 	return func(*future.Context) bool {
 		polls--
@@ -75,7 +75,7 @@ func idleFor(polls int) func(*future.Context) bool {
 	}
 }
 
-// compute keeps a core busy for about a tenth of a millisecond a unit.
+// compute keeps a core busy for about a tenth of a millisecond for each unit.
 func compute(units int) {
 	var sum [32]byte
 	for range 1000 * units {

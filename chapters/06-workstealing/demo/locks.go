@@ -42,11 +42,11 @@ func overflow() {
 	row("rings, workers: 1", demo.Count(locks))
 }
 
-// needlessWakes drops a handful of tasks, which one worker could finish in
+// needlessWakes puts a few tasks, which one worker could finish in
 // microseconds, into a scheduler where many are asleep.
 func needlessWakes() {
 	const crowd, tasks, bursts = 16, 16, 100
-	heading(fmt.Sprintf("%d bursts of %d empty tasks", bursts, tasks), "wakes a burst")
+	heading(fmt.Sprintf("%d bursts of %d empty tasks", bursts, tasks), "wakes per burst")
 	for sitting := 2; sitting <= 3; sitting++ {
 		b := &batch{on: start(sitting, crowd)}
 		for range bursts {

@@ -32,7 +32,7 @@ func main() {
 		os.Exit(2)
 	}
 	demo.Needs(sitting.lastStep)
-	fmt.Printf("Cores to be had: %d\n", runtime.GOMAXPROCS(0))
+	fmt.Printf("Cores available: %d\n", runtime.GOMAXPROCS(0))
 	for _, show := range sitting.shows {
 		fmt.Println()
 		show()

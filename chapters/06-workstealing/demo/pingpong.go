@@ -18,7 +18,7 @@ func pingPong() {
 	rally("with the slot", false)
 }
 
-// rally has two tasks pass a message to and fro, and counts the polls of other
+// rally has two tasks pass a message back and forth, and counts the polls of other
 // tasks that come between. With one worker, that count never varies.
 func rally(label string, noLIFO bool) {
 	s := workstealing.NewStealing(workstealing.Config{Workers: 1, Driver: waker.NewCondParker(), NoLIFO: noLIFO})

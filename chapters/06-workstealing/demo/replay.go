@@ -54,7 +54,7 @@ func playStealing(r *scene.Recorder) {
 		}
 		executor.Await(co, w.spawn("g", co.Context(), w.computeFor(10*time.Millisecond)))
 	})
-	w.takeTurn(outside, time.Second) // ample for every task
+	w.takeTurn(outside, time.Second) // enough for every task
 	w.closing = true
 	w.s.Close()
 	for t, name := range w.names {
@@ -87,7 +87,7 @@ func (w *watcher) takeTurn(thread int, d time.Duration) {
 	w.r.Sleep(time.Until(time.Now().Add(d).Truncate(round).Add(round + time.Duration(thread))))
 }
 
-// A turnParker tells of a worker's sleeps, and makes it wait its turn after each.
+// A turnParker reports a worker's sleeps, and makes it wait its turn after each.
 type turnParker struct {
 	waker.Parker
 	w      *watcher

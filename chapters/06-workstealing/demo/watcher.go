@@ -113,7 +113,7 @@ func (w *watcher) sayTaken(worker int, name string) {
 	}
 }
 
-// Schedule is the scheduler's own, with a word about where the task went.
+// Schedule is the scheduler's own, and also says where the task went.
 func (w *watcher) Schedule(t *waker.Task, from *future.Context) {
 	w.s.Schedule(t, from)
 	name, thread, verb := w.names[t], threadOf(from), "spawned"

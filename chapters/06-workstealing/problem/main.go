@@ -35,6 +35,6 @@ func main() {
 	}
 
 	fmt.Println()
-	fmt.Printf("  cores to be had  %5d\n", runtime.GOMAXPROCS(0))
+	fmt.Printf("  cores available  %5d\n", runtime.GOMAXPROCS(0))
 	fmt.Printf("  cores kept busy  %5.1f\n", (demo.CPUTime()-cpu).Seconds()/time.Since(start).Seconds())
 }

@@ -61,7 +61,7 @@ func crowd() {
 	row := func(name string, n int64, unit string) { fmt.Printf("  %-34s%10s%s\n", name, demo.Count(n), unit) }
 	row("replies, each checked", replies.Load(), "")
 	row("time for them all", took.Milliseconds(), " ms")
-	row("silent clients were let go after", time.Duration(waited.Load()/mutes).Milliseconds(), " ms")
+	row("silent clients disconnected after", time.Duration(waited.Load()/mutes).Milliseconds(), " ms")
 	row("connections logged", int64(entries), "")
 	row("bytes, by the clients' count", sent.Load(), "")
 	row("bytes, by the log's", int64(loggedBytes), "")

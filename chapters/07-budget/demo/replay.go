@@ -74,7 +74,7 @@ func playSpending(r *scene.Recorder) {
 	cast.RunUntil(cast.Finished)
 }
 
-// sayReceived tells of the first messages, and of a few of the rest.
+// sayReceived reports the first messages, and a few of the rest.
 func sayReceived(r *scene.Recorder, n, left int) {
 	switch {
 	case n <= 2:

@@ -36,7 +36,7 @@ func (d *Driver) tickFor(deadline time.Time) Tick {
 	return Tick((deadline.Sub(d.start) - 1).Milliseconds()) + 1
 }
 
-//edo:wrong 5.5 unparks-only-if-empty "it sleeps on"
+//edo:wrong 5.5 unparks-only-if-empty "it keeps sleeping"
 func (d *Driver) register(e *Entry) {
 	d.mu.Lock()
 	if e.when <= d.reached {
@@ -54,7 +54,7 @@ func (d *Driver) register(e *Entry) {
 	}
 }
 
-//edo:wrong 5.5 asks-after-inserting "it sleeps on"
+//edo:wrong 5.5 asks-after-inserting "it keeps sleeping"
 func (d *Driver) register(e *Entry) {
 	d.mu.Lock()
 	if e.when <= d.reached {

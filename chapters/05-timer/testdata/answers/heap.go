@@ -52,7 +52,7 @@ func (h *Heap) Remove(e *Entry) {
 	}
 }
 
-//edo:wrong 5.2 mends-a-hole-that-is-gone "leaves no hole to mend"
+//edo:wrong 5.2 mends-a-hole-that-is-gone "leaves no hole to fill"
 func (h *Heap) Remove(e *Entry) {
 	hole, last := e.index, len(h.entries)-1
 	h.swap(hole, last)

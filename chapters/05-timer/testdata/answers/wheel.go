@@ -1,6 +1,6 @@
 package timer
 
-//edo:wrong 5.11 by-distance "not by how far off"
+//edo:wrong 5.11 by-distance "not by how far away"
 func place(now, when Tick) (level, slot int) {
 	level = (bits.Len64(uint64(when-now)) - 1) / slotBits
 	if level >= levels {
@@ -92,7 +92,7 @@ func (w *Wheel) nextSlot() (timers *list, begins Tick) {
 	return nil, 0
 }
 
-//edo:wrong 5.13 beyond-is-like-the-rest "present turn ends"
+//edo:wrong 5.13 beyond-is-like-the-rest "current turn ends"
 func (w *Wheel) nextSlot() (timers *list, begins Tick) {
 	for l := range w.levels {
 		level := &w.levels[l]
@@ -200,7 +200,7 @@ func (w *Wheel) Advance(now Tick) []*Entry {
 	}
 }
 
-//edo:wrong 5.14 drains-the-live-list "may rightly go back"
+//edo:wrong 5.14 drains-the-live-list "may correctly go back"
 func (w *Wheel) Advance(now Tick) []*Entry {
 	var due []*Entry
 	for {

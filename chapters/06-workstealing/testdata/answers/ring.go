@@ -24,7 +24,7 @@ func (r *ring) tryPush(t *waker.Task) bool {
 	return true
 }
 
-//edo:wrong 6.10 compares-positions "wrap round"
+//edo:wrong 6.10 compares-positions "wrap around"
 func (r *ring) tryPush(t *waker.Task) bool {
 	claimed, _ := unpack(r.heads.Load())
 	tail := r.tail.Load()
@@ -156,7 +156,7 @@ func (r *ring) claimHalf() (first, count uint32) {
 	return head, count
 }
 
-//edo:wrong 6.12 loads-tail-first "never held at the same time"
+//edo:wrong 6.12 loads-tail-first "were never true at the same time"
 func (r *ring) claimHalf() (first, count uint32) {
 	for {
 		tail, heads := r.tail.Load(), r.heads.Load()

@@ -89,7 +89,7 @@ func (s *searchers) endSearch(w *sleeper) {
 	s.searching.Add(-1)
 }
 
-//edo:wrong 6.16 looks-then-leaves "There must be one successor"
+//edo:wrong 6.16 looks-then-leaves "Exactly one worker must be woken"
 func (s *searchers) endSearch(w *sleeper) {
 	if !w.searching {
 		return
@@ -212,7 +212,7 @@ func (s *searchers) sleep(w *sleeper, hasWork func() bool) {
 	s.mu.Unlock()
 }
 
-//edo:wrong 6.17 returns-after-its-notify "park all the same"
+//edo:wrong 6.17 returns-after-its-notify "park anyway"
 func (s *searchers) sleep(w *sleeper, hasWork func() bool) {
 	s.mu.Lock()
 	s.asleep.push(w)

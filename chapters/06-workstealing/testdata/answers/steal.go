@@ -57,7 +57,7 @@ func (w *worker) steal() *waker.Task {
 	return nil
 }
 
-//edo:wrong 6.5 does-not-go-round "all the way round"
+//edo:wrong 6.5 does-not-go-round "all the way around"
 func (w *worker) steal() *waker.Task {
 	workers := w.scheduler.workers
 	start := w.random.IntN(len(workers))

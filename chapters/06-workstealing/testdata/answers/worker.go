@@ -1,6 +1,6 @@
 package workstealing
 
-//edo:wrong 6.6 global-only-when-idle "outside work starves"
+//edo:wrong 6.6 global-only-when-idle "tasks from outside starve"
 func (w *worker) next() *waker.Task {
 	if t := w.local.pop(); t != nil {
 		return t

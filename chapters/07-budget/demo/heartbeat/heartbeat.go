@@ -20,7 +20,7 @@ const (
 	Span   = time.Second
 )
 
-// A Report is how a heartbeat and its neighbour got on.
+// A Report is what was measured of a heartbeat and its neighbour.
 type Report struct {
 	Late  []time.Duration // of each beat
 	Polls int             // of the neighbour

@@ -87,7 +87,7 @@ func (f *lockFuture) Poll(cx *future.Context) future.Poll[struct{}] {
 	return future.Ready(struct{}{})
 }
 
-//edo:wrong 7.8 unlocks-and-wakes "came free while a task was waiting"
+//edo:wrong 7.8 unlocks-and-wakes "became free while a task was waiting"
 func (m *Mutex) Unlock(from *future.Context) {
 	m.mu.Lock()
 	m.locked = false
@@ -180,7 +180,7 @@ func (m *Mutex) Unlock(from *future.Context) {
 	}
 }
 
-//edo:wrong 7.9 loses-the-grant "The lock went with it"
+//edo:wrong 7.9 loses-the-grant "The lock was lost with it"
 func (f *lockFuture) Drop() {
 	m := f.mutex
 	m.mu.Lock()

@@ -112,7 +112,7 @@ func (s *Server) echo(co *executor.Co, conn *reactor.Conn) (echoed int) {
 	return echoed
 }
 
-//edo:wrong 7.13 defers-a-stale-context "A defer works out its arguments at once"
+//edo:wrong 7.13 defers-a-stale-context "A defer evaluates its arguments at once"
 func (s *Server) handle(conn *reactor.Conn) future.Future[struct{}] {
 	return executor.Async(func(co *executor.Co) struct{} {
 		echoed := s.echo(co, conn)

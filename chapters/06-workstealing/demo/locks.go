@@ -46,7 +46,7 @@ func overflow() {
 // microseconds, into a scheduler where many are asleep.
 func needlessWakes() {
 	const crowd, tasks, bursts = 16, 16, 100
-	heading(fmt.Sprintf("%d bursts of %d empty tasks", bursts, tasks), "wakes per burst")
+	heading(fmt.Sprintf("%d bursts of %d empty tasks", bursts, tasks), "wakes/burst")
 	for sitting := 2; sitting <= 3; sitting++ {
 		b := &batch{on: start(sitting, crowd)}
 		for range bursts {

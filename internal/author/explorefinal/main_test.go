@@ -30,8 +30,8 @@ func TestAPlantCountsOnlyIfItsTestFails(t *testing.T) {
 	tree, err := scan(fixture)
 	require.NoError(t, err)
 	for want, p := range map[string]plant{
-		"0 times":                       {Old: "no such text"},
-		"did not find the bug":          {Old: "g.inside++", New: "g.inside += 1"},
+		"0 times":                      {Old: "no such text"},
+		"did not find the bug":         {Old: "g.inside++", New: "g.inside += 1"},
 		"stopped before it could fail": {Old: "g.inside++", New: "g.outside++"},
 	} {
 		p.File, p.Test = "door.go", "TestExploreOneEnters"

@@ -17,7 +17,9 @@ import (
 	"github.com/edo/edo/final/timer"
 )
 
-func poolThreads(s future.Scope) int { return scheduler.Of(task.Of(s)).Pool().Threads() }
+func poolThreads(s future.Scope) int {
+	return task.Of(s).Spawner.(*scheduler.Scheduler).Pool().Threads()
+}
 
 func TestPoolGrowsTo512ThenQueuesAndShrinksWhenIdle(t *testing.T) {
 	runtimetest.EachWith(t, final.Config{BlockingKeepAlive: 5 * time.Millisecond}, func(t *testing.T, rt *final.Runtime) {

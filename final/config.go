@@ -56,7 +56,7 @@ type Config struct {
 	// DisableTime leaves out the time driver. A task that uses a timer then fails.
 	DisableTime bool
 
-	// PausedClock is for tests. Time stands still until no task or blocking job can
+	// PausedClock is for tests. Time does not move until no task or blocking job can
 	// run, and then jumps to the next timer. It needs CurrentThread.
 	PausedClock bool
 
@@ -72,14 +72,14 @@ type Config struct {
 	DisableBudget bool
 
 	// GlobalQueueInterval is how often, in tasks, a busy worker serves the global
-	// queue before its own. The default is 31, and the least is 2.
+	// queue before its own. The default is 31, and the minimum is 2.
 	GlobalQueueInterval int
 
 	// EventInterval is how often, in tasks, a busy worker looks for I/O and timers.
 	// The default is 61.
 	EventInterval int
 
-	// OnPanic is told of each panic that nobody joins: once the task's handle has
+	// OnPanic is called for each panic that nobody joins: once the task's handle has
 	// been dropped or collected, or else when the runtime closes. It may be called
 	// from several goroutines at once, and must not block or panic. The default
 	// prints the panic and its stack with package log.
@@ -106,9 +106,9 @@ func (c Config) check() error {
 		{c.MaxBlockingThreads < 0 || c.MaxBlockingThreads > maxThreads, "MaxBlockingThreads", c.MaxBlockingThreads, outOfRange},
 		{c.BlockingKeepAlive < 0, "BlockingKeepAlive", c.BlockingKeepAlive.String(), negative},
 		{c.PausedClock && !c.CurrentThread, "PausedClock", true, "needs CurrentThread"},
-		{c.PausedClock && c.DisableTime, "PausedClock", true, "cannot go with DisableTime"},
+		{c.PausedClock && c.DisableTime, "PausedClock", true, "cannot be used with DisableTime"},
 		{c.Budget < 0, "Budget", c.Budget, negative},
-		{c.Budget > 0 && c.DisableBudget, "Budget", c.Budget, "cannot go with DisableBudget"},
+		{c.Budget > 0 && c.DisableBudget, "Budget", c.Budget, "cannot be used with DisableBudget"},
 		{c.GlobalQueueInterval < 0, "GlobalQueueInterval", c.GlobalQueueInterval, negative},
 		{c.GlobalQueueInterval == 1, "GlobalQueueInterval", 1, "must be at least 2, or local tasks could starve"},
 		{c.EventInterval < 0, "EventInterval", c.EventInterval, negative},

@@ -15,7 +15,6 @@ import (
 
 	"github.com/edo/edo/final"
 	"github.com/edo/edo/final/future"
-	"github.com/edo/edo/final/internal/clock"
 	"github.com/edo/edo/final/internal/runtimetest"
 	"github.com/edo/edo/final/internal/task"
 	"github.com/edo/edo/final/socket"
@@ -48,7 +47,7 @@ func TestSleepingTasksFitIn200BytesEach(t *testing.T) { testSleepers(t, 50_000) 
 
 func testSleepers(t *testing.T, tasks int) {
 	rt := runtimetest.New(t, final.Config{Workers: 2})
-	timers := clock.Of(task.Of(rt))
+	timers := task.Of(rt).Clock
 	before, goroutines := liveBytes(), runtime.NumGoroutine()
 	runtimetest.Run(t, rt, func(co *future.Co) {
 		for i := range tasks {

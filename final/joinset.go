@@ -6,7 +6,9 @@ import (
 	"sync"
 
 	"github.com/edo/edo/final/future"
+	"github.com/edo/edo/final/internal/observe"
 	"github.com/edo/edo/final/internal/task"
+	"github.com/edo/edo/final/internal/wake"
 )
 
 // A JoinSet is a group of tasks whose results are taken in the order in which they
@@ -22,9 +24,9 @@ import (
 type JoinSet[T any] struct {
 	members map[*JoinHandle[T]]struct{} // those whose result has not been taken
 
-	mu       sync.Mutex // the members' workers use the rest too
+	mu       sync.Mutex // guards the fields below, which the members' workers use too
 	finished []*JoinHandle[T]
-	waker    *task.Task
+	waker    *wake.Waker
 }
 
 // Spawn starts f as a task in the set.
@@ -40,14 +42,14 @@ func (s *JoinSet[T]) Add(h *JoinHandle[T]) {
 	}
 	s.members[h] = struct{}{}
 
-	var once sync.Once // a task that ends during Join may be reported both ways
-	relay := task.NewRelay(func(from *task.Context) { once.Do(func() { s.finish(h, from) }) })
+	var once sync.Once // a task that ends during Join may be reported by the relay and by done
+	relay := wake.NewRelay(func(from *wake.Context) { once.Do(func() { s.finish(h, from) }) })
 	if done := h.task.Join(relay); done {
 		relay.Wake(nil)
 	}
 }
 
-func (s *JoinSet[T]) finish(h *JoinHandle[T], from *task.Context) {
+func (s *JoinSet[T]) finish(h *JoinHandle[T], from *wake.Context) {
 	s.mu.Lock()
 	s.finished = append(s.finished, h)
 	waker := s.waker
@@ -84,8 +86,8 @@ func (n *next[T]) Poll(cx *future.Context) future.Poll[future.Result[T]] {
 			return future.Ready(h.take())
 		}
 	}
-	n.waker = task.Of(cx).Task
-	task.Of(cx).Wait(task.OnTask)
+	n.waker = task.Of(cx).Waker
+	task.Of(cx).Wait(observe.OnTask)
 	return future.Pending[future.Result[T]]()
 }
 

@@ -1,7 +1,7 @@
 // Package final is Edo's complete async runtime.
 //
 // [New] starts a runtime. [BlockOn] runs a future on it from ordinary Go, and
-// [Spawn] starts further tasks, which a few workers poll by turns. Package future
+// [Spawn] starts further tasks, which a few workers poll in turn. Package future
 // says how futures are written, and what it means to drop one.
 //
 // A task must not block its worker: give such work to [SpawnBlocking].
@@ -67,8 +67,8 @@ func (rt *Runtime) Close() error { return rt.Shutdown(context.Background()) }
 // of anything spawned later. Sockets that are still open are closed.
 //
 // It waits for polls and blocking jobs that are in progress, since nothing can
-// interrupt them. If ctx ends first it returns ctx's error, and the shutdown goes
-// on in the background. It may be called again.
+// interrupt them. If ctx ends first it returns ctx's error, and the shutdown
+// continues in the background. It may be called again.
 //
 // Inside a task or a blocking job, of any runtime, it does nothing and returns
 // [ErrNested].
@@ -82,7 +82,7 @@ func (rt *Runtime) Shutdown(ctx context.Context) error {
 	case <-ctx.Done():
 	}
 	select {
-	case <-stopped: // success wins a tie
+	case <-stopped: // if both have happened, report success
 		return nil
 	default:
 		return ctx.Err()

@@ -176,7 +176,7 @@ func TestWakeStaysOnTheWorkerOnlyDuringAPoll(t *testing.T) {
 	}))
 }
 
-// hogs are ways to keep a worker busy for ever. Each counts its steps.
+// hogs are ways to keep a worker busy forever. Each counts its steps.
 var hogs = map[string]func(co *future.Co, steps *int){
 	"two tasks wake each other": func(co *future.Co, steps *int) {
 		var wakers [2]future.Waker
@@ -454,7 +454,7 @@ func TestIdleRuntimeSleepsMonitorAndAll(t *testing.T) {
 	asleepInARow := 0
 	eventually(t, func() bool {
 		dump := string(stacks[:runtime.Stack(stacks, true)])
-		if asleepInARow++; strings.Count(dump, "(*Parker).Park(") != 4 || !strings.Contains(dump, "(*Set).WaitUntilBusy(") {
+		if asleepInARow++; strings.Count(dump, "(*Seat).Park(") != 4 || !strings.Contains(dump, "(*Sleepers).WaitUntilBusy(") {
 			asleepInARow = 0
 		}
 		return asleepInARow == 20

@@ -3,7 +3,6 @@ package final
 import (
 	"github.com/edo/edo/final/future"
 	"github.com/edo/edo/final/internal/observe"
-	"github.com/edo/edo/final/internal/scheduler"
 	"github.com/edo/edo/final/internal/task"
 )
 
@@ -12,7 +11,7 @@ import (
 func Spawn[T any](s future.Scope, f future.Future[T]) *JoinHandle[T] {
 	cx := task.Of(s)
 	h := &JoinHandle[T]{future: f}
-	scheduler.Of(cx).Spawn(&h.task, h.body(), cx)
+	spawner(cx).Spawn(&h.task, h.body(), cx)
 	return h
 }
 
@@ -21,8 +20,15 @@ func Spawn[T any](s future.Scope, f future.Future[T]) *JoinHandle[T] {
 func SpawnBlocking[T any](s future.Scope, fn func() T) *JoinHandle[T] {
 	cx := task.Of(s)
 	h := &JoinHandle[T]{future: job[T](fn)}
-	scheduler.Of(cx).SpawnBlocking(&h.task, h.body(), cx)
+	spawner(cx).SpawnBlocking(&h.task, h.body(), cx)
 	return h
+}
+
+func spawner(cx *task.Context) task.Spawner {
+	if cx.Spawner == nil {
+		panic("edo: cannot spawn without a runtime, as under futuretest")
+	}
+	return cx.Spawner
 }
 
 type job[T any] func() T
@@ -47,20 +53,20 @@ func (h *JoinHandle[T]) Poll(cx *future.Context) future.Poll[future.Result[T]] {
 	if !cx.Charge() {
 		return future.Pending[future.Result[T]]()
 	}
-	if !h.task.Join(task.Of(cx).Task) {
-		task.Of(cx).Wait(task.OnTask)
+	if !h.task.Join(task.Of(cx).Waker) {
+		task.Of(cx).Wait(observe.OnTask)
 		return future.Pending[future.Result[T]]()
 	}
 	return future.Ready(h.take())
 }
 
-// Drop detaches the task. It runs on, and Abort still works; its value will be
+// Drop detaches the task. It keeps running, and Abort still works; its value will be
 // dropped, and a panic will go to [Config.OnPanic].
 func (h *JoinHandle[T]) Drop() { h.task.Detach() }
 
 // Abort asks for the task to be dropped in place of its next poll, and does not
-// wait for that. If a poll in progress finishes the task, the value wins. Abort is
-// safe from any goroutine at any time.
+// wait for that. If a poll in progress finishes the task, the handle gives its value.
+// Abort is safe from any goroutine at any time.
 func (h *JoinHandle[T]) Abort() { h.task.Abort() }
 
 // Done reports whether the task has ended. It is safe from any goroutine.
@@ -82,7 +88,7 @@ type body[T any] JoinHandle[T]
 func (h *JoinHandle[T]) body() *body[T] { return (*body[T])(h) }
 
 func (b *body[T]) Poll(cx *task.Context) (ready bool) {
-	if b.value, ready = b.future.Poll(cx.Public.(*future.Context)).Get(); ready {
+	if b.value, ready = b.future.Poll((*future.Context)(&cx.Public)).Get(); ready {
 		b.future = nil
 	}
 	return ready

@@ -56,7 +56,7 @@ type waiter struct {
 
 func newWaiter() *waiter {
 	w := &waiter{woken: make(chan struct{}, 1)}
-	task.NewOutside(nil).Inside(&w.cx).Task = task.NewRelay(func(*task.Context) { w.wake() })
+	task.Bind(&w.cx, task.ByHand(task.Services{}, w.wake))
 	return w
 }
 

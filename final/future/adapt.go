@@ -1,9 +1,12 @@
 package future
 
-import "github.com/edo/edo/final/internal/task"
+import (
+	"github.com/edo/edo/final/internal/observe"
+	"github.com/edo/edo/final/internal/task"
+)
 
-// Yield returns a future that lets the other tasks on this worker run, and the
-// worker look for I/O and timers, before it is ready. Dropping it does nothing.
+// Yield returns a future that is ready at its second poll. Before that, the worker
+// runs its other tasks and looks for I/O and timers. Dropping it does nothing.
 func Yield() *Yielder { return &Yielder{} }
 
 // A Yielder is the future that [Yield] returns.
@@ -15,7 +18,9 @@ func (y *Yielder) Poll(cx *Context) Poll[struct{}] {
 		return Ready(struct{}{})
 	}
 	y.yielded = true
-	cx.Waker().wake(task.Of(cx))
+	in := task.Of(cx)
+	in.Waits |= observe.OnWaker
+	in.Waker.Wake(&in.Context)
 	return Pending[struct{}]()
 }
 

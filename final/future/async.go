@@ -7,12 +7,12 @@ import "github.com/edo/edo/final/internal/task"
 //
 // Dropping the future while body waits drops what it awaits, and then unwinds
 // body with a panic, so that its defers run. A recover cannot undo the drop:
-// every later Await drops its argument and goes on unwinding, and a result is
+// every later Await drops its argument and continues unwinding, and a result is
 // dropped as well. If body never started, nothing runs; see [OnDrop].
 //
-// Body must undo a call of runtime.LockOSThread before it awaits or returns: Go
-// ends the process if it does not. So must a Poll method before it returns or
-// polls an Async.
+// The body must undo a call of runtime.LockOSThread before it awaits or returns: Go
+// ends the process if it does not. A Poll method must do the same before it returns
+// or polls an Async.
 func Async[T any](body func(co *Co) T) Future[T] { return &async[T]{body: body} }
 
 type async[T any] struct {
@@ -49,11 +49,11 @@ func (a *async[T]) Drop() {
 	live := a.live
 	a.body, a.live = nil, false
 	if live {
-		a.co.drop()
+		a.co.coroutine.Drop()
 	}
 }
 
-// call runs body, and goes on unwinding if body recovered from being dropped.
+// call runs body, and continues unwinding if body recovered from being dropped.
 func call[T any](co *Co, body func(*Co) T) T {
 	value := body(co)
 	if co.dropped {
@@ -64,7 +64,7 @@ func call[T any](co *Co, body func(*Co) T) T {
 }
 
 // Await suspends the body that was given co until f is ready, and returns f's
-// value. It takes f over: if the body is dropped meanwhile, so is f.
+// value. It takes ownership of f: if the body is dropped meanwhile, so is f.
 func Await[T any](co *Co, f Future[T]) T {
 	ready := false
 	defer func() {

@@ -1,17 +1,11 @@
 package future
 
 import (
-	"errors"
-
 	"github.com/edo/edo/final/internal/coroutine"
 	"github.com/edo/edo/final/internal/task"
-	"github.com/edo/edo/final/internal/thread"
 )
 
-var (
-	errDropped     = task.ErrDropped
-	errWrongThread = errors.New("future: a started Async cannot move to or from a pinned worker (Config.PinWorkers)")
-)
+var errDropped = task.ErrDropped
 
 // A Co is an async body's handle on its own execution: [Await] needs it to
 // suspend. It is valid until the body returns, and must not be used from another
@@ -21,17 +15,12 @@ type Co struct {
 	cx   *Context // nil between polls
 
 	coroutine *coroutine.Coroutine // set from the first poll to the last
-	thread    *thread.Thread       // the pinned thread that made it, if any
 	dropped   bool
 }
 
 // start finds a coroutine, which will run body when it is first resumed.
 func (co *Co) start(cx *Context, body coroutine.Body) {
-	in := task.Of(cx)
-	if co.thread = in.Thread; co.thread != nil {
-		in.Task.Pin(co.thread.Worker)
-	}
-	co.coroutine = in.Spares.Get(body)
+	co.coroutine = task.Of(cx).Spares.Get(body)
 }
 
 // run is the bottom of the coroutine's stack. iter.Pull passes a panic or a
@@ -57,7 +46,7 @@ func (co *Co) run(body func(*Co)) {
 	returned = true
 }
 
-// leaveNested is deferred round a body that borrows its awaiter's coroutine. A
+// leaveNested is deferred around a body that borrows its awaiter's coroutine. A
 // panic during a drop then looks as it would if the body had one of its own.
 func (co *Co) leaveNested() {
 	if !co.dropped {
@@ -73,9 +62,6 @@ func (co *Co) leaveNested() {
 // resume runs the body until it suspends or finishes.
 func (co *Co) resume(cx *Context) (finished bool) {
 	in := task.Of(cx)
-	if in.Thread != co.thread {
-		panic(errWrongThread)
-	}
 	outer := in.Coroutine
 	co.cx, in.Coroutine = cx, &co.seal
 	task.Bind(co, in)
@@ -83,7 +69,7 @@ func (co *Co) resume(cx *Context) (finished bool) {
 		co.cx, in.Coroutine = nil, outer
 		task.Bind(co, in.Outside)
 	}()
-	if finished = co.coroutine.Resume(); finished {
+	if finished = co.coroutine.Resume(in.Spares); finished {
 		in.Spares.Put(co.coroutine)
 		co.coroutine = nil
 	}
@@ -107,18 +93,5 @@ func (co *Co) mustBeRunning() {
 	}
 	if task.Of(co).Coroutine != &co.seal { // it would suspend past the futures in between
 		panic("future: Await with the Co of an enclosing body; use the inner body's own")
-	}
-}
-
-// drop unwinds the body, under the thread lock that the coroutine was made under.
-// Drop has no Context, and may be called from anywhere.
-func (co *Co) drop() {
-	switch {
-	case co.thread == nil:
-		thread.Unlocked(co.coroutine.Stop)
-	case co.thread.IsCurrent():
-		co.coroutine.Stop()
-	default:
-		co.thread.Post(co.coroutine.Stop)
 	}
 }

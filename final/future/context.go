@@ -1,9 +1,14 @@
 package future
 
-import "github.com/edo/edo/final/internal/task"
+import (
+	"github.com/edo/edo/final/internal/observe"
+	"github.com/edo/edo/final/internal/task"
+	"github.com/edo/edo/final/internal/wake"
+)
 
 type (
 	seal   = task.Seal
+	public = task.Public
 	sealed = task.Scope
 )
 
@@ -14,18 +19,18 @@ type Scope interface{ sealed }
 
 // A Context is what a future is given for one poll. It must not be kept, or used
 // from another goroutine: keep its [Waker] instead.
-type Context struct{ seal }
+type Context public
 
 // Waker returns the waker of the task that is being polled.
 func (cx *Context) Waker() Waker {
 	in := task.Of(cx)
-	in.Waits |= task.OnWaker
-	return Waker{in.Task}
+	in.Waits |= observe.OnWaker
+	return Waker{in.Waker}
 }
 
 // Wake wakes w from inside a task. Unlike w.Wake, it keeps the woken task on
 // this worker, where it usually runs next.
-func (cx *Context) Wake(w Waker) { w.wake(task.Of(cx)) }
+func (cx *Context) Wake(w Waker) { w.wake(task.Of(cx).Base()) }
 
 // Charge takes one unit of the task's budget, and reports whether there was one.
 // If not, the task has been woken already, and the caller must return Pending
@@ -41,7 +46,7 @@ func (cx *Context) Refund() { task.Of(cx).Refund() }
 
 // A Waker asks for one task to be polled again. Wakers are equal if they wake
 // the same task. The zero Waker wakes nothing.
-type Waker struct{ task *task.Task }
+type Waker struct{ waker *wake.Waker }
 
 // Wake is safe from any goroutine at any time, and never blocks. Wakes that come
 // before the next poll merge into one, and those after the last do nothing.
@@ -53,12 +58,12 @@ func (w Waker) WakeFrom(s Scope) {
 	if s == nil {
 		w.Wake()
 	} else {
-		w.wake(task.Of(s))
+		w.wake(task.Of(s).Base())
 	}
 }
 
-func (w Waker) wake(from *task.Context) {
-	if w.task != nil {
-		w.task.Wake(from)
+func (w Waker) wake(from *wake.Context) {
+	if w.waker != nil {
+		w.waker.Wake(from)
 	}
 }

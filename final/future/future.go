@@ -10,12 +10,12 @@
 // Go has no destructors, so giving up on a future is a call: [Drop].
 //
 //   - Passing a future to Await, to Spawn or to a combinator hands it over, and
-//     the new owner drops it if need be. [Borrow] keeps it.
+//     the new owner drops it if that is needed. [Borrow] keeps it.
 //   - A future that holds something has a Drop() method. Becoming ready releases
 //     everything. Drop is idempotent, harmless once the future is ready, and
 //     never concurrent with Poll.
 //   - A result that nobody takes is dropped too, if it has a Drop() method: a
-//     lock's guard, say, or a connection. So are the elements of a slice of such.
+//     lock's guard, for example, or a connection. So are such values in a slice.
 //   - A future must not be polled after it was ready or dropped.
 package future
 

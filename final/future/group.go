@@ -18,8 +18,8 @@ func newGroup[T any](children []Future[T]) group[T] {
 }
 
 // poll polls each unfinished child, and passes the value of any that is ready to
-// finished, until that returns true. If the budget runs out on the way, the next
-// poll begins with the next child, so a greedy one cannot starve its siblings.
+// finished, until that returns true. If the budget runs out first, the next poll
+// begins with the next child, so a greedy child cannot starve the others.
 func (g *group[T]) poll(cx *Context, finished func(i int, v T) (stop bool)) (stopped bool) {
 	for n := range g.children {
 		i := (g.first + n) % len(g.children)

@@ -16,31 +16,22 @@ import (
 // A Task holds one future, with a waker and a clock of its own.
 type Task[T any] struct {
 	future future.Future[T] // nil once ready or dropped
-	cx     future.Context
-	host   host
+	cx     *task.Context
 	woken  atomic.Bool
 }
-
-// host stands in for the runtime.
-type host struct{ clock *clock.Clock }
-
-func (h host) Clock() *clock.Clock { return h.clock }
 
 // New takes ownership of f, without polling it. Finish the task or drop it: an async
 // body that is left waiting is never collected.
 func New[T any](f future.Future[T]) *Task[T] {
-	t := &Task[T]{future: f, host: host{clock.New(1, true, func() {})}}
-	cx := task.NewOutside(t.host).Inside(&t.cx)
-	cx.Task = task.NewRelay(func(*task.Context) { t.woken.Store(true) })
+	t := &Task[T]{future: f}
+	t.cx = task.ByHand(task.Services{Clock: clock.New(1, true, func() {})}, func() { t.woken.Store(true) })
 	return t
 }
 
 // Scope returns a scope for calls, such as Unlock, that a test makes outside any
 // poll.
 func Scope() future.Scope {
-	s := new(future.Context)
-	task.Bind(s, task.NewOutside(nil))
-	return s
+	return (*future.Context)(&task.NewOutside(task.Services{}).Public)
 }
 
 // Poll polls the future once, with no limit on its budget. A panic in the future
@@ -53,8 +44,8 @@ func (t *Task[T]) PollBudget(budget int) (v T, ready bool) {
 		panic("futuretest: Poll after the future was ready or dropped")
 	}
 	t.woken.Store(false)
-	task.Of(&t.cx).Budget = budget
-	thread.Unlocked(func() { v, ready = t.future.Poll(&t.cx).Get() })
+	t.cx.Budget = budget
+	thread.Unlocked(func() { v, ready = t.future.Poll((*future.Context)(&t.cx.Public)).Get() })
 	if ready {
 		t.future = nil
 	}
@@ -68,7 +59,7 @@ func (t *Task[T]) Woken() bool { return t.woken.Load() }
 // Advance moves the task's clock forward by d, and fires the timers that are then
 // due. Deadlines round up to a whole millisecond.
 func (t *Task[T]) Advance(d time.Duration) {
-	c := t.host.clock
+	c := t.cx.Clock
 	c.Advance(d)
 	for due := c.Expire(nil); len(due) > 0; due = c.Expire(nil) {
 		for _, waiting := range due {

@@ -70,7 +70,7 @@ func resolveNow(network, address string) (netip.AddrPort, error) {
 }
 
 func bindTo(s future.Scope, network string, sa unix.Sockaddr) (source *reactor.Source, bound unix.Sockaddr, err error) {
-	r, err := reactor.Of(task.Of(s))
+	r, err := task.Of(s).IO()
 	if err != nil {
 		return nil, nil, err
 	}

@@ -101,7 +101,7 @@ func (r *Read) Poll(cx *future.Context) future.Poll[future.Result[int]] {
 	}
 	buf := r.buf[:min(len(r.buf), maxTransfer)]
 	var n int
-	done, err := r.op.Poll(task.Of(cx), func(fd int) (short bool, err error) {
+	done, err := r.op.Poll(task.Of(cx).Base(), func(fd int) (short bool, err error) {
 		n, err = sysRead(fd, buf)
 		return r.conn.short(n, len(buf)), err
 	})
@@ -139,7 +139,7 @@ func (w *Write) Poll(cx *future.Context) future.Poll[future.Result[int]] {
 		return w.conn.pollEmpty(cx, "write")
 	}
 	for {
-		done, err := w.op.Poll(task.Of(cx), w.attempt)
+		done, err := w.op.Poll(task.Of(cx).Base(), w.attempt)
 		if !done {
 			return future.Pending[future.Result[int]]()
 		}

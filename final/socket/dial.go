@@ -8,7 +8,6 @@ import (
 	"golang.org/x/sys/unix"
 
 	"github.com/edo/edo/final/future"
-	"github.com/edo/edo/final/internal/reactor"
 	"github.com/edo/edo/final/internal/task"
 )
 
@@ -54,7 +53,7 @@ func candidates(co *future.Co, network, address string) ([]unix.Sockaddr, error)
 // connect starts a connection, which is made or refused by the time the socket
 // can be written.
 func connect(co *future.Co, p protocol, sa unix.Sockaddr) (*Conn, error) {
-	r, err := reactor.Of(task.Of(co))
+	r, err := task.Of(co).IO()
 	if err != nil {
 		return nil, err
 	}
@@ -73,7 +72,7 @@ func connect(co *future.Co, p protocol, sa unix.Sockaddr) (*Conn, error) {
 
 	op := source.Writing()
 	connected := future.Func[error](func(cx *future.Context) future.Poll[error] {
-		if done, err := op.Poll(task.Of(cx), connectResult); done {
+		if done, err := op.Poll(task.Of(cx).Base(), connectResult); done {
 			return future.Ready(err)
 		}
 		return future.Pending[error]()

@@ -87,7 +87,7 @@ func (a *Accept) Poll(cx *future.Context) future.Poll[future.Result[*Conn]] {
 		fd   int
 		peer unix.Sockaddr
 	)
-	done, err := a.op.Poll(in, func(listener int) (_ bool, err error) {
+	done, err := a.op.Poll(in.Base(), func(listener int) (_ bool, err error) {
 		if fd, peer, err = sysAccept(listener); errors.Is(err, unix.ECONNABORTED) {
 			err = unix.EINTR // that client gave up in the queue: try the next
 		}
@@ -100,8 +100,8 @@ func (a *Accept) Poll(cx *future.Context) future.Poll[future.Result[*Conn]] {
 	if err == nil {
 		conn, err = l.adopt(fd, peer)
 	}
-	if err != nil && !errors.Is(err, net.ErrClosed) && clock.Exists(in) {
-		l.resumeAt.Store(int64(clock.Of(in).Now().Add(acceptPause)))
+	if err != nil && !errors.Is(err, net.ErrClosed) && in.Clock != nil {
+		l.resumeAt.Store(int64(in.Clock.Now().Add(acceptPause)))
 	}
 	return future.Ready(future.Result[*Conn]{Value: conn, Err: l.opError("accept", err)})
 }
@@ -109,12 +109,12 @@ func (a *Accept) Poll(cx *future.Context) future.Poll[future.Result[*Conn]] {
 // resting reports whether the listener is in a pause. If so, the task will be woken.
 func (a *Accept) resting(cx *task.Context) bool {
 	resumeAt := a.listener.resumeAt.Load()
-	if resumeAt == 0 || !clock.Exists(cx) {
+	if resumeAt == 0 || cx.Clock == nil {
 		return false
 	}
 	a.pause.Stop()
 	a.pause = clock.Until(clock.Instant(resumeAt))
-	return !a.pause.Poll(cx)
+	return !a.pause.Poll(cx.Clock, cx.Base())
 }
 
 // Drop stops waiting.

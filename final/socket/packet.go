@@ -77,7 +77,7 @@ type ReadFrom struct {
 // Poll implements [future.Future].
 func (r *ReadFrom) Poll(cx *future.Context) future.Poll[future.Result[Packet]] {
 	var packet Packet
-	done, err := r.op.Poll(task.Of(cx), func(fd int) (bool, error) {
+	done, err := r.op.Poll(task.Of(cx).Base(), func(fd int) (bool, error) {
 		n, _, flags, from, err := unix.Recvmsg(fd, r.buf, nil, 0)
 		if err == nil {
 			packet = Packet{Data: r.buf[:n], From: addrPort(from), Truncated: flags&unix.MSG_TRUNC != 0}
@@ -111,7 +111,7 @@ type WriteTo struct {
 
 // Poll implements [future.Future].
 func (w *WriteTo) Poll(cx *future.Context) future.Poll[future.Result[int]] {
-	switch done, err := w.op.Poll(task.Of(cx), w.attempt); {
+	switch done, err := w.op.Poll(task.Of(cx).Base(), w.attempt); {
 	case !done:
 		return future.Pending[future.Result[int]]()
 	case err != nil:

@@ -16,7 +16,6 @@ import (
 
 	"github.com/edo/edo/final"
 	"github.com/edo/edo/final/future"
-	"github.com/edo/edo/final/internal/reactor"
 	"github.com/edo/edo/final/internal/runtimetest"
 	"github.com/edo/edo/final/internal/task"
 	"github.com/edo/edo/final/socket"
@@ -203,7 +202,7 @@ func TestTCPErrorsNameTheirCauseAndLeakNothing(t *testing.T) {
 		l.Close()
 		assert.ErrorIs(t, future.Await(co, socket.Dial("tcp", addr)).Err, syscall.ECONNREFUSED)
 
-		r, err := reactor.Of(task.Of(co))
+		r, err := task.Of(co).IO()
 		require.NoError(t, err)
 		assert.Zero(t, r.Len())
 	})
@@ -245,7 +244,7 @@ func TestSocketServesTasksOfAnotherRuntime(t *testing.T) {
 
 func TestDroppedDialClosesTheHalfMadeConnection(t *testing.T) {
 	inTask(t, func(t *testing.T, co *future.Co) {
-		r, err := reactor.Of(task.Of(co))
+		r, err := task.Of(co).IO()
 		require.NoError(t, err)
 		dial := socket.Dial("tcp", listenTCP(t, co).Addr().String())
 		// Loopback connects at once. With no budget, the dial cannot find that out.

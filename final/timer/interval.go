@@ -53,11 +53,11 @@ type tick Interval
 
 func (t *tick) Poll(cx *future.Context) future.Poll[time.Time] {
 	in := task.Of(cx)
-	due := t.alarm.Start(in)
+	due := t.alarm.Start(in.Clock, in.Base())
 	if !pollCharged(cx, &t.alarm) {
 		return future.Pending[time.Time]()
 	}
-	c := clock.Of(in)
+	c := in.Clock.Must()
 	t.alarm.ResetAt(t.following(due, c.Now()))
 	return future.Ready(c.Time(due))
 }

@@ -16,7 +16,7 @@ import (
 // Now returns the time by the runtime's clock. That is the real time, unless
 // Config.PausedClock is set.
 func Now(s future.Scope) time.Time {
-	c := clock.Of(task.Of(s))
+	c := task.Of(s).Clock.Must()
 	return c.Time(c.Now())
 }
 
@@ -34,7 +34,8 @@ type Timer struct{ alarm clock.Alarm }
 
 // Poll implements [future.Future].
 func (t *Timer) Poll(cx *future.Context) future.Poll[struct{}] {
-	t.alarm.Start(task.Of(cx))
+	in := task.Of(cx)
+	t.alarm.Start(in.Clock, in.Base())
 	if !pollCharged(cx, &t.alarm) {
 		return future.Pending[struct{}]()
 	}
@@ -55,7 +56,8 @@ func pollCharged(cx *future.Context, alarm *clock.Alarm) (due bool) {
 	if !cx.Charge() {
 		return false
 	}
-	if due = alarm.Poll(task.Of(cx)); !due {
+	in := task.Of(cx)
+	if due = alarm.Poll(in.Clock, in.Base()); !due {
 		cx.Refund()
 	}
 	return due

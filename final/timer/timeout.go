@@ -27,7 +27,7 @@ type Limit[T any] struct {
 // Poll implements [future.Future].
 func (l *Limit[T]) Poll(cx *future.Context) future.Poll[future.Result[T]] {
 	in := task.Of(cx)
-	l.alarm.Start(in)
+	l.alarm.Start(in.Clock, in.Base())
 	hadBudget := in.Budget > 0
 	if v, ready := l.inner.Poll(cx).Get(); ready {
 		l.inner = nil
@@ -41,7 +41,7 @@ func (l *Limit[T]) Poll(cx *future.Context) future.Poll[future.Result[T]] {
 	// The alarm does not ask for budget. If it did, an inner future that spends it all
 	// would never time out. Expiring still costs a unit, so that a loop of timeouts
 	// yields.
-	if !l.alarm.Poll(in) {
+	if !l.alarm.Poll(in.Clock, in.Base()) {
 		return future.Pending[future.Result[T]]()
 	}
 	in.Budget = max(in.Budget-1, 0)

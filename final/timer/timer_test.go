@@ -15,7 +15,6 @@ import (
 	"github.com/edo/edo/final"
 	"github.com/edo/edo/final/future"
 	"github.com/edo/edo/final/futuretest"
-	"github.com/edo/edo/final/internal/clock"
 	"github.com/edo/edo/final/internal/runtimetest"
 	"github.com/edo/edo/final/internal/task"
 	"github.com/edo/edo/final/socket"
@@ -196,7 +195,7 @@ func TestTryTimeoutHasOneError(t *testing.T) {
 		assert.Equal(t, future.Result[int]{Value: 7, Err: io.EOF}, future.Await(co, timer.TryTimeout(time.Second, after(ms, io.EOF))))
 		assert.Equal(t, context.DeadlineExceeded, future.Await(co, timer.TryTimeout(time.Second, after(time.Hour, nil))).Err)
 		future.Await(co, future.Select(timer.TryTimeout(time.Hour, after(time.Hour, nil)), future.Yield()))
-		assert.Zero(t, clock.Of(task.Of(co)).Len(), "timers left behind")
+		assert.Zero(t, task.Of(co).Clock.Len(), "timers left behind")
 	})
 }
 
@@ -231,7 +230,7 @@ func TestIntervalKeepsADroppedTickAndResets(t *testing.T) {
 		interval := timer.NewInterval(100*ms, timer.Burst)
 		future.Await(co, interval.Tick())
 		require.Error(t, future.Await(co, timer.Timeout(30*ms, interval.Tick())).Err)
-		assert.Zero(t, clock.Of(task.Of(co)).Len())
+		assert.Zero(t, task.Of(co).Clock.Len())
 		assert.Equal(t, 70*ms, took(co, interval.Tick()))
 
 		future.Await(co, timer.Sleep(30*ms))

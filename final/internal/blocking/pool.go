@@ -1,4 +1,4 @@
-// Package blocking runs the jobs that would hold up a worker.
+// Package blocking runs the jobs that would block a worker.
 package blocking
 
 import (
@@ -8,6 +8,7 @@ import (
 
 	"github.com/edo/edo/final/internal/task"
 	"github.com/edo/edo/final/internal/thread"
+	"github.com/edo/edo/final/internal/wake"
 )
 
 // Options configure a Pool.
@@ -38,7 +39,7 @@ type Pool struct {
 func New(opts Options) *Pool { return &Pool{opts: opts} }
 
 // Schedule hands job to an idle thread, or to a new one, or to the queue.
-func (p *Pool) Schedule(job *task.Task, _ *task.Context) {
+func (p *Pool) Schedule(job *task.Task, _ *wake.Context) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	p.jobs++
@@ -106,8 +107,8 @@ func (p *Pool) next(inbox chan *task.Task) *task.Task {
 	return <-inbox // a job came just as the time ran out
 }
 
-// exit gives up a thread's place, to a job that was queued if there is one: the
-// thread may be leaving because of a runtime.Goexit.
+// exit ends a thread. It starts another if a job is queued, since the thread may be
+// leaving because of a runtime.Goexit.
 func (p *Pool) exit() {
 	p.mu.Lock()
 	defer p.mu.Unlock()
@@ -134,9 +135,9 @@ func (p *Pool) Threads() int {
 	return p.threads
 }
 
-// Close sends the idle threads home. The jobs' list must be closed, so that the
-// queued ones are canceled. They get a thread over the limit for that, and their
-// handles need not wait for jobs that may never end.
+// Close ends the idle threads. The jobs' list must be closed, so that the queued jobs
+// are canceled. They get one extra thread for that, above the limit, so their handles
+// need not wait for jobs that may never end.
 func (p *Pool) Close() {
 	p.mu.Lock()
 	defer p.mu.Unlock()

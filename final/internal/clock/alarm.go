@@ -4,76 +4,78 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/edo/edo/final/internal/task"
+	"github.com/edo/edo/final/internal/observe"
+	"github.com/edo/edo/final/internal/wake"
 	"github.com/edo/edo/final/internal/wheel"
 )
 
-// An entry holds the task to wake for just as long as it is in the wheel. Both
-// change together under shard.mu; a poll reads the task without the lock.
-type entry = wheel.Entry[atomic.Pointer[task.Task]]
+// An entry holds the waker while it is in the wheel, and then holds fired. It holds
+// nil when the alarm is not set. The value and the wheel change together under
+// shard.mu; a poll reads the value without the lock.
+type entry = wheel.Entry[atomic.Pointer[wake.Waker]]
+
+var fired = new(wake.Waker)
 
 // An Alarm is one deadline, embedded in the future that waits for it. It may be
 // copied until its first Poll. Its methods are for that future's owner alone.
 type Alarm struct {
 	entry entry
 	shard *shard // nil before the first poll
-	when  int64  // a time.Duration while relative, and then an Instant
-	phase phase
+	when  when
 }
 
-type phase uint8
+// A when is a delay that has not started, or a deadline. Neither can be negative,
+// so the sign says which it is, and every sleeping task saves a word.
+type when int64
 
-const (
-	relative phase = iota // the delay has yet to start
-	absolute              // the deadline is known, but not to the wheel
-	armed                 // in the wheel, or fired
-)
+func delay(d time.Duration) when { return when(max(d, 0)) }
+func at(deadline Instant) when   { return when(^deadline) }
+func (w when) isDelay() bool     { return w >= 0 }
+func (w when) deadline() Instant { return Instant(^w) }
 
 // After returns an alarm whose delay starts at its first Start or Poll.
-func After(d time.Duration) Alarm { return Alarm{when: int64(d)} }
+func After(d time.Duration) Alarm { return Alarm{when: delay(d)} }
 
 // Until returns an alarm for a fixed deadline.
-func Until(deadline Instant) Alarm { return Alarm{when: int64(deadline), phase: absolute} }
+func Until(deadline Instant) Alarm { return Alarm{when: at(deadline)} }
 
-// Start fixes the deadline, if it is still a delay, and returns it.
-func (a *Alarm) Start(cx *task.Context) Instant {
-	if a.phase == relative {
-		a.shard = shardOf(cx)
-		a.when, a.phase = int64(a.shard.clock.Now().Add(time.Duration(a.when))), absolute
+// Start fixes the deadline by c, if it is still a delay, and returns it.
+func (a *Alarm) Start(c *Clock, cx *wake.Context) Instant {
+	if a.when.isDelay() {
+		a.shard = c.shardOf(cx)
+		a.when = at(c.Now().Add(time.Duration(a.when)))
 	}
-	return Instant(a.when)
+	return a.when.deadline()
 }
 
-// Poll reports whether the deadline has passed. If not, cx.Task will be woken
-// when it has. Poll does not charge the budget.
-func (a *Alarm) Poll(cx *task.Context) (due bool) {
-	if a.phase == armed {
-		switch a.entry.Value.Load() {
-		case nil:
-			return true
-		case cx.Task:
-			cx.Waits |= task.OnTimer
-			return false
-		}
+// Poll reports whether the deadline has passed. If not, c will wake cx.Waker when
+// it has. Poll does not charge the budget.
+func (a *Alarm) Poll(c *Clock, cx *wake.Context) (due bool) {
+	switch a.entry.Value.Load() {
+	case nil:
+	case fired:
+		return true
+	case cx.Waker:
+		cx.Waits |= observe.OnTimer
+		return false
+	default:
 		a.Stop() // it has moved to another task, and perhaps another runtime
 	}
-	deadline := a.Start(cx)
-	a.shard = shardOf(cx)
-	if deadline <= a.shard.clock.Now() {
+	deadline := a.Start(c, cx)
+	a.shard = c.shardOf(cx)
+	if deadline <= c.Now() {
 		return true
 	}
-	a.phase = armed
-	a.shard.insert(&a.entry, deadline, cx.Task)
-	cx.Waits |= task.OnTimer
+	a.shard.insert(&a.entry, deadline, cx.Waker)
+	cx.Waits |= observe.OnTimer
 	return false
 }
 
-// Stop takes the alarm out of the wheel, and returns the task that was waiting.
-func (a *Alarm) Stop() (waiting *task.Task) {
-	if a.phase != armed {
+// Stop takes the alarm out of the wheel, and returns the waker that was waiting.
+func (a *Alarm) Stop() (waiting *wake.Waker) {
+	if a.entry.Value.Load() == nil {
 		return nil
 	}
-	a.phase = absolute
 	return a.shard.remove(&a.entry)
 }
 
@@ -81,7 +83,7 @@ func (a *Alarm) Stop() (waiting *task.Task) {
 // to come.
 func (a *Alarm) Reset(d time.Duration) {
 	if a.shard == nil {
-		a.when, a.phase = int64(d), relative
+		a.when = delay(d)
 		return
 	}
 	a.ResetAt(a.shard.clock.Now().Add(d))
@@ -90,9 +92,8 @@ func (a *Alarm) Reset(d time.Duration) {
 // ResetAt moves the deadline. A task that is waiting waits for the new one.
 func (a *Alarm) ResetAt(deadline Instant) {
 	waiting := a.Stop()
-	a.when, a.phase = int64(deadline), absolute
+	a.when = at(deadline)
 	if waiting != nil {
-		a.phase = armed
 		a.shard.insert(&a.entry, deadline, waiting)
 	}
 }

@@ -6,12 +6,9 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/edo/edo/final/internal/task"
+	"github.com/edo/edo/final/internal/wake"
 	"github.com/edo/edo/final/internal/wheel"
 )
-
-// Forever is the timeout of a wait with no deadline.
-const Forever time.Duration = -1
 
 const (
 	batch     = 1024 // the most timers that one call of Expire fires from one shard
@@ -37,20 +34,17 @@ func New(workers int, paused bool, interrupt func()) *Clock {
 	return c
 }
 
-// Of returns the clock of the runtime behind cx. It panics if there is none.
-func Of(cx *task.Context) *Clock {
-	if rt, ok := cx.Runtime.(interface{ Clock() *Clock }); ok && rt.Clock() != nil {
-		return rt.Clock()
+// Must returns c. It panics if c is nil, which means that the runtime has no clock.
+func (c *Clock) Must() *Clock {
+	if c == nil {
+		panic("timer: this runtime has no timers (Config.DisableTime)")
 	}
-	panic("timer: this runtime has no timers (Config.DisableTime)")
+	return c
 }
 
-func shardOf(cx *task.Context) *shard {
-	c := Of(cx)
-	return c.shards[cx.Index%len(c.shards)]
-}
+func (c *Clock) shardOf(cx *wake.Context) *shard { return c.Must().shards[cx.Worker%len(c.shards)] }
 
-// Now returns the present.
+// Now returns the current time.
 func (c *Clock) Now() Instant {
 	if c.paused {
 		return Instant(c.pausedAt.Load())
@@ -67,7 +61,7 @@ func (c *Clock) Time(i Instant) time.Time {
 	return now.Add(time.Duration(i) - now.Sub(origin))
 }
 
-// Advance moves a paused clock on. Timers fire at the next Expire.
+// Advance moves a paused clock forward. Timers fire at the next Expire.
 func (c *Clock) Advance(d time.Duration) { c.pausedAt.Store(int64(c.Now().Add(d))) }
 
 // Len returns the number of timers that are waiting.
@@ -87,14 +81,14 @@ func (c *Clock) Timeout() time.Duration {
 		next = s.next(next)
 	}
 	if next == wheel.MaxTick {
-		return Forever
+		return wake.Forever
 	}
 	return time.Duration(max(Instant(next)*tick-c.Now(), 0))
 }
 
-// Expire fires timers that are due, and appends their tasks to woken for the
-// caller to wake. If it leaves some for next time, Timeout is zero.
-func (c *Clock) Expire(woken []*task.Task) []*task.Task {
+// Expire fires timers that are due, and appends their wakers to woken for the
+// caller to call. If it leaves some for next time, Timeout is zero.
+func (c *Clock) Expire(woken []*wake.Waker) []*wake.Waker {
 	now := c.Now().floor()
 	for _, s := range c.shards {
 		woken = s.expire(now, woken)

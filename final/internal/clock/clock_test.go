@@ -6,12 +6,8 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"github.com/edo/edo/final/internal/task"
+	"github.com/edo/edo/final/internal/wake"
 )
-
-type host struct{ clock *Clock }
-
-func (h host) Clock() *Clock { return h.clock }
 
 func TestDriverHearsOfTheEarliestTimerOfAnyWorker(t *testing.T) {
 	const workers = maxShards + 2
@@ -19,13 +15,13 @@ func TestDriverHearsOfTheEarliestTimerOfAnyWorker(t *testing.T) {
 		interrupts := 0
 		c := New(workers, true, func() { interrupts++ })
 		c.pausedAt.Store(0)
-		set := func(worker int, d time.Duration) *task.Task {
-			cx := &task.Context{Runtime: host{c}, Index: worker, Task: new(task.Task)}
-			require.False(t, new(After(d)).Poll(cx))
-			return cx.Task
+		set := func(worker int, d time.Duration) *wake.Waker {
+			cx := &wake.Context{Worker: worker, Waker: new(wake.Waker)}
+			require.False(t, new(After(d)).Poll(c, cx))
+			return cx.Waker
 		}
 
-		require.Equal(t, Forever, c.Timeout())
+		require.Equal(t, wake.Forever, c.Timeout())
 		far := set(pair/workers, 50*time.Millisecond)
 		require.Equal(t, 1, interrupts)
 		require.Equal(t, 50*time.Millisecond, c.Timeout())
@@ -33,7 +29,7 @@ func TestDriverHearsOfTheEarliestTimerOfAnyWorker(t *testing.T) {
 		require.Equal(t, 2, interrupts)
 		require.Equal(t, 5*time.Millisecond, c.Timeout())
 
-		for _, due := range []*task.Task{near, far} {
+		for _, due := range []*wake.Waker{near, far} {
 			c.Advance(c.Timeout())
 			woken := c.Expire(nil)
 			require.Len(t, woken, 1)

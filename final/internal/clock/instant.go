@@ -5,11 +5,11 @@ import (
 	"time"
 )
 
-// An Instant is a point in time, in a third of the room of a time.Time: the
+// An Instant is a point in time, in a third of the size of a time.Time: the
 // nanoseconds since the process began, on the monotonic clock.
 type Instant int64
 
-// Never is the last Instant, some 292 years on.
+// Never is the last Instant, about 292 years later.
 const Never Instant = math.MaxInt64
 
 // tick is the resolution of every timer.

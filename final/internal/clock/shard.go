@@ -6,17 +6,17 @@ import (
 
 	"golang.org/x/sys/cpu"
 
-	"github.com/edo/edo/final/internal/task"
+	"github.com/edo/edo/final/internal/wake"
 	"github.com/edo/edo/final/internal/wheel"
 )
 
 // A shard holds the timers that one worker set. Most timers are canceled soon and
-// by the same worker, so its lock is seldom fought for.
+// by the same worker, so workers seldom compete for its lock.
 type shard struct {
 	clock *Clock
 
 	mu     sync.Mutex
-	wheel  wheel.Wheel[atomic.Pointer[task.Task]]
+	wheel  wheel.Wheel[atomic.Pointer[wake.Waker]]
 	wakeAt int64 // the driver's wait ends by this tick; 0 if it is not waiting
 
 	_ cpu.CacheLinePad
@@ -34,7 +34,7 @@ func (s *shard) next(limit int64) int64 {
 	return limit
 }
 
-func (s *shard) expire(now int64, woken []*task.Task) []*task.Task {
+func (s *shard) expire(now int64, woken []*wake.Waker) []*wake.Waker {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.wakeAt = 0
@@ -43,17 +43,17 @@ func (s *shard) expire(now int64, woken []*task.Task) []*task.Task {
 		if e == nil {
 			break
 		}
-		woken = append(woken, e.Value.Swap(nil))
+		woken = append(woken, e.Value.Swap(fired))
 	}
 	return woken
 }
 
-func (s *shard) insert(e *entry, deadline Instant, waker *task.Task) {
-	at := deadline.ceil()
+func (s *shard) insert(e *entry, deadline Instant, waker *wake.Waker) {
+	due := deadline.ceil()
 	s.mu.Lock()
 	e.Value.Store(waker)
-	s.wheel.Insert(e, at)
-	sooner := at < s.wakeAt
+	s.wheel.Insert(e, due)
+	sooner := due < s.wakeAt
 	if sooner {
 		s.wakeAt = 0 // one interrupt is enough
 	}
@@ -63,13 +63,14 @@ func (s *shard) insert(e *entry, deadline Instant, waker *task.Task) {
 	}
 }
 
-// remove returns the task that was waiting for e, or nil if e has fired.
-func (s *shard) remove(e *entry) *task.Task {
+// remove returns the waker that was waiting for e, or nil if e has fired.
+func (s *shard) remove(e *entry) *wake.Waker {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	waker := e.Value.Swap(nil)
-	if waker != nil {
-		s.wheel.Remove(e)
+	if waker == fired {
+		return nil
 	}
+	s.wheel.Remove(e)
 	return waker
 }

@@ -3,6 +3,7 @@
 package coroutine
 
 import (
+	"errors"
 	"iter"
 
 	"github.com/edo/edo/final/internal/thread"
@@ -11,12 +12,25 @@ import (
 // maxSpares bounds the stacks that an idle worker holds on to.
 const maxSpares = 32
 
+var errWrongThread = errors.New("future: a started Async cannot move to or from a pinned worker (Config.PinWorkers)")
+
+// A Home is a locked thread. Package pin has the only kind.
+//
+// Go kills the process if a coroutine is resumed or stopped under any thread
+// lock but the one it was made under. So every coroutine is made either in a
+// Home, which it never leaves, or under no lock at all.
+type Home interface {
+	Keep()        // keeps the task that is being polled on this thread
+	Do(fn func()) // calls fn on this thread: at once if the caller is there, or else soon
+}
+
 // A Body is what a coroutine runs.
 type Body interface{ Run() }
 
 // A Coroutine runs one body after another. A panic or a runtime.Goexit in a body
-// ends it, and carries on in whoever called Resume or Stop.
+// ends it, and carries on in whoever called Resume or Drop.
 type Coroutine struct {
+	home  Home // nil if it was made under no lock
 	body  Body // nil between bodies
 	next  func() (struct{}, bool)
 	stop  func()
@@ -33,8 +47,12 @@ func (c *Coroutine) main(yield func(struct{}) bool) {
 	})
 }
 
-// Resume runs the body until it suspends or returns.
-func (c *Coroutine) Resume() (returned bool) {
+// Resume runs the body until it suspends or returns. The here parameter is the
+// calling worker's spares, and may be nil.
+func (c *Coroutine) Resume(here *Spares) (returned bool) {
+	if home := here.home(); (home != nil || c.home != nil) && home != c.home { // a test for nil is faster
+		panic(errWrongThread)
+	}
 	if _, alive := c.next(); !alive {
 		panic("future: Async polled after it panicked")
 	}
@@ -42,19 +60,40 @@ func (c *Coroutine) Resume() (returned bool) {
 }
 
 // Suspend is for the body. It goes back to the caller of Resume, and reports
-// whether what came next was another Resume, and not Stop.
+// whether what came next was another Resume, and not Drop.
 func (c *Coroutine) Suspend() (resumed bool) { return c.yield(struct{}{}) }
 
-// Stop ends the coroutine. If its body is suspended, Suspend returns false there.
-func (c *Coroutine) Stop() { c.stop() }
+// Drop ends the coroutine. If its body is suspended, Suspend returns false there.
+// It may be called from any goroutine, under any thread lock.
+func (c *Coroutine) Drop() {
+	if c.home == nil {
+		thread.Unlocked(c.stop)
+	} else {
+		c.home.Do(c.stop)
+	}
+}
 
 // Spares holds one worker's coroutines that have no body. A nil *Spares keeps none.
-type Spares struct{ stack []*Coroutine }
+type Spares struct {
+	Home  Home // nil unless the worker is pinned
+	stack []*Coroutine
+}
+
+func (s *Spares) home() Home {
+	if s == nil {
+		return nil
+	}
+	return s.Home
+}
 
 // Get returns a coroutine that will run body when it is resumed.
 func (s *Spares) Get(body Body) *Coroutine {
+	home := s.home()
+	if home != nil {
+		home.Keep()
+	}
 	if s == nil || len(s.stack) == 0 {
-		c := &Coroutine{body: body}
+		c := &Coroutine{home: home, body: body}
 		c.next, c.stop = iter.Pull(c.main)
 		return c
 	}
@@ -68,7 +107,7 @@ func (s *Spares) Get(body Body) *Coroutine {
 // Put takes a coroutine whose body has returned.
 func (s *Spares) Put(c *Coroutine) {
 	if s == nil || len(s.stack) == maxSpares {
-		c.Stop()
+		c.stop()
 	} else {
 		s.stack = append(s.stack, c)
 	}
@@ -77,7 +116,7 @@ func (s *Spares) Put(c *Coroutine) {
 // Close ends the spares, which the collector never would.
 func (s *Spares) Close() {
 	for _, c := range s.stack {
-		c.Stop()
+		c.Drop()
 	}
 	s.stack = nil
 }

@@ -44,15 +44,15 @@ func TestExploreUnparkReachesEitherKindOfSleeper(t *testing.T) {
 		s.OnDeadlock("a worker sleeps on work")
 		for _, name := range []string{"worker 0", "worker 1"} {
 			var work atomic.Bool
-			parker := NewParker(driver)
+			seat := NewSeat(driver)
 			s.Go(name, func() {
 				for !work.Load() {
-					parker.Park(driver.wait)
+					seat.Park(driver.wait)
 				}
 			})
 			defer func() {
 				work.Store(true)
-				parker.Unpark()
+				seat.Unpark()
 			}()
 		}
 	})
@@ -60,7 +60,7 @@ func TestExploreUnparkReachesEitherKindOfSleeper(t *testing.T) {
 
 func TestExploreOneSleeperIsPickedOnce(t *testing.T) {
 	explore.Check(t, explore.Options{Preemptions: 2}, func(s *explore.Scenario) {
-		set, picks := NewSet(2), int32(0)
+		set, picks := NewSleepers(2), int32(0)
 		set.Sleep(0, false)
 		for _, name := range []string{"producer 1", "producer 2"} {
 			s.Go(name, func() {

@@ -1,8 +1,8 @@
 // Package idle puts workers to sleep when there is no work, and wakes them when
 // there is.
 //
-// Waking a worker is dear, so a new task wakes one only if none is searching
-// already. Three rules see to it that no task is then left with every idle worker
+// Waking a worker costs time, so a new task wakes one only if none is searching
+// already. Three rules make sure that no task is then left with every idle worker
 // asleep:
 //
 //  1. A producer queues its task first, and then calls Wake.
@@ -11,7 +11,7 @@
 //  3. The last searcher to find work calls Wake, as there may be more.
 //
 // If the producer's Wake picks nobody, it saw a searcher or it saw no sleeper.
-// Either way some worker has yet to reach rule 2 or 3, and the task is queued by
+// In both cases some worker has not yet reached rule 2 or 3, and the task is queued by
 // the time it does.
 package idle
 
@@ -21,28 +21,28 @@ import (
 	"sync/atomic"
 )
 
-// A Set knows which workers are asleep, and how many are searching for work.
+// Sleepers knows which workers are asleep, and how many are searching for work.
 // Workers are numbered from 0, and begin awake.
-type Set struct {
+type Sleepers struct {
 	workers   int
 	searching atomic.Int32
-	asleep    atomic.Int32 // len(sleepers), for readers without the lock
+	asleep    atomic.Int32 // len(list), for readers without the lock
 
-	mu       sync.Mutex
-	sleepers []int
-	stirred  sync.Cond // a worker woke
+	mu    sync.Mutex
+	list  []int     // the workers that are asleep
+	awoke sync.Cond // a worker woke
 }
 
-// NewSet returns a set for so many workers.
-func NewSet(workers int) *Set {
-	s := &Set{workers: workers, sleepers: make([]int, 0, workers)}
-	s.stirred.L = &s.mu
+// NewSleepers returns the sleepers of a runtime with the given number of workers.
+func NewSleepers(workers int) *Sleepers {
+	s := &Sleepers{workers: workers, list: make([]int, 0, workers)}
+	s.awoke.L = &s.mu
 	return s
 }
 
-// StartSearching reports whether the caller may search. About half of the workers
+// BeginSearch reports whether the caller may search. About half of the workers
 // may at once: more would only contend for the same victims.
-func (s *Set) StartSearching() bool {
+func (s *Sleepers) BeginSearch() bool {
 	if 2*int(s.searching.Load()) >= s.workers {
 		return false
 	}
@@ -50,14 +50,14 @@ func (s *Set) StartSearching() bool {
 	return true
 }
 
-// StopSearching is for a searcher that found work. See rule 3.
-func (s *Set) StopSearching() (wasLast bool) { return s.searching.Add(-1) == 0 }
+// EndSearch is for a searcher that found work. See rule 3.
+func (s *Sleepers) EndSearch() (wasLast bool) { return s.searching.Add(-1) == 0 }
 
 // Sleep records that worker is about to park. See rule 2.
-func (s *Set) Sleep(worker int, wasSearching bool) {
+func (s *Sleepers) Sleep(worker int, wasSearching bool) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.sleepers = append(s.sleepers, worker)
+	s.list = append(s.list, worker)
 	s.asleep.Add(1)
 	if wasSearching {
 		s.searching.Add(-1)
@@ -66,46 +66,46 @@ func (s *Set) Sleep(worker int, wasSearching bool) {
 
 // Wake picks a sleeper for the caller to unpark, if one is needed. It counts as
 // searching from now on, so that a burst of tasks wakes one worker and not all.
-func (s *Set) Wake() (worker int, ok bool) {
+func (s *Sleepers) Wake() (worker int, ok bool) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if !s.NeedsSearcher() {
 		return 0, false
 	}
 	s.searching.Add(1)
-	last := len(s.sleepers) - 1
-	worker = s.sleepers[last]
+	last := len(s.list) - 1
+	worker = s.list[last]
 	s.remove(last)
 	return worker, true
 }
 
 // NeedsSearcher reports whether Wake is worth calling. It takes no lock.
-func (s *Set) NeedsSearcher() bool { return s.searching.Load() == 0 && s.asleep.Load() > 0 }
+func (s *Sleepers) NeedsSearcher() bool { return s.searching.Load() == 0 && s.asleep.Load() > 0 }
 
 // Resume records that worker is back from parking, for whatever reason, and
 // reports whether Wake picked it.
-func (s *Set) Resume(worker int) (searching bool) {
+func (s *Sleepers) Resume(worker int) (searching bool) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	i := slices.Index(s.sleepers, worker)
+	i := slices.Index(s.list, worker)
 	if i >= 0 {
 		s.remove(i)
 	}
 	return i < 0
 }
 
-func (s *Set) remove(i int) {
-	s.sleepers = slices.Delete(s.sleepers, i, i+1)
+func (s *Sleepers) remove(i int) {
+	s.list = slices.Delete(s.list, i, i+1)
 	s.asleep.Add(-1)
-	s.stirred.Signal()
+	s.awoke.Signal()
 }
 
 // WaitUntilBusy blocks for as long as every worker is asleep. It is for one
 // goroutine.
-func (s *Set) WaitUntilBusy() {
+func (s *Sleepers) WaitUntilBusy() {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	for len(s.sleepers) == s.workers {
-		s.stirred.Wait()
+	for len(s.list) == s.workers {
+		s.awoke.Wait()
 	}
 }

@@ -8,7 +8,7 @@ import (
 )
 
 func TestBurstOfTasksWakesOneSearcherAtATime(t *testing.T) {
-	s := NewSet(3)
+	s := NewSleepers(3)
 	_, ok := s.Wake()
 	assert.False(t, ok, "nobody is asleep")
 	for worker := range 3 {
@@ -21,7 +21,7 @@ func TestBurstOfTasksWakesOneSearcherAtATime(t *testing.T) {
 	assert.False(t, ok, "one is searching")
 	assert.True(t, s.Resume(first))
 
-	assert.True(t, s.StopSearching())
+	assert.True(t, s.EndSearch())
 	second, ok := s.Wake()
 	assert.True(t, ok)
 	assert.NotEqual(t, first, second)
@@ -33,7 +33,7 @@ func TestBurstOfTasksWakesOneSearcherAtATime(t *testing.T) {
 }
 
 func TestWorkerThatWokeByItselfIsNoLongerASleeper(t *testing.T) {
-	s := NewSet(1)
+	s := NewSleepers(1)
 	s.Sleep(0, false)
 	assert.False(t, s.Resume(0))
 	_, ok := s.Wake()
@@ -41,9 +41,9 @@ func TestWorkerThatWokeByItselfIsNoLongerASleeper(t *testing.T) {
 }
 
 func TestHalfOfTheWorkersMaySearch(t *testing.T) {
-	s := NewSet(4)
-	assert.Equal(t, []bool{true, true, false}, []bool{s.StartSearching(), s.StartSearching(), s.StartSearching()})
-	assert.Equal(t, []bool{false, true}, []bool{s.StopSearching(), s.StopSearching()})
+	s := NewSleepers(4)
+	assert.Equal(t, []bool{true, true, false}, []bool{s.BeginSearch(), s.BeginSearch(), s.BeginSearch()})
+	assert.Equal(t, []bool{false, true}, []bool{s.EndSearch(), s.EndSearch()})
 }
 
 type fakeDriver struct {
@@ -54,7 +54,7 @@ type fakeDriver struct {
 func (d *fakeDriver) Interrupt() { d.interrupts <- struct{}{} }
 
 func TestUnparkBeforeParkIsRememberedOnce(t *testing.T) {
-	p, waits := NewParker(&fakeDriver{}), 0
+	p, waits := NewSeat(&fakeDriver{}), 0
 	p.Unpark()
 	p.Unpark()
 	p.Park(func() { waits++ })
@@ -65,10 +65,10 @@ func TestUnparkBeforeParkIsRememberedOnce(t *testing.T) {
 
 func TestOneParkerTakesTheDriverAndUnparkReachesBoth(t *testing.T) {
 	d := &fakeDriver{interrupts: make(chan struct{}, 1)}
-	holder, other := NewParker(d), NewParker(d)
+	holder, other := NewSeat(d), NewSeat(d)
 	holder.Park(func() {
 		go other.Unpark()
-		other.Park(func() { t.Error("two parkers are in the driver") })
+		other.Park(func() { t.Error("two seats are in the driver") })
 		assert.Empty(t, d.interrupts)
 		holder.Unpark()
 		assert.Len(t, d.interrupts, 1)

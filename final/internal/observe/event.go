@@ -4,8 +4,6 @@ import (
 	"sync"
 	"sync/atomic"
 	"time"
-
-	"github.com/edo/edo/final/internal/task"
 )
 
 // A Kind says what an Event is. docs/tracing.md describes each.
@@ -95,7 +93,7 @@ type Event struct {
 
 	Runtime, Thread int32 // where it happened
 	From, To        Place
-	Waits           task.Waits
+	Waits           Waits
 	Kind            Kind
 	Cause           Cause
 	Outcome         Outcome
@@ -113,7 +111,7 @@ type Label struct {
 }
 
 // A log keeps the first events of all threads, in one order. A hook comes before
-// the step that lets another thread at the task, so causes precede their effects.
+// the step that lets another thread reach the task, so causes come before effects.
 type log struct {
 	room    atomic.Int64 // goes negative, by one for each event that is dropped
 	mu      sync.Mutex

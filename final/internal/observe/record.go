@@ -4,17 +4,13 @@ import (
 	"sync"
 	"time"
 
-	"github.com/edo/edo/final/internal/task"
 	"github.com/edo/edo/final/internal/thread"
 )
 
-// A Record stands between a watched task and its body, and keeps its history.
+// A Record is the history of one task.
 type Record struct {
 	runtime *Runtime
 	label   *Label
-	task    *task.Task
-	body    task.Body
-	waker   *task.Task // what the body is given in place of task
 
 	mu     sync.Mutex // wakers and the console come from other goroutines
 	status Status
@@ -25,20 +21,16 @@ type Record struct {
 // A Namer is a body or a future that can tell the name of its task.
 type Namer interface{ Label() Label }
 
-func (rt *Runtime) spawn(t *task.Task, body task.Body, from *task.Context) *Record {
-	var label Label
-	if namer, ok := body.(Namer); ok {
-		label = namer.Label()
-	}
+// NewRecord reports that a task has been spawned, by the given caller if that is known.
+func (rt *Runtime) NewRecord(label Label, caller *Thread) *Record {
 	site := spawnSite()
 	label.ID, label.Runtime, label.Site = rt.recorder.lastID.Add(1), rt.ID, site.line
 	if label.Name == "" {
 		label.Name = site.function
 	}
 
-	r := &Record{runtime: rt, label: &label, task: t, body: body, since: rt.recorder.log.now()}
-	r.waker = task.RelayTo((*wakerOf)(r))
-	th := rt.at(from)
+	r := &Record{runtime: rt, label: &label, since: rt.recorder.log.now()}
+	th := rt.At(caller)
 	r.status = Status{Label: r.label, Parent: th.latest, State: Queued}
 	th.emit(Event{Kind: Spawn, Task: label.ID, By: th.latest, Label: r.label})
 
@@ -57,7 +49,17 @@ func (r *Record) enter(state State) (spent time.Duration) {
 	return spent
 }
 
-func (r *Record) queued(th *Thread, to Place) {
+// Queued reports that th is about to put the task in a queue. A LIFO slot or a ring is
+// th's own, and a pinned queue is that of the worker called home. The record knows where
+// the task was, and so whether this is a steal, an overflow or another kind of move.
+func (r *Record) Queued(th *Thread, q Queue, home int) {
+	to := Place{Queue: q}
+	switch q {
+	case LIFO, Ring:
+		to.Worker = int16(th.id - 1)
+	case Pinned:
+		to.Worker = int16(home)
+	}
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	from := r.place
@@ -68,31 +70,11 @@ func (r *Record) queued(th *Thread, to Place) {
 	th.emit(Event{Kind: kindOfMove(from, to), Task: r.label.ID, From: from, To: to})
 }
 
-// Poll implements task.Body.
-func (r *Record) Poll(cx *task.Context) (ready bool) {
-	th := r.runtime.at(cx)
-	r.beginPoll(th, cx.Budget)
-	cx.Task, cx.Waits = r.waker, 0
-	outcome := Panicked
-	defer func() {
-		cx.Task = r.task
-		if home, pinned := r.waker.Home(); pinned { // it was meant for the task
-			r.task.Pin(home)
-		}
-		r.endPoll(th, cx, outcome)
-	}()
-	if ready = r.body.Poll(cx); ready {
-		outcome = Ready
-	} else {
-		outcome = Pending
-	}
-	return ready
-}
-
-func (r *Record) beginPoll(th *Thread, budget int) {
+// BeginPoll reports that th is about to poll the task.
+func (r *Record) BeginPoll(th *Thread, budget int) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	th.latest = r.label.ID
+	th.latest, th.polled = r.label.ID, r
 	th.Polling.Store(r.label.ID)
 	if r.place.Queue == LIFO {
 		th.emit(Event{Kind: LIFOHit, Task: r.label.ID})
@@ -104,78 +86,74 @@ func (r *Record) beginPoll(th *Thread, budget int) {
 	r.status.Spans, r.status.woken, r.status.forced = r.status.Spans[:0], false, false
 }
 
-func (r *Record) endPoll(th *Thread, cx *task.Context, outcome Outcome) {
+// EndPoll reports how the poll ended, and how much of the budget is left.
+func (r *Record) EndPoll(th *Thread, outcome Outcome, waits Waits, budget int) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	th.Counts.Busy.Add(int64(r.enter(Idle)))
 	th.Polling.Store(0)
-	r.status.Waits = cx.Waits
+	th.polled = nil
+	r.status.Waits = waits
 	if r.status.forced && outcome == Pending {
 		r.status.ForcedYields++
 		th.emit(Event{Kind: ForcedYield, Task: r.label.ID})
 	}
-	th.emit(Event{Kind: PollEnd, Task: r.label.ID, Outcome: outcome, Waits: cx.Waits, Budget: cx.Budget})
+	th.emit(Event{Kind: PollEnd, Task: r.label.ID, Outcome: outcome, Waits: waits, Budget: budget})
 	if outcome != Pending {
 		r.end(th, outcome)
 	}
 }
 
-// end takes the task off the books. The caller holds mu.
+// end removes the task from the live ones. The caller holds mu.
 func (r *Record) end(th *Thread, outcome Outcome) {
 	r.enter(Ended)
 	th.emit(Event{Kind: Done, Task: r.label.ID, Outcome: outcome, From: r.place})
 	r.runtime.retire(r)
 }
 
-// Drop implements task.Body.
-func (r *Record) Drop(cx *task.Context) {
+// Dropped reports that the task's future is about to be dropped.
+func (r *Record) Dropped(caller *Thread) {
 	r.mu.Lock()
-	if r.status.State != Ended { // as it has, if it panicked
-		th := r.runtime.at(cx)
-		if th.Polling.Load() == 0 && th != r.runtime.outside() { // it was dequeued, not refused at its spawn
-			th.latest = r.label.ID
-		}
-		r.end(th, Canceled)
+	defer r.mu.Unlock()
+	if r.status.State == Ended { // it panicked
+		return
 	}
-	r.mu.Unlock()
-	r.body.Drop(cx)
+	th := r.runtime.At(caller)
+	if th.Polling.Load() == 0 && th != r.runtime.outside() { // it was dequeued, not refused at its spawn
+		th.latest = r.label.ID
+	}
+	r.end(th, Canceled)
 }
 
-// Discard implements task.Body.
-func (r *Record) Discard() { r.body.Discard() }
-
-// wakerOf is the same memory as a Record, as the body of its relay.
-type wakerOf Record
-
-func (w *wakerOf) Poll(from *task.Context) bool {
-	(*Record)(w).woken(from)
-	w.task.Wake(from)
-	return true
+// A Caller is what is known of whoever calls a waker.
+type Caller struct {
+	Thread      *Thread // nil unless it is traced
+	Bare        bool    // it gave no context
+	Foreign     bool    // it is on another runtime
+	OutOfBudget bool
 }
 
-func (*wakerOf) Drop(*task.Context) {}
-func (*wakerOf) Discard()           {}
-
-func (r *Record) woken(from *task.Context) {
+// Woken reports that the task is about to be woken.
+func (r *Record) Woken(by Caller) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	s := &r.status
 	if s.State == Ended {
 		return
 	}
-	th := r.runtime.at(from)
+	th := r.runtime.At(by.Thread)
 	e := Event{Kind: Wake, Task: r.label.ID}
 	switch {
 	case th.latest == r.label.ID && s.State == Running:
 		e.Cause = BySelf
 	case th.latest != 0:
 		e.Cause, e.By = ByTask, th.latest
-	case from == nil && s.State == Running && thread.InTask():
+	case by.Bare && s.State == Running && thread.InTask():
 		e.Cause = BySelf // a bare Wake does not say who calls it, but this is the likely one
 	default:
 		e.Cause = th.finding // which is ByOutside for any thread but a worker
 	}
-	if from != nil && from.Runtime != nil && from.Runtime != r.runtime.Identity {
+	if by.Foreign {
 		e.Cross = true
 		r.runtime.CrossWakes.Add(1)
 	}
@@ -183,7 +161,7 @@ func (r *Record) woken(from *task.Context) {
 
 	s.Wakes++
 	s.woken, s.Cause, s.WokenBy = true, e.Cause, e.By
-	if e.Cause == BySelf && from != nil && from.Budget <= 0 {
+	if e.Cause == BySelf && by.OutOfBudget {
 		s.forced = true
 	} else if e.Cause == BySelf {
 		s.SelfWakes++

@@ -1,10 +1,11 @@
-// Package observe watches a runtime, for package trace.
+// Package observe keeps the history of a runtime, for package trace. It knows no
+// task and no scheduler: they tell it what happens.
 //
-// A watched task has its body and its waker wrapped by a [Record], which so sees
-// every poll and every wake. What is left for the scheduler to report is where it
-// puts a task, when it parks, and what the driver found: see [Thread].
+// Each task has a [Record], which hears of every poll and every wake from
+// task/watched.go. The scheduler reports the rest: where it puts a task, when it
+// parks, and what the driver found. See [Thread].
 //
-// When tracing is off nothing is wrapped, and the scheduler's *Runtime and *Thread
+// When tracing is off there are no records, and the scheduler's *Runtime and *Thread
 // are nil. Each hook is then inlined to one test for nil.
 package observe
 
@@ -13,8 +14,6 @@ import (
 	"sync"
 	"sync/atomic"
 	"time"
-
-	"github.com/edo/edo/final/internal/task"
 )
 
 // A Recorder watches any number of runtimes. The zero Recorder keeps no events.
@@ -34,7 +33,7 @@ func (s *Seal) unseal() *Recorder { return &s.recorder }
 // Of returns the Recorder of a type that embeds a Seal.
 func Of(s interface{ unseal() *Recorder }) *Recorder { return s.unseal() }
 
-// Keep makes room for so many events, in a recorder that is not yet in use.
+// Keep makes room for the given number of events, in a recorder that is not yet in use.
 func (r *Recorder) Keep(events int) { r.log.room.Store(int64(events)) }
 
 // Events returns the events that there was room for, and the number of the rest.
@@ -47,11 +46,10 @@ func (r *Recorder) Runtimes() []*Runtime {
 	return slices.Clone(r.runtimes)
 }
 
-// A Subject is what a runtime tells of itself.
+// A Subject is what a runtime says about itself.
 type Subject struct {
 	Name                      string
 	Workers, RingSize, Budget int
-	Identity                  any           // the Runtime field of its contexts
 	Depths                    func() Depths // safe from any goroutine
 }
 
@@ -104,56 +102,31 @@ func (rt *Runtime) newThread(counts *Counts) *Thread {
 
 func (rt *Runtime) outside() *Thread { return rt.Threads[rt.Workers] }
 
-// Worker makes cx the context of the given worker, and returns that one's observer.
-func (rt *Runtime) Worker(cx *task.Context, id int) *Thread {
+// Worker returns the observer of the given worker, or nil if rt is nil.
+func (rt *Runtime) Worker(id int) *Thread {
 	if rt == nil {
 		return nil
 	}
-	cx.Probe = rt.Threads[id]
 	return rt.Threads[id]
 }
 
-// PoolThread makes cx the context of a new thread of the blocking pool. Those come
-// and go, so they have no counts of their own.
-func (rt *Runtime) PoolThread(cx *task.Context) *task.Context {
-	if rt != nil {
-		cx.Probe = rt.newThread(rt.outside().Counts)
-	}
-	return cx
-}
-
-// At returns the observer for what the owner of cx, which may be nil, does to this
-// runtime.
-func (rt *Runtime) At(cx *task.Context) *Thread {
+// PoolThread returns the observer of a new thread of the blocking pool, or nil if rt
+// is nil. Those threads come and go, so they have no counts of their own.
+func (rt *Runtime) PoolThread() *Thread {
 	if rt == nil {
 		return nil
 	}
-	return rt.at(cx)
+	return rt.newThread(rt.outside().Counts)
 }
 
-func (rt *Runtime) at(cx *task.Context) *Thread {
-	if cx != nil {
-		if th, ok := cx.Probe.(*Thread); ok && th.runtime.recorder == rt.recorder {
-			return th
-		}
+// At returns the observer for what a caller does to this runtime, or nil if rt is nil.
+// The caller's own observer may be nil, or may belong to another recorder.
+func (rt *Runtime) At(caller *Thread) *Thread {
+	switch {
+	case rt == nil:
+		return nil
+	case caller != nil && caller.runtime.recorder == rt.recorder:
+		return caller
 	}
 	return rt.outside()
-}
-
-// Spawn returns the body that t, a new task for the workers, should start on.
-func (rt *Runtime) Spawn(t *task.Task, body task.Body, from *task.Context) task.Body {
-	if rt == nil {
-		return body
-	}
-	return rt.spawn(t, body, from)
-}
-
-// SpawnBlocking is Spawn for a job, which has only one queue to go to.
-func (rt *Runtime) SpawnBlocking(t *task.Task, body task.Body, from *task.Context) task.Body {
-	if rt == nil {
-		return body
-	}
-	r := rt.spawn(t, body, from)
-	r.queued(rt.at(from), Place{Queue: Blocking})
-	return r
 }

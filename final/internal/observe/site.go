@@ -24,7 +24,7 @@ var (
 // spawnSite returns the nearest caller that is outside the runtime's core.
 func spawnSite() site {
 	var stack [3]uintptr
-	runtime.Callers(6, stack[:]) // each frame is dear, so skip those that every spawn has
+	runtime.Callers(6, stack[:]) // each frame costs time, so skip those that every spawn has
 	if known, ok := sites.Load(stack); ok {
 		return known.(site)
 	}

@@ -4,8 +4,6 @@ import (
 	"maps"
 	"slices"
 	"time"
-
-	"github.com/edo/edo/final/internal/task"
 )
 
 // A State is what a task is doing.
@@ -27,8 +25,8 @@ type Status struct {
 	Parent uint64
 	Job    bool // it belongs to the blocking pool
 	State  State
-	Waits  task.Waits // as its last poll left them
-	Spans  []*Label   // those that it is in, outermost first
+	Waits  Waits    // as its last poll left them
+	Spans  []*Label // those that it is in, outermost first
 
 	Polls, Wakes, SelfWakes, ForcedYields uint64
 	Busy, Idle, Scheduled, LongestPoll    time.Duration
@@ -37,7 +35,7 @@ type Status struct {
 	WokenBy uint64
 
 	woken  bool // since its last poll began
-	forced bool // it then woke itself for want of budget
+	forced bool // it then woke itself because it had no budget
 }
 
 // spend adds time in the present state.

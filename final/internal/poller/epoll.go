@@ -52,8 +52,8 @@ func (p *Poller) add(fd int, token Token, events uint32) error {
 	return os.NewSyscallError("epoll_ctl", unix.EpollCtl(p.epoll, unix.EPOLL_CTL_ADD, fd, &event))
 }
 
-// Arm has nothing to do: epoll reports every edge.
-func (p *Poller) Arm(int, Ready) {}
+// Rearm has nothing to do: epoll reports every edge.
+func (p *Poller) Rearm(int, Ready) {}
 
 func (p *Poller) Remove(fd int) {
 	_ = unix.EpollCtl(p.epoll, unix.EPOLL_CTL_DEL, fd, nil) // fails only if fd is not there
@@ -95,7 +95,7 @@ func readyFor(events uint32) (ready Ready) {
 	return ready
 }
 
-// Interrupt adds one to the eventfd. Each write is an edge, so nobody need read it.
+// Interrupt adds one to the eventfd. Each write is an edge, so nobody needs to read it.
 func (p *Poller) Interrupt() {
 	var one [8]byte
 	binary.NativeEndian.PutUint64(one[:], 1)

@@ -15,7 +15,7 @@ import (
 // A Poller calls poll(2), with a pipe to interrupt it.
 //
 // poll reports levels, not edges: a socket with room to write would end every
-// Wait at once. So a descriptor is watched only from Arm until its next event.
+// Wait at once. So a descriptor is watched only from Rearm until its next event.
 type Poller struct {
 	pipe [2]int
 
@@ -59,7 +59,7 @@ func (p *Poller) Add(fd int, token Token) error {
 	return nil
 }
 
-func (p *Poller) Arm(fd int, interest Ready) {
+func (p *Poller) Rearm(fd int, interest Ready) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	if w := p.watches[fd]; w.armed&interest != interest {

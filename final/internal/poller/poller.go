@@ -8,20 +8,22 @@ package poller
 import (
 	"math"
 	"time"
+
+	"github.com/edo/edo/final/internal/wake"
 )
 
 // A backEnd may be used from any goroutine, but Wait from only one at a time, and
-// nothing during or after Close. Events may be spurious.
+// nothing during or after Close. An event may be a false alarm.
 type backEnd interface {
 	// Add begins to watch fd. Its events carry token.
 	Add(fd int, token Token) error
-	// Arm asks for an event when fd, which was found not to be ready, becomes so.
-	Arm(fd int, interest Ready)
+	// Rearm asks for an event when fd, which was found not to be ready, becomes so.
+	Rearm(fd int, interest Ready)
 	// Remove must come before fd is closed. Events for it may still be on their way.
 	Remove(fd int)
-	// Wait blocks until there are events, or Interrupt, or the timeout unless that
-	// is negative. It may return early. The slice is good until the next Wait.
-	// A back end that keeps events in order leaves those beyond room for next time.
+	// Wait blocks until there are events, or Interrupt, or the timeout, which
+	// may be wake.Forever. It may return early. The slice is valid until the next Wait.
+	// A back end that keeps events in order returns at most room, and keeps the rest.
 	Wait(timeout time.Duration, room int) ([]Event, error)
 	// Interrupt ends the present Wait or, if there is none, the next.
 	Interrupt()
@@ -52,7 +54,7 @@ type Event struct {
 
 // milliseconds rounds up. Rounding down would spin through the last millisecond.
 func milliseconds(timeout time.Duration) int {
-	if timeout < 0 {
+	if timeout == wake.Forever {
 		return -1
 	}
 	timeout = min(timeout, math.MaxInt32*time.Millisecond)

@@ -27,13 +27,13 @@ func (g *Global) Push(t *task.Task) {
 	g.len.Add(1)
 }
 
-// Overflow takes half of the caller's full ring and then t, so that the lock is
-// paid for once in many pushes.
-func (g *Global) Overflow(ring *Ring[task.Task], t *task.Task, p *observe.Thread) {
+// Overflow takes half of the caller's full ring and then t, so that many pushes
+// take the lock only once.
+func (g *Global) Overflow(ring *Ring[task.Task], t *task.Task, by *observe.Thread) {
 	g.mu.Lock()
 	defer g.mu.Unlock()
 	push := func(t *task.Task) {
-		p.Queue(t, observe.Global)
+		t.Report(by, observe.Global)
 		g.tasks.Push(t)
 	}
 	moved := ring.StealHalf(len(ring.slots), push)
@@ -46,7 +46,7 @@ func (g *Global) Pop() *task.Task { return g.Refill(nil, 0, nil) }
 
 // Refill is Pop, but also moves up to extra more tasks to the caller's ring,
 // which must have room for them.
-func (g *Global) Refill(ring *Ring[task.Task], extra int, p *observe.Thread) *task.Task {
+func (g *Global) Refill(ring *Ring[task.Task], extra int, by *observe.Thread) *task.Task {
 	if g.Len() == 0 {
 		return nil
 	}
@@ -56,7 +56,7 @@ func (g *Global) Refill(ring *Ring[task.Task], extra int, p *observe.Thread) *ta
 	first := g.tasks.Pop()
 	for range n - 1 {
 		t := g.tasks.Pop()
-		p.Queue(t, observe.Ring)
+		t.Report(by, observe.Ring)
 		ring.Push(t)
 	}
 	g.len.Add(int64(-n))

@@ -11,7 +11,7 @@ import (
 // A Ring is a worker's local run queue: fixed in size, first in first out, and
 // free of locks. Only its owner pushes and pops. Any other worker may steal.
 //
-// Three counters run round it, and wrap: stolen <= head <= tail.
+// Three counters move around it, and wrap: stolen <= head <= tail.
 //
 //	[stolen, head)  claimed by a thief, who is still copying them out
 //	[head, tail)    queued
@@ -23,7 +23,7 @@ type Ring[T any] struct {
 	tail  atomic.Uint32 // written only by the owner
 	slots []*T
 
-	_ cpu.CacheLinePad // or the next worker's ring would share the line
+	_ cpu.CacheLinePad // or the next worker's ring would share the cache line
 }
 
 // NewRing returns an empty ring. Capacity must be a power of two, at least 2.

@@ -3,6 +3,7 @@
 package reactor
 
 import (
+	"math"
 	"sync"
 	"sync/atomic"
 	"testing"
@@ -11,7 +12,7 @@ import (
 	"golang.org/x/sys/unix"
 
 	"github.com/edo/edo/final/internal/poller"
-	"github.com/edo/edo/final/internal/task"
+	"github.com/edo/edo/final/internal/wake"
 	"github.com/edo/edo/internal/kit/explore"
 )
 
@@ -56,7 +57,7 @@ func TestExploreReaderGetsEveryByte(t *testing.T) {
 		for got < total {
 			var woken sync.WaitGroup
 			woken.Add(1)
-			cx := &task.Context{Budget: task.Unlimited, Task: task.NewRelay(func(*task.Context) { woken.Done() })}
+			cx := &wake.Context{Budget: math.MaxInt, Waker: wake.NewRelay(func(*wake.Context) { woken.Done() })}
 			done, _ := op.Poll(cx, func(int) (short bool, err error) {
 				n := unread.Swap(0)
 				if got += n; n == 0 {

@@ -5,15 +5,16 @@ import (
 
 	"golang.org/x/sys/unix"
 
+	"github.com/edo/edo/final/internal/observe"
 	"github.com/edo/edo/final/internal/poller"
-	"github.com/edo/edo/final/internal/task"
+	"github.com/edo/edo/final/internal/wake"
 )
 
 // An Op is one operation's wait for a Source, embedded in that operation's future.
 // It may be copied until its first Poll.
 type Op struct {
 	source   *Source
-	waker    *task.Task // guarded by source.mu; set while among its waiters
+	waker    *wake.Waker // guarded by source.mu; set while among its waiters
 	interest poller.Ready
 	waited   bool // it may be among the waiters
 }
@@ -30,9 +31,9 @@ func (s *Source) Writing() Op { return Op{source: s, interest: poller.Write} }
 type Attempt func(fd int) (short bool, err error)
 
 // Poll is the loop behind all I/O: try, and if that would block, wait and retry.
-// When done is false, cx.Task will be woken. Poll charges the budget when done is
+// When done is false, cx.Waker will be woken. Poll charges the budget when done is
 // true, and the Op may then be polled again for another call.
-func (op *Op) Poll(cx *task.Context, attempt Attempt) (done bool, err error) {
+func (op *Op) Poll(cx *wake.Context, attempt Attempt) (done bool, err error) {
 	if !cx.Charge() {
 		return false, nil
 	}
@@ -40,7 +41,7 @@ func (op *Op) Poll(cx *task.Context, attempt Attempt) (done bool, err error) {
 	for {
 		seen := s.readiness.Load()
 		if !seen.Has(op.interest) {
-			if op.wait(cx.Task) {
+			if op.wait(cx.Waker) {
 				cx.Wait(op.waits())
 				return false, nil
 			}
@@ -67,21 +68,21 @@ func (op *Op) Poll(cx *task.Context, attempt Attempt) (done bool, err error) {
 	}
 }
 
-func (op *Op) waits() task.Waits {
+func (op *Op) waits() observe.Waits {
 	if op.interest == poller.Read {
-		return task.OnRead
+		return observe.OnRead
 	}
-	return task.OnWrite
+	return observe.OnWrite
 }
 
-func (op *Op) wait(waker *task.Task) bool {
+func (op *Op) wait(waker *wake.Waker) bool {
 	s := op.source
 	if !s.enqueue(op, waker) {
 		return false
 	}
 	op.waited = true
 	_ = s.Control(func(fd int) error { // if s is closed, Close wakes us
-		s.reactor.poller.Arm(fd, op.interest)
+		s.reactor.poller.Rearm(fd, op.interest)
 		return nil
 	})
 	return true

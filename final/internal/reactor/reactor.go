@@ -2,7 +2,6 @@
 package reactor
 
 import (
-	"errors"
 	"fmt"
 	"net"
 	"sync"
@@ -11,13 +10,10 @@ import (
 	"golang.org/x/sys/unix"
 
 	"github.com/edo/edo/final/internal/poller"
-	"github.com/edo/edo/final/internal/task"
+	"github.com/edo/edo/final/internal/wake"
 )
 
-var (
-	errNoReactor = errors.New("this runtime has no I/O driver (Config.DisableIO)")
-	errClosed    = fmt.Errorf("runtime is closed: %w", net.ErrClosed)
-)
+var errClosed = fmt.Errorf("runtime is closed: %w", net.ErrClosed)
 
 // A Reactor holds a runtime's open descriptors.
 type Reactor struct {
@@ -31,7 +27,7 @@ type Reactor struct {
 }
 
 // A record's generation rises each time it is freed, so a late event for its last
-// tenant is not taken for the next one's.
+// source is not mistaken for an event of the next one.
 type record struct {
 	source     *Source
 	generation int32
@@ -44,20 +40,12 @@ func New() (*Reactor, error) {
 		return nil, err
 	}
 	// Go opens a poller of its own at the process's first timer, and aborts if it
-	// cannot. Have it do so now, before our sockets can take the last descriptor.
+	// cannot. Make it do so now, before our sockets can take the last descriptor.
 	time.AfterFunc(time.Hour, func() {}).Stop()
 	return &Reactor{poller: p}, nil
 }
 
-// Of returns the reactor of the runtime behind cx.
-func Of(cx *task.Context) (*Reactor, error) {
-	if rt, ok := cx.Runtime.(interface{ Reactor() *Reactor }); ok && rt.Reactor() != nil {
-		return rt.Reactor(), nil
-	}
-	return nil, errNoReactor
-}
-
-// Register takes over fd, which must be non-blocking. If it fails, it closes fd.
+// Register takes ownership of fd, which must be non-blocking. If it fails, it closes fd.
 func (r *Reactor) Register(fd int) (*Source, error) { return r.RegisterWith(fd, func() {}) }
 
 // RegisterWith is Register with a cleanup, which runs just before fd is closed.
@@ -106,10 +94,10 @@ func (r *Reactor) Len() int {
 	return len(r.records) - len(r.free)
 }
 
-// Turn waits for events, for at most timeout unless that is negative, and appends
-// the tasks that were waiting for them to woken, for the caller to wake. Room,
-// at least 1, is how many it would like at most. Turn is for one goroutine at a time.
-func (r *Reactor) Turn(timeout time.Duration, room int, woken []*task.Task) []*task.Task {
+// Turn waits for events, for at most timeout, and appends the wakers that were waiting
+// for them to woken, for the caller to call. The room parameter, which is at least 1,
+// is the most events that the caller would like. Turn is for one goroutine at a time.
+func (r *Reactor) Turn(timeout time.Duration, room int, woken []*wake.Waker) []*wake.Waker {
 	r.heard = 0
 	if timeout == 0 && r.Len() == 0 {
 		return woken

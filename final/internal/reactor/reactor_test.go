@@ -10,7 +10,7 @@ import (
 	"golang.org/x/sys/unix"
 
 	"github.com/edo/edo/final/internal/poller"
-	"github.com/edo/edo/final/internal/task"
+	"github.com/edo/edo/final/internal/wake"
 )
 
 // pair returns a registered socket, and the bare descriptor of its other end.
@@ -27,8 +27,8 @@ func pair(t *testing.T) (r *Reactor, s *Source, peer int) {
 	return r, s, fds[1]
 }
 
-func newContext() *task.Context {
-	return &task.Context{Budget: 10, Task: task.NewRelay(func(*task.Context) {})}
+func newContext() *wake.Context {
+	return &wake.Context{Budget: 10, Waker: wake.NewRelay(func(*wake.Context) {})}
 }
 
 func read(fd int) (short bool, err error) {
@@ -36,7 +36,7 @@ func read(fd int) (short bool, err error) {
 	return 0 < n && n < 8, err
 }
 
-func mustWait(t *testing.T, op *Op, cx *task.Context) {
+func mustWait(t *testing.T, op *Op, cx *wake.Context) {
 	t.Helper()
 	done, err := op.Poll(cx, read)
 	require.NoError(t, err)
@@ -99,8 +99,8 @@ func TestEventWakesEveryWaiterThatWasNotDropped(t *testing.T) {
 	send(t, peer)
 	woken := r.Turn(time.Minute, 64, nil)
 	require.Len(t, woken, 2)
-	assert.Same(t, shared.Task, woken[0])
-	assert.Same(t, other.Task, woken[1])
+	assert.Same(t, shared.Waker, woken[0])
+	assert.Same(t, other.Waker, woken[1])
 }
 
 func TestEndOfStreamBehindAShortReadIsSeen(t *testing.T) {
@@ -121,7 +121,7 @@ func TestCloseWakesWaitersAndFreesTheRecord(t *testing.T) {
 	r, s, _ := pair(t)
 	wakes := 0
 	op, cx := s.Reading(), newContext()
-	cx.Task = task.NewRelay(func(*task.Context) { wakes++ })
+	cx.Waker = wake.NewRelay(func(*wake.Context) { wakes++ })
 	mustWait(t, &op, cx)
 
 	require.NoError(t, s.Close())
@@ -137,7 +137,7 @@ func TestInterruptBeforeATurnEndsItsWait(t *testing.T) {
 	r.Turn(0, 64, nil)
 	for range 3 {
 		r.Interrupt()
-		assert.Empty(t, r.Turn(-1, 64, nil))
+		assert.Empty(t, r.Turn(wake.Forever, 64, nil))
 	}
 }
 

@@ -9,7 +9,7 @@ import (
 	"golang.org/x/sys/unix"
 
 	"github.com/edo/edo/final/internal/poller"
-	"github.com/edo/edo/final/internal/task"
+	"github.com/edo/edo/final/internal/wake"
 )
 
 // A Source is a descriptor that is registered with a reactor. Any number of tasks,
@@ -27,7 +27,7 @@ type Source struct {
 	closed bool
 
 	// An event sets readiness and then takes the waiters. An Op joins them only if
-	// it finds readiness clear while it holds mu. So no event falls in between.
+	// it finds readiness clear while it holds mu. So no event is missed.
 	mu      sync.Mutex
 	waiters []*Op
 }
@@ -60,13 +60,13 @@ func (s *Source) Close() error {
 	err := unix.Close(s.fd)
 	s.inUse.Unlock()
 
-	for _, t := range s.becameReady(poller.Read|poller.Write|poller.Hangup, nil) {
-		t.Wake(nil)
+	for _, waker := range s.becameReady(poller.Read|poller.Write|poller.Hangup, nil) {
+		waker.Wake(nil)
 	}
 	return os.NewSyscallError("close", err)
 }
 
-func (s *Source) becameReady(ready poller.Ready, woken []*task.Task) []*task.Task {
+func (s *Source) becameReady(ready poller.Ready, woken []*wake.Waker) []*wake.Waker {
 	s.readiness.Set(ready)
 	s.mu.Lock()
 	defer s.mu.Unlock()
@@ -81,8 +81,9 @@ func (s *Source) becameReady(ready poller.Ready, woken []*task.Task) []*task.Tas
 	return woken
 }
 
-// enqueue has waker woken when op can be tried. It returns false if that is now.
-func (s *Source) enqueue(op *Op, waker *task.Task) bool {
+// enqueue arranges for waker to be woken when op can be tried.
+// It returns false if that is now.
+func (s *Source) enqueue(op *Op, waker *wake.Waker) bool {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if s.readiness.Load().Has(op.interest) {

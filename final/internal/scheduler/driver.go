@@ -6,10 +6,8 @@ import (
 
 	"github.com/edo/edo/final/internal/clock"
 	"github.com/edo/edo/final/internal/reactor"
-	"github.com/edo/edo/final/internal/task"
+	"github.com/edo/edo/final/internal/wake"
 )
-
-const forever = clock.Forever
 
 // The driver joins the reactor and the clock: one wait in the poller serves both.
 // It has no goroutine. Whichever worker locks it takes a turn.
@@ -17,7 +15,7 @@ type driver struct {
 	locked      atomic.Bool
 	reactor     *reactor.Reactor // nil if I/O is off
 	clock       *clock.Clock     // nil if time is off
-	interrupted chan struct{}    // stands in for the poller if I/O is off
+	interrupted chan struct{}    // replaces the poller if I/O is off
 }
 
 func newDriver(opts Options) (*driver, error) {
@@ -49,20 +47,20 @@ func (d *driver) Interrupt() {
 // timeout returns how long the next turn may wait.
 func (d *driver) timeout() time.Duration {
 	if d.clock == nil {
-		return forever
+		return wake.Forever
 	}
 	return d.clock.Timeout()
 }
 
 func (d *driver) quiet() bool { return d.reactor == nil || d.reactor.Quiet() }
 
-// turn waits for at most timeout, and appends the tasks that can go on to woken:
-// first so many whose sockets are ready, and then those whose timers are due.
-func (d *driver) turn(timeout time.Duration, room int, woken []*task.Task) (_ []*task.Task, ready int) {
+// turn waits for at most timeout, and appends wakers to woken: first those whose
+// sockets are ready, which ready counts, and then those whose timers are due.
+func (d *driver) turn(timeout time.Duration, room int, woken []*wake.Waker) (_ []*wake.Waker, ready int) {
 	switch {
 	case d.reactor != nil:
 		woken = d.reactor.Turn(timeout, room, woken)
-	case timeout == forever:
+	case timeout == wake.Forever:
 		<-d.interrupted
 	case timeout > 0:
 		select {

@@ -8,21 +8,21 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/edo/edo/final/internal/clock"
-	"github.com/edo/edo/final/internal/task"
+	"github.com/edo/edo/final/internal/wake"
 )
 
 func TestWaitsUnderAMillisecondNeitherEndEarlyNorSpin(t *testing.T) {
 	for _, io := range []bool{true, false} {
 		s, err := assemble(Options{Workers: 1, IO: io, Time: true})
 		require.NoError(t, err)
-		cx := s.newContext()
-		cx.Task = task.NewRelay(func(*task.Context) {})
+		cx := s.newContext(nil)
+		cx.Waker = wake.NewRelay(func(*wake.Context) {})
 
 		const waits, delay = 50, 300 * time.Microsecond
 		turns := 0
 		for range waits {
 			start, alarm := time.Now(), clock.After(delay)
-			for !alarm.Poll(cx) {
+			for !alarm.Poll(cx.Clock, cx.Base()) {
 				s.driver.turn(s.driver.timeout(), leastEvents, nil)
 				turns++
 			}

@@ -12,9 +12,9 @@ import (
 	"github.com/edo/edo/internal/kit/explore"
 )
 
-// twoWorkers runs the real worker loop. There is no monitor, which would cover up
-// for a lost wake-up. The driver stays locked, since the explorer cannot see into
-// it; package idle explores a parker in the driver.
+// twoWorkers runs the real worker loop. There is no monitor, which would hide
+// a lost wake-up. The driver stays locked, since the explorer cannot see into
+// it; package idle explores a seat in the driver.
 func twoWorkers(s *explore.Scenario) *Scheduler {
 	sched, err := assemble(Options{Workers: 2, Budget: 128, GlobalQueueInterval: 31, EventInterval: 61})
 	require.NoError(s, err)
@@ -31,8 +31,8 @@ func twoWorkers(s *explore.Scenario) *Scheduler {
 var unwound = map[*task.Task]bool{}
 
 // spawn is Scheduler.Spawn without the random choice of a list.
-func spawn(sched *Scheduler, from *task.Context, body task.Func) {
-	sched.workers[0].spawned.Spawn(new(task.Task), task.Func(func(cx *task.Context) {
+func spawn(sched *Scheduler, from *task.Context, body call) {
+	sched.workers[0].spawned.Spawn(new(task.Task), call(func(cx *task.Context) {
 		unwound[cx.Task] = true
 		body(cx)
 		delete(unwound, cx.Task)

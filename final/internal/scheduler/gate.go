@@ -6,7 +6,7 @@ import (
 )
 
 // A gate stands at the top of the worker loop. It is open while anyone holds it,
-// until it is shut for good. A multi-thread runtime holds its own gate; that of a
+// until it is shut forever. A multi-thread runtime holds its own gate; that of a
 // current-thread runtime is held by each call of BlockOn.
 type gate struct {
 	open atomic.Bool // holders > 0 && !shut, for readers without the lock
@@ -39,7 +39,7 @@ func (g *gate) wait() bool {
 }
 
 func (g *gate) hold(delta int) { g.change(func() { g.holders += delta }) }
-func (g *gate) shutForGood()   { g.change(func() { g.shut = true }) }
+func (g *gate) shutForever()   { g.change(func() { g.shut = true }) }
 
 func (g *gate) change(edit func()) {
 	g.mu.Lock()

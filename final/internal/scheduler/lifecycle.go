@@ -8,6 +8,7 @@ import (
 	"github.com/edo/edo/final/internal/queue"
 	"github.com/edo/edo/final/internal/task"
 	"github.com/edo/edo/final/internal/thread"
+	"github.com/edo/edo/final/internal/wake"
 )
 
 func newWorker(s *Scheduler, id int) *worker {
@@ -15,13 +16,18 @@ func newWorker(s *Scheduler, id int) *worker {
 		id:          id,
 		shared:      s,
 		ring:        queue.NewRing[task.Task](ringSize),
-		parker:      idle.NewParker(s.driver),
-		spawned:     s.jobs.Sibling(s),
-		cx:          s.newContext(),
+		seat:        idle.NewSeat(s.driver),
+		cx:          s.newContext(s.observer.Worker(id)),
+		observer:    s.observer.Worker(id),
 		untilGlobal: s.opts.GlobalQueueInterval,
 		untilEvents: s.opts.EventInterval,
 	}
-	w.cx.Worker, w.cx.Index, w.cx.Spares = w, id, new(coroutine.Spares)
+	w.cx.Worker, w.cx.Spares = id, new(coroutine.Spares)
+	var wakes task.Scheduler = s
+	if s.pins != nil {
+		wakes, w.pinned = s.pins, s.pins.Add(w.cx, w.seat.Unpark)
+	}
+	w.spawned = s.jobs.Sibling(wakes)
 	return w
 }
 
@@ -30,12 +36,11 @@ func (w *worker) name() string { return fmt.Sprintf("%s-%d", w.shared.opts.Threa
 func (w *worker) start() error {
 	s := w.shared
 	s.running.Add(1)
-	if !s.opts.PinWorkers {
+	if w.pinned == nil {
 		go w.main()
 		return nil
 	}
-	w.cx.Thread = &thread.Thread{Worker: w.id, Post: w.post}
-	if err := w.cx.Thread.Start(w.name(), w.main); err != nil {
+	if err := w.pinned.Start(w.name(), w.main); err != nil {
 		s.running.Done()
 		return fmt.Errorf("Config.PinWorkers: %w", err)
 	}
@@ -51,7 +56,7 @@ func (w *worker) main() {
 			panic(p) // from Config.OnPanic, or a bug of ours: tasks' panics stop in Run
 		case returned:
 			w.shared.running.Done()
-		case w.cx.Thread == nil:
+		case w.pinned == nil:
 			go w.main()
 		default:
 			// This thread would die with its goroutine, and the coroutines that are
@@ -61,38 +66,14 @@ func (w *worker) main() {
 	}()
 	label(w.name())
 	thread.AsTask(w.loop)
-	if w.cx.Thread == nil {
-		thread.Unlocked(w.cx.Spares.Close) // a Poll method may have left this goroutine locked
-	} else {
-		w.cx.Spares.Close()
-	}
+	w.cx.Spares.Close()
 	returned = true
 }
-
-// post has this worker call fn, unless it has stopped.
-func (w *worker) post(fn func()) {
-	t := new(task.Task)
-	t.Pin(w.id)
-	t.Detach()
-	w.shared.chores.Spawn(t, chore(fn), nil)
-}
-
-// A chore that was queued is done even if shutdown cancels it. One that comes too
-// late is dropped by its sender, with no context: that is the wrong thread for it.
-type chore func()
-
-func (fn chore) Poll(*task.Context) bool { fn(); return true }
-func (fn chore) Drop(cx *task.Context) {
-	if cx != nil {
-		fn()
-	}
-}
-func (chore) Discard() {}
 
 // BlockOn spawns t and waits until it completes.
 func (s *Scheduler) BlockOn(t *task.Task, body task.Body) {
 	done := make(chan struct{})
-	t.Join(task.NewRelay(func(*task.Context) {
+	t.Join(wake.NewRelay(func(*wake.Context) {
 		s.gate.hold(-1) // by the worker itself, so that it polls nothing more
 		close(done)
 	}))
@@ -125,12 +106,13 @@ func (s *Scheduler) shutdown() {
 	for _, w := range s.workers {
 		w.spawned.Wait()
 	}
-	s.chores.Close()
-	s.chores.Wait()
+	if s.pins != nil {
+		s.pins.Close()
+	}
 
-	s.gate.shutForGood()
+	s.gate.shutForever()
 	for _, w := range s.workers {
-		w.parker.Unpark()
+		w.seat.Unpark()
 	}
 	s.running.Wait()
 	if s.driver.reactor != nil {

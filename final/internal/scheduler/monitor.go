@@ -9,10 +9,10 @@ import (
 
 const monitorPeriod = 2 * time.Millisecond
 
-// monitor makes up for two bets that a worker places on its next poll being short.
-// It wakes nobody for the task in its LIFO slot, and nobody to take over the
-// driver when it leaves. If the poll blocks instead, both would be stranded while
-// other workers sleep.
+// monitor corrects two bets that a worker makes, both that its next poll will be
+// short. It wakes nobody for the task in its LIFO slot, and nobody to take over the
+// driver when it leaves. If the poll blocks instead, that task and the driver would
+// wait for it while other workers sleep.
 //
 // Like Go's sysmon, it looks at intervals, which costs the fast path nothing. It
 // sleeps for as long as all the workers do.
@@ -22,10 +22,10 @@ func (s *Scheduler) monitor() {
 	for s.gate.pass() {
 		time.Sleep(monitorPeriod)
 		for i, w := range s.workers {
-			// A task that has merely come back to the slot is moved too, harmlessly.
+			// A task that has only come back to the slot is moved too, harmlessly.
 			t := w.lifo.Load()
 			if t != nil && t == lastSeen[i] && w.lifo.CompareAndSwap(t, nil) {
-				s.observer.At(nil).Queue(t, observe.Global)
+				t.Report(s.observer.At(nil), observe.Global)
 				s.global.Push(t)
 			}
 			lastSeen[i] = t
@@ -33,6 +33,6 @@ func (s *Scheduler) monitor() {
 		if s.hasWork() || !s.driver.locked.Load() {
 			s.notify() // a worker that finds no task parks in the driver
 		}
-		s.idle.WaitUntilBusy()
+		s.sleepers.WaitUntilBusy()
 	}
 }

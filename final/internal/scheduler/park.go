@@ -4,23 +4,25 @@ import (
 	"time"
 
 	"github.com/edo/edo/final/internal/observe"
+	"github.com/edo/edo/final/internal/task"
+	"github.com/edo/edo/final/internal/wake"
 )
 
-// leastEvents keeps sockets heard even while the ring is always full.
+// leastEvents lets sockets be served even while the ring is always full.
 const leastEvents = 32
 
 // park sleeps until there may be work. Package idle has the argument that no
 // wake-up is lost.
 func (w *worker) park() {
 	s := w.shared
-	s.idle.Sleep(w.id, w.searching)
+	s.sleepers.Sleep(w.id, w.searching)
 	if s.hasWork() {
 		s.notify()
 	}
 	w.observer.Note(observe.Park)
-	w.parker.Park(w.waitInDriver)
+	w.seat.Park(w.waitInDriver)
 	w.observer.Note(observe.Unpark)
-	w.searching = s.idle.Resume(w.id)
+	w.searching = s.sleepers.Resume(w.id)
 	w.dispatch()
 }
 
@@ -28,7 +30,7 @@ func (w *worker) waitInDriver() {
 	s := w.shared
 	w.untilEvents = s.opts.EventInterval
 	timeout := s.driver.timeout()
-	if !s.opts.PausedClock || timeout <= 0 {
+	if !s.opts.PausedClock || timeout == 0 || timeout == wake.Forever {
 		w.turnDriver(timeout)
 		return
 	}
@@ -36,21 +38,21 @@ func (w *worker) waitInDriver() {
 	// A paused clock jumps to the next timer, unless there is anything else to do.
 	// A job wakes its joiner before the pool stops being busy, so look in that order.
 	if s.pool.Busy() {
-		w.turnDriver(forever)
+		w.turnDriver(wake.Forever)
 		return
 	}
 	w.turnDriver(0)
 	for len(w.woken) == 0 && !s.driver.quiet() {
 		w.turnDriver(0)
 	}
-	if len(w.woken) == 0 && w.pinned.Len() == 0 && !s.hasWork() {
+	if len(w.woken) == 0 && w.queued() == 0 && !s.hasWork() {
 		s.driver.clock.Advance(timeout)
 		w.woken = s.driver.clock.Expire(w.woken)
 	}
 }
 
 // pollDriver looks for I/O and timers without waiting, so that a worker that is
-// never idle does not starve them. If the driver is taken, it is being watched.
+// never idle does not starve them. If the driver is taken, another worker is doing this.
 func (w *worker) pollDriver() {
 	s := w.shared
 	w.untilEvents = s.opts.EventInterval
@@ -71,10 +73,12 @@ func (w *worker) turnDriver(timeout time.Duration) {
 // so a lone event wakes no second worker. But it overtakes no queued task, or a
 // steady stream of events could starve them.
 func (w *worker) dispatch() {
-	for i, t := range w.woken {
+	for i, waker := range w.woken {
 		w.useLIFO = w.shared.opts.LIFOSlot && i == 0 && w.queued() == 0
-		w.observer.Found(t, i < w.ready)
-		t.Wake(w.cx)
+		if w.observer != nil {
+			w.observer.Found(task.RecordOf(waker), i < w.ready)
+		}
+		waker.Wake(w.cx.Base())
 	}
 	clear(w.woken)
 	w.woken = w.woken[:0]

@@ -12,14 +12,13 @@ import (
 	"sync"
 	"time"
 
-	"github.com/edo/edo/final/future"
 	"github.com/edo/edo/final/internal/blocking"
-	"github.com/edo/edo/final/internal/clock"
 	"github.com/edo/edo/final/internal/idle"
 	"github.com/edo/edo/final/internal/observe"
+	"github.com/edo/edo/final/internal/pin"
 	"github.com/edo/edo/final/internal/queue"
-	"github.com/edo/edo/final/internal/reactor"
 	"github.com/edo/edo/final/internal/task"
+	"github.com/edo/edo/final/internal/wake"
 )
 
 // Options are a final.Config that has been checked and filled in.
@@ -39,14 +38,14 @@ type Scheduler struct {
 	outside  *task.Context
 	workers  []*worker
 	global   queue.Global
-	idle     *idle.Set
+	sleepers *idle.Sleepers
 	gate     *gate
 	driver   *driver
 	pool     *blocking.Pool
 	observer *observe.Runtime // nil unless tracing is on
+	pins     *pin.Set         // nil unless Config.PinWorkers is set
 
 	jobs   *task.List // the blocking pool's tasks
-	chores *task.List // what pinned workers are asked to do for each other
 	panics *task.Panics
 
 	running  sync.WaitGroup // the workers and the monitor
@@ -75,21 +74,21 @@ func New(opts Options) (*Scheduler, error) {
 // assemble makes the parts of a scheduler, and starts none of them.
 func assemble(opts Options) (*Scheduler, error) {
 	s := &Scheduler{
-		opts:    opts,
-		idle:    idle.NewSet(opts.Workers),
-		gate:    newGate(!opts.CurrentThread),
-		panics:  task.NewPanics(opts.OnPanic),
-		stopped: make(chan struct{}),
+		opts:     opts,
+		sleepers: idle.NewSleepers(opts.Workers),
+		gate:     newGate(!opts.CurrentThread),
+		panics:   task.NewPanics(opts.OnPanic),
+		stopped:  make(chan struct{}),
 	}
 	var err error
 	if s.driver, err = newDriver(opts); err != nil {
 		return nil, err
 	}
-	s.outside = task.NewOutside(s)
+	s.outside = task.NewOutside(task.Services{Spawner: s, Clock: s.driver.clock, Reactor: s.driver.reactor})
 	s.pool = blocking.New(blocking.Options{
 		Limit:     opts.MaxBlockingThreads,
 		KeepAlive: opts.BlockingKeepAlive,
-		Context:   func() *task.Context { return s.observer.PoolThread(s.newContext()) },
+		Context:   func() *task.Context { return s.newContext(s.observer.PoolThread()) },
 		Label:     func() { label(opts.ThreadName + "-blocking") },
 		Drained: func() {
 			if opts.PausedClock {
@@ -98,36 +97,27 @@ func assemble(opts Options) (*Scheduler, error) {
 		},
 	})
 	s.jobs = task.NewList(s.pool, s.panics)
-	s.chores = task.NewList(s, s.panics)
+	s.watch()
+	if opts.PinWorkers {
+		s.pins = pin.NewSet(s, s.panics, s.observer)
+	}
 	for id := range opts.Workers {
 		s.workers = append(s.workers, newWorker(s, id))
 	}
-	s.watch()
 	return s, nil
-}
-
-// Of returns the scheduler of the runtime behind cx. It panics if there is none.
-func Of(cx *task.Context) *Scheduler {
-	s, ok := cx.Runtime.(*Scheduler)
-	if !ok {
-		panic("edo: cannot spawn without a runtime, as under futuretest")
-	}
-	return s
 }
 
 // Outside returns the context for callers that are not on a worker.
 func (s *Scheduler) Outside() *task.Context { return s.outside }
 
-// Clock returns the time driver, or nil. See clock.Of.
-func (s *Scheduler) Clock() *clock.Clock { return s.driver.clock }
-
-// Reactor returns the I/O driver, or nil. See reactor.Of.
-func (s *Scheduler) Reactor() *reactor.Reactor { return s.driver.reactor }
-
 // Pool returns the blocking pool.
 func (s *Scheduler) Pool() *blocking.Pool { return s.pool }
 
-func (s *Scheduler) newContext() *task.Context { return s.outside.Inside(new(future.Context)) }
+func (s *Scheduler) newContext(observer *observe.Thread) *task.Context {
+	cx := s.outside.Inside()
+	cx.Observer = observer
+	return cx
+}
 
 // label names the calling goroutine in profiles.
 func label(name string) {
@@ -136,37 +126,40 @@ func label(name string) {
 
 // Spawn starts t on the workers. Each has a list of its own, to spread the locking.
 func (s *Scheduler) Spawn(t *task.Task, body task.Body, from *task.Context) {
-	w := s.workerOf(from)
+	w := s.workerOf(from.Base())
 	if w == nil {
 		w = s.workers[rand.N(len(s.workers))]
 	}
-	w.spawned.Spawn(t, s.observer.Spawn(t, body, from), from)
+	if s.observer != nil {
+		body = task.Watch(s.observer, s.outside, t, body, from)
+	}
+	w.spawned.Spawn(t, body, from)
 }
 
 // SpawnBlocking starts t on the blocking pool.
 func (s *Scheduler) SpawnBlocking(t *task.Task, body task.Body, from *task.Context) {
-	s.jobs.Spawn(t, s.observer.SpawnBlocking(t, body, from), from)
+	if s.observer != nil {
+		body = task.Watch(s.observer, s.outside, t, body, from)
+		t.Report(s.observer.At(from.Base().Thread()), observe.Blocking)
+	}
+	s.jobs.Spawn(t, body, from)
 }
 
-// Schedule implements task.Scheduler: it is where every wake ends up.
-func (s *Scheduler) Schedule(t *task.Task, from *task.Context) {
-	if home, pinned := t.Home(); pinned {
-		s.observer.At(from).Queue(t, observe.Pinned)
-		s.workers[home].pinned.Push(t)
-		s.workers[home].parker.Unpark()
-	} else if w := s.workerOf(from); w != nil {
+// Schedule implements task.Scheduler: it chooses the queue for a task that was woken.
+func (s *Scheduler) Schedule(t *task.Task, from *wake.Context) {
+	if w := s.workerOf(from); w != nil {
 		w.schedule(t)
 	} else {
-		s.observer.At(from).Queue(t, observe.Global)
+		t.Report(s.observer.At(from.Thread()), observe.Global)
 		s.global.Push(t)
 		s.notify()
 	}
 }
 
 // workerOf returns the worker that owns cx, if it is one of ours.
-func (s *Scheduler) workerOf(cx *task.Context) *worker {
-	if cx != nil {
-		if w, ok := cx.Worker.(*worker); ok && w.shared == s {
+func (s *Scheduler) workerOf(cx *wake.Context) *worker {
+	if cx != nil && cx.Worker < len(s.workers) {
+		if w := s.workers[cx.Worker]; &w.cx.Context == cx {
 			return w
 		}
 	}
@@ -175,11 +168,11 @@ func (s *Scheduler) workerOf(cx *task.Context) *worker {
 
 // notify wakes a worker to search, unless one is searching already.
 func (s *Scheduler) notify() {
-	if !s.idle.NeedsSearcher() {
+	if !s.sleepers.NeedsSearcher() {
 		return
 	}
-	if id, ok := s.idle.Wake(); ok {
-		s.workers[id].parker.Unpark()
+	if id, ok := s.sleepers.Wake(); ok {
+		s.workers[id].seat.Unpark()
 	}
 }
 

@@ -9,14 +9,14 @@ import (
 	"github.com/edo/edo/final/internal/task"
 )
 
-// worthStealing is the least work that pays for a steal. One request on a socket
+// worthStealing is the least work that makes a steal worth its cost. One request on a socket
 // should be enough: a server's tail latency suffers if its workers rest.
 const worthStealing = 5 * time.Microsecond
 
 // steal moves half of some other worker's ring to this one's, and returns a task.
 func (w *worker) steal() *task.Task {
 	s := w.shared
-	if !w.searching && !s.idle.StartSearching() {
+	if !w.searching && !s.sleepers.BeginSearch() {
 		return nil
 	}
 	w.searching = true
@@ -32,20 +32,20 @@ func (w *worker) steal() *task.Task {
 	return s.global.Pop()
 }
 
-// restIfThrashing naps if the last steal brought hardly any work. A thief that takes
-// each tiny task as it appears only fights its victim for the cache. It rests as a
-// searcher, so the victim does not pay to wake it either.
+// restIfThrashing sleeps briefly if the last steal brought almost no work. A thief that
+// takes each tiny task as it appears only competes with its victim for the cache. It
+// still counts as a searcher, so the victim does not spend time waking it either.
 func (w *worker) restIfThrashing() {
 	if time.Since(w.stoleAt) < worthStealing {
-		// Linux stretches this to some 50 µs. A time.Sleep could last a millisecond.
+		// Linux stretches this to about 50 µs. A time.Sleep could last a millisecond.
 		nap := unix.NsecToTimeval(int64(time.Microsecond))
 		_, _ = unix.Select(0, nil, nil, nil, &nap) // a signal only ends it early
 	}
 }
 
-func (w *worker) stopSearching() {
+func (w *worker) endSearch() {
 	w.searching = false
-	if wasLast := w.shared.idle.StopSearching(); wasLast {
+	if wasLast := w.shared.sleepers.EndSearch(); wasLast {
 		w.shared.notify()
 	}
 }

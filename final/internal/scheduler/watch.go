@@ -2,19 +2,15 @@ package scheduler
 
 import "github.com/edo/edo/final/internal/observe"
 
-// watch attaches the observers, which are nil if there is no recorder.
+// watch makes the observer, which is nil if there is no recorder.
 func (s *Scheduler) watch() {
 	s.observer = s.opts.Recorder.Watch(observe.Subject{
 		Name:     s.opts.ThreadName,
 		Workers:  s.opts.Workers,
 		RingSize: ringSize,
 		Budget:   s.opts.Budget,
-		Identity: s,
 		Depths:   s.depths,
 	})
-	for _, w := range s.workers {
-		w.observer = s.observer.Worker(w.cx, w.id)
-	}
 }
 
 func (s *Scheduler) depths() observe.Depths {

@@ -8,8 +8,10 @@ import (
 
 	"github.com/edo/edo/final/internal/idle"
 	"github.com/edo/edo/final/internal/observe"
+	"github.com/edo/edo/final/internal/pin"
 	"github.com/edo/edo/final/internal/queue"
 	"github.com/edo/edo/final/internal/task"
+	"github.com/edo/edo/final/internal/wake"
 )
 
 const (
@@ -28,26 +30,25 @@ type worker struct {
 	// Other goroutines use these too.
 	ring    *queue.Ring[task.Task]
 	lifo    atomic.Pointer[task.Task] // the task woken last; only the monitor steals it
-	pinned  queue.Global              // tasks that may run nowhere else
-	parker  *idle.Parker
+	seat    *idle.Seat
 	spawned *task.List
+	pinned  *pin.Worker // nil unless Config.PinWorkers is set
 
 	// These are the worker's alone.
 	cx          *task.Context
 	observer    *observe.Thread // nil unless tracing is on
 	searching   bool
-	stoleAt     time.Time    // see restIfThrashing
-	useLIFO     bool         // the next wake may go to the LIFO slot
-	pinnedFirst bool         // whether the pinned queue's turn comes before the ring's
-	untilGlobal int          // turns of the loop until the global queue goes first
-	untilEvents int          // turns of the loop until the driver is polled
-	woken       []*task.Task // the driver's buffer
-	ready       int          // how many of woken waited for a socket
+	stoleAt     time.Time     // see restIfThrashing
+	useLIFO     bool          // the next wake may go to the LIFO slot
+	untilGlobal int           // turns of the loop until the global queue goes first
+	untilEvents int           // turns of the loop until the driver is polled
+	woken       []*wake.Waker // the driver's buffer
+	ready       int           // how many of woken waited for a socket
 
-	_ cpu.CacheLinePad // or the next worker would share the line
+	_ cpu.CacheLinePad // or the next worker would share the cache line
 }
 
-// loop is the heart of the runtime.
+// loop finds a task and runs it, again and again, until the runtime stops.
 func (w *worker) loop() {
 	for w.shared.gate.pass() {
 		if w.untilEvents--; w.untilEvents <= 0 {
@@ -62,7 +63,7 @@ func (w *worker) loop() {
 			continue
 		}
 		if w.searching {
-			w.stopSearching()
+			w.endSearch()
 		}
 		w.run(t)
 	}
@@ -83,7 +84,7 @@ func (w *worker) next() *task.Task {
 		}
 	}
 	if w.pinned.Len() > 0 {
-		return w.pinnedOrRing()
+		return w.pinned.Next(w.ring)
 	}
 	if t := w.ring.Pop(); t != nil {
 		return t
@@ -92,17 +93,7 @@ func (w *worker) next() *task.Task {
 	return s.global.Refill(w.ring, share, w.observer)
 }
 
-// pinnedOrRing takes from the two by turns.
-func (w *worker) pinnedOrRing() *task.Task {
-	if w.pinnedFirst = !w.pinnedFirst; !w.pinnedFirst {
-		if t := w.ring.Pop(); t != nil {
-			return t
-		}
-	}
-	return w.pinned.Pop()
-}
-
-// run polls t, and then what t woke, while that is still warm in the cache. The
+// run polls t, and then what t woke, while its data is still in the cache. The
 // whole chain shares one budget.
 func (w *worker) run(t *task.Task) {
 	w.cx.Budget, w.useLIFO = w.shared.opts.Budget, w.shared.opts.LIFOSlot
@@ -110,7 +101,7 @@ func (w *worker) run(t *task.Task) {
 		yielded := t.Run(w.cx)
 		if polls > maxLIFOPolls || w.cx.Budget <= 0 {
 			if woken := w.lifo.Swap(nil); woken != nil {
-				w.sendBack(woken, w.queued()) // ahead of t, which may be making way for it
+				w.sendBack(woken, w.queued()) // ahead of t, which may have yielded to let it run
 			}
 		}
 		if yielded {
@@ -121,14 +112,13 @@ func (w *worker) run(t *task.Task) {
 		}
 		t = w.lifo.Swap(nil)
 	}
-	w.cx.Task = nil
 }
 
 // schedule queues a task that was woken on this worker. Filling the LIFO slot
 // wakes no other worker: this one expects to get there first.
 func (w *worker) schedule(t *task.Task) {
 	if w.useLIFO {
-		w.observer.Queue(t, observe.LIFO)
+		t.Report(w.observer, observe.LIFO)
 		t = w.lifo.Swap(t)
 	}
 	if t != nil {
@@ -137,16 +127,15 @@ func (w *worker) schedule(t *task.Task) {
 	}
 }
 
-// requeue queues a task that was woken during its own poll. It is making way, so
-// I/O, timers and the global queue get a look before it comes round again.
+// requeue queues a task that was woken during its own poll. It is letting others
+// go first, so I/O, timers and the global queue are checked before its next poll.
 func (w *worker) requeue(t *task.Task) {
 	ahead := w.queued()
 	w.untilEvents = min(w.untilEvents, ahead+1)
 	w.untilGlobal = min(w.untilGlobal, ahead+1)
 
 	if _, pinned := t.Home(); pinned {
-		w.observer.Queue(t, observe.Pinned)
-		w.pinned.Push(t)
+		w.pinned.Push(t, w.observer)
 	} else {
 		w.sendBack(t, ahead)
 	}
@@ -164,7 +153,7 @@ func (w *worker) sendBack(t *task.Task, ahead int) {
 func (w *worker) queued() int { return w.ring.Len() + w.pinned.Len() }
 
 func (w *worker) push(t *task.Task) {
-	w.observer.Queue(t, observe.Ring)
+	t.Report(w.observer, observe.Ring)
 	if !w.ring.Push(t) {
 		w.shared.global.Overflow(w.ring, t, w.observer)
 	}

@@ -9,18 +9,25 @@ import (
 	"github.com/edo/edo/final/internal/task"
 )
 
+// A call is a task.Body that is ready after one poll.
+type call func(cx *task.Context)
+
+func (c call) Poll(cx *task.Context) bool { c(cx); return true }
+func (call) Drop(*task.Context)           {}
+func (call) Discard()                     {}
+
 // byHand returns a worker for the test to drive. The other one is asleep.
 func byHand(t *testing.T) *worker {
 	s, err := assemble(Options{Workers: 2, LIFOSlot: true, Budget: 128, GlobalQueueInterval: 31, EventInterval: 61})
 	require.NoError(t, err)
-	s.idle.Sleep(1, false)
+	s.sleepers.Sleep(1, false)
 	return s.workers[0]
 }
 
 func TestChainWakesASecondWorkerOnlyIfThereIsWorkForIt(t *testing.T) {
 	w := byHand(t)
 	polls, children := 0, 1
-	var link task.Func
+	var link call
 	link = func(cx *task.Context) {
 		polls++
 		for range children {
@@ -33,23 +40,9 @@ func TestChainWakesASecondWorkerOnlyIfThereIsWorkForIt(t *testing.T) {
 		w.run(w.next())
 	}
 	assert.Equal(t, 10*(1+maxLIFOPolls), polls)
-	assert.True(t, w.shared.idle.NeedsSearcher(), "it sleeps through a chain of one task at a time")
+	assert.True(t, w.shared.sleepers.NeedsSearcher(), "it sleeps through a chain of one task at a time")
 
 	children = 2
 	w.run(w.next())
-	assert.False(t, w.shared.idle.NeedsSearcher(), "it has been woken")
-}
-
-func TestShutdownDoesQueuedChoresButNotLateOnes(t *testing.T) {
-	w := byHand(t)
-	var done []string
-	w.post(func() { done = append(done, "queued") })
-	w.shared.chores.Close()
-	w.post(func() { done = append(done, "late") })
-	assert.Empty(t, done, "a chore is for the worker's thread")
-
-	w.run(w.next())
-	assert.Equal(t, []string{"queued"}, done)
-	assert.Nil(t, w.next())
-	w.shared.chores.Wait()
+	assert.False(t, w.shared.sleepers.NeedsSearcher(), "it has been woken")
 }

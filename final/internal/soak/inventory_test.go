@@ -29,9 +29,9 @@ type inventory struct {
 func open(t *testing.T, config final.Config) *inventory {
 	l := &inventory{t: t, descriptors: descriptors(t), goroutines: goleak.IgnoreCurrent()}
 	l.rt = runtimetest.New(t, config)
-	l.timers = clock.Of(task.Of(l.rt))
+	l.timers = task.Of(l.rt).Clock
 	var err error
-	l.sockets, err = reactor.Of(task.Of(l.rt))
+	l.sockets, err = task.Of(l.rt).IO()
 	require.NoError(t, err)
 	return l
 }

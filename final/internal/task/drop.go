@@ -10,8 +10,8 @@ var ErrDropped = errors.New("future: this Async was dropped, and is unwinding")
 
 type dropper interface{ Drop() }
 
-// DropValue calls v's Drop method, if it has one and is not a nil pointer. Of a
-// slice, which is what a join gives, it drops the elements.
+// DropValue calls v's Drop method, if it has one and is not a nil pointer. If v is
+// a slice, as the result of a join is, it drops the elements.
 func DropValue[T any](v T) {
 	boxed := any(v)
 	value := reflect.ValueOf(boxed)

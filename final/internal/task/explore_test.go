@@ -8,20 +8,21 @@ import (
 
 	"github.com/stretchr/testify/assert"
 
+	"github.com/edo/edo/final/internal/wake"
 	"github.com/edo/edo/internal/kit/explore"
 )
 
 // eager is the worst scheduler there could be: every enqueue gets a worker at once.
 type eager struct{ s *explore.Scenario }
 
-func (e eager) Schedule(t *Task, _ *Context) {
+func (e eager) Schedule(t *Task, _ *wake.Context) {
 	e.s.Go("worker", func() {
 		for t.Run(new(Context)) {
 		}
 	})
 }
 
-// A countdown is a body that is ready once it has seen so many events.
+// A countdown is a body that is ready once it has seen a given number of events.
 type countdown struct {
 	s               *explore.Scenario
 	awaited         atomic.Int32
@@ -52,7 +53,7 @@ func newList(s *explore.Scenario) *List {
 	return NewList(eager{s}, NewPanics(func(p *Panic) { s.Failf("%v", p) }))
 }
 
-// spawn starts a task that waits for so many calls of event.
+// spawn starts a task that waits for the given number of calls of event.
 func spawn(s *explore.Scenario, events int32) (t *Task, body *countdown, event func()) {
 	t, body = new(Task), &countdown{s: s}
 	body.awaited.Store(events)
@@ -97,9 +98,9 @@ func TestExploreDetach(t *testing.T) {
 func TestExploreJoin(t *testing.T) {
 	explore.Check(t, explore.Options{Preemptions: 3}, func(s *explore.Scenario) {
 		task, _, _ := spawn(s, 0)
-		task.Join(NewRelay(func(*Context) {})) // the handle has since moved to another task
+		task.Join(wake.NewRelay(func(*wake.Context) {})) // the handle has since moved to another task
 		woken := false
-		done := task.Join(NewRelay(func(*Context) { woken = task.Done() }))
+		done := task.Join(wake.NewRelay(func(*wake.Context) { woken = task.Done() }))
 		s.Wait()
 		assert.True(s, done || woken, "the joiner never learns that the task is done")
 	})

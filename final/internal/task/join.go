@@ -1,5 +1,7 @@
 package task
 
+import "github.com/edo/edo/final/internal/wake"
+
 // This file is the join handle's side of a task.
 
 // Done reports whether the task has completed.
@@ -11,7 +13,7 @@ func (t *Task) Detached() bool { return t.state.IsDetached() }
 // Join reports whether the task has completed. If not, joiner will be woken when
 // it does. Join stores and then looks, while complete publishes and then loads,
 // so at least one of them sees the other.
-func (t *Task) Join(joiner *Task) (done bool) {
+func (t *Task) Join(joiner *wake.Waker) (done bool) {
 	if t.Done() {
 		return true
 	}

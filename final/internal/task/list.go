@@ -10,14 +10,14 @@ import (
 // A List lets shutdown find the tasks that are in no queue, and wait for them all.
 //
 // A task is only counted until its first poll ends. Many finish in that poll, and
-// so never take the lock. Shutdown need not find such a task: a worker is about to,
-// and will see that the list is closed.
+// so never take the lock. Shutdown need not find such a task: a worker is about to
+// run it, and will see that the list is closed.
 type List struct {
 	scheduler Scheduler
 	panics    *Panics
 	closed    *atomic.Bool // shared with siblings
 
-	// One worker often spawns while another finishes, so each count has a line.
+	// One worker often spawns while another finishes, so each count has a cache line.
 	_       cpu.CacheLinePad
 	spawned atomic.Uint64
 	_       cpu.CacheLinePad
@@ -44,17 +44,17 @@ func (l *List) Sibling(s Scheduler) *List {
 	return sibling
 }
 
-// Spawn starts t, a new task, on body. If the list is closed, t is canceled here
-// and now, without being polled. Spawn counts and then looks, while shutdown closes
+// Spawn starts t, a new task, on body. If the list is closed, t is canceled at
+// once, without being polled. Spawn counts and then looks, while shutdown closes
 // and then reads the count, so at least one of them sees the other.
 func (l *List) Spawn(t *Task, body Body, from *Context) {
-	t.body, t.list = body, l
+	t.body, t.list, t.waker.Target = body, l, t
 	l.spawned.Add(1)
 	if l.closed.Load() {
 		t.cancel(from)
 		return
 	}
-	l.scheduler.Schedule(t, from)
+	l.scheduler.Schedule(t, from.Base())
 }
 
 // add lists t, whose first poll has returned Pending.
@@ -98,7 +98,7 @@ func (l *List) unlink(t *Task) {
 }
 
 // Close refuses further tasks, and returns this list's listed ones for the caller to
-// abort. The others are canceled by the workers that come to them.
+// abort. The others are canceled when a worker dequeues them.
 func (l *List) Close() (live []*Task) {
 	l.mu.Lock()
 	defer l.mu.Unlock()

@@ -4,11 +4,13 @@ import (
 	"testing"
 
 	"github.com/stretchr/testify/assert"
+
+	"github.com/edo/edo/final/internal/wake"
 )
 
 type unrun struct{}
 
-func (unrun) Schedule(*Task, *Context) {}
+func (unrun) Schedule(*Task, *wake.Context) {}
 
 // A waiter is a body that is never ready.
 type waiter struct {
@@ -33,7 +35,7 @@ func TestClosingReachesATaskAtEveryStage(t *testing.T) {
 	queued, queuedBody := spawn(func() {})
 
 	assert.False(t, waiting.Run(cx))
-	assert.True(t, running.Run(cx), "a first poll that Close overtook goes round again")
+	assert.True(t, running.Run(cx), "a first poll that Close overtook is queued again")
 	assert.Equal(t, []*Task{waiting}, found)
 
 	waiting.Abort()

@@ -23,7 +23,7 @@ func (p *Panic) Error() string {
 }
 
 // NewPanic describes what recover returned to a deferred call whose function
-// did not return. It must be called from there, while the stack still stands.
+// did not return. It must be called from there, before the stack is unwound.
 func NewPanic(recovered any) *Panic {
 	if p, ok := recovered.(*Panic); ok {
 		return p
@@ -34,7 +34,7 @@ func NewPanic(recovered any) *Panic {
 	return &Panic{Value: recovered, Stack: debug.Stack()}
 }
 
-// Caught is NewPanic for a panic during a poll. Such a panic is raised afresh at
+// Caught is NewPanic for a panic during a poll. Such a panic is raised again at
 // each coroutine that it leaves, so cx remembers the first and deepest stack.
 func (cx *Context) Caught(recovered any) *Panic {
 	p := NewPanic(recovered)
@@ -56,7 +56,7 @@ func contain(fn func(), failed func(*Panic)) {
 	returned = true
 }
 
-// Panics sees to it that each panic is either joined or reported. Nothing tells
+// Panics makes sure that each panic is either joined or reported. Nothing tells
 // us that a handle has been forgotten, so a panic is held until its handle is
 // joined, dropped or collected, or the runtime closes.
 type Panics struct {

@@ -64,7 +64,7 @@ func (s *State) Stop() (enqueue bool) {
 }
 
 // Complete ends the last poll and publishes the result. Whichever of Complete
-// and Detach comes second is told that the result is its to deal with.
+// and Detach comes second is told that it must deal with the result.
 func (s *State) Complete() (ownsResult bool) {
 	return s.bits.Or(complete)&detached != 0
 }

@@ -1,49 +1,51 @@
 // Package task holds the unit that a scheduler runs, and the context in which
-// it is polled. It knows nothing of a scheduler but one method.
+// it is polled. A task knows nothing of its scheduler but one method.
 package task
 
-import "sync/atomic"
+import (
+	"sync/atomic"
+
+	"github.com/edo/edo/final/internal/wake"
+)
 
 // A Scheduler decides where and when a woken task runs.
 type Scheduler interface {
-	// Schedule queues t. From is the waker's context, or nil.
-	Schedule(t *Task, from *Context)
+	// Schedule queues t. The from parameter is the context of whoever woke it, or nil.
+	Schedule(t *Task, from *wake.Context)
 }
 
-// A Body is a task's future and the room for its result, with the type erased.
+// A Body is a task's future and the place for its result, with the type erased.
 type Body interface {
 	Poll(cx *Context) (ready bool) // polls the future, and keeps its result
 	Drop(cx *Context)              // drops the unfinished future
 	Discard()                      // drops the result, which nobody wants
 }
 
-// A Task is a future that has been spawned. A pointer to it is also its waker.
-// It is embedded in its join handle, so that a spawn is one allocation.
+// A Task is a future that has been spawned. It holds its own waker, and is embedded
+// in its join handle, so that a spawn is one allocation.
 type Task struct {
 	state State
 
 	// Written only while running, and published by the next change of state.
-	home     uint16 // one more than the index of the worker it must stay on, or 0
+	home     uint16 // see Pin
 	canceled bool   // it was dropped before it finished
 	listed   bool   // see List
 	panicked *Panic
 
 	body   Body
-	joiner atomic.Pointer[Task] // woken on completion
+	waker  wake.Waker                 // its Target is the task
+	joiner atomic.Pointer[wake.Waker] // woken on completion
 
-	list         *List // nil for a relay
+	list         *List
 	older, newer *Task // guarded by list.mu
 	next         *Task // belongs to the Queue that holds the task
 }
 
-// Wake has the task polled again. It is safe from any goroutine at any time.
-// From is the caller's context, which lets the task stay on that worker, or nil.
-func (t *Task) Wake(from *Context) {
+// Wake has the task polled again. It implements wake.Target.
+func (t *Task) Wake(from *wake.Context) {
 	switch {
-	case t.list == nil:
-		t.body.Poll(from)
-	case from != nil && from.running == t:
-		from.yielded = true // only this worker needs to know
+	case from != nil && from.Running == &t.waker:
+		from.Yielded = true // only this worker needs to know
 	case t.state.Wake():
 		t.list.scheduler.Schedule(t, from)
 	}
@@ -56,7 +58,8 @@ func (t *Task) Abort() {
 	}
 }
 
-// Pin keeps the task, which is being polled, on the given worker for good.
+// Pin keeps the task, which is being polled, on the given worker until it ends.
+// See package pin.
 func (t *Task) Pin(worker int) { t.home = uint16(worker + 1) }
 
 // Home returns the worker to which the task is pinned, if any.
@@ -73,13 +76,14 @@ func (t *Task) Run(cx *Context) (enqueue bool) {
 
 	returned := false
 	defer func() {
-		cx.running = nil
+		cx.Task, cx.Waker, cx.Running = nil, nil, nil
 		if !returned {
 			t.panicked = cx.Caught(recover())
 			t.cancel(cx)
 		}
 	}()
-	cx.Task, cx.running, cx.yielded, cx.unwinding = t, t, false, nil
+	cx.Task, cx.Waker, cx.Running = t, &t.waker, &t.waker
+	cx.Yielded, cx.unwinding = false, nil
 	ready := t.body.Poll(cx)
 	returned = true
 
@@ -90,7 +94,7 @@ func (t *Task) Run(cx *Context) (enqueue bool) {
 	if !t.listed {
 		t.list.add(t)
 	}
-	return cx.yielded || t.state.Stop()
+	return cx.Yielded || t.state.Stop()
 }
 
 // cancel drops the future and completes the task without a value.
@@ -115,24 +119,6 @@ func (t *Task) complete(cx *Context) {
 		contain(t.discard, t.list.panics.report)
 	} else if joiner := t.joiner.Load(); joiner != nil {
 		t.joiner.Store(nil)
-		joiner.Wake(cx)
+		joiner.Wake(cx.Base())
 	}
 }
-
-// NewRelay returns a waker that belongs to no task: each wake calls fn, on the
-// waker's goroutine and with the waker's context, which may be nil. Fn must not
-// block. Only Wake may be called on a relay.
-func NewRelay(fn func(from *Context)) *Task { return RelayTo(Func(fn)) }
-
-// RelayTo is NewRelay with the call being body's Poll.
-func RelayTo(body Body) *Task { return &Task{body: body} }
-
-// Body returns what t was spawned on, or relays to.
-func (t *Task) Body() Body { return t.body }
-
-// Func is a Body that is one call and has no result.
-type Func func(cx *Context)
-
-func (f Func) Poll(cx *Context) bool { f(cx); return true }
-func (Func) Drop(*Context)           {}
-func (Func) Discard()                {}

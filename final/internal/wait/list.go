@@ -7,6 +7,7 @@ package wait
 
 import (
 	"github.com/edo/edo/final/future"
+	"github.com/edo/edo/final/internal/observe"
 	"github.com/edo/edo/final/internal/task"
 )
 
@@ -76,13 +77,13 @@ func (l *List[S]) WakeAll(woken *Wakers) {
 }
 
 // A Cause is what a channel or a lock can tell [Pending] that it waits on.
-type Cause = task.Waits
+type Cause = observe.Waits
 
 const (
-	OnReceive = task.OnReceive
-	OnSend    = task.OnSend
-	OnLock    = task.OnLock
-	OnNotify  = task.OnNotify
+	OnReceive = observe.OnReceive
+	OnSend    = observe.OnSend
+	OnLock    = observe.OnLock
+	OnNotify  = observe.OnNotify
 )
 
 // Pending is the answer of a future that has charged the budget and must wait
@@ -92,5 +93,5 @@ func Pending[T any](cx *future.Context, on Cause) future.Poll[T] {
 	return future.Pending[T]()
 }
 
-// Note is Pending less the answer. Every wait on a channel or a lock ends here.
+// Note is Pending without the answer. Every wait on a channel or a lock ends here.
 func Note(cx *future.Context, on Cause) { task.Of(cx).Wait(on) }

@@ -10,10 +10,10 @@ import (
 // All is the number of permits in the zero [Permits].
 const All = math.MaxInt
 
-// Permits is a fair semaphore, less its mutex.
+// Permits is a fair semaphore, without its mutex.
 //
 // Released permits are granted to the oldest claim before anybody else can see
-// them. So each permit is free, or granted to a claim that has yet to be polled,
+// them. So each permit is free, or granted to a claim that has not been polled since,
 // or held; and if a claim is queued, the oldest wants more than are free.
 type Permits struct {
 	taken  int // granted or held; counting these makes the zero value useful
@@ -35,10 +35,10 @@ type Outcome uint8
 const (
 	Unavailable Outcome = iota // not now
 	Acquired                   // the caller holds the permits, and must release them
-	Closed                     // not ever
+	Closed                     // never
 )
 
-// NewPermits returns a semaphore in which so many permits are free.
+// NewPermits returns a semaphore with the given number of free permits.
 func NewPermits(free int) Permits { return Permits{taken: All - free} }
 
 // Free returns how many permits are neither granted nor held.

@@ -4,7 +4,7 @@ package wait
 // a plain value, which costs no allocation, and yet be harmless to release twice.
 type Ticket struct {
 	stub   *stub
-	serial uint64 // the ticket is good while this matches the stub's
+	serial uint64 // the ticket is valid while this matches the stub's
 }
 
 type stub struct {
@@ -13,10 +13,10 @@ type stub struct {
 }
 
 // Tickets issues tickets. It reuses the stubs of those that were redeemed, so it
-// allocates only when more are out than ever before. The zero value is ready.
+// allocates only when more are in use than ever before. The zero value is ready.
 type Tickets struct{ spare *stub }
 
-// Issue returns a good ticket.
+// Issue returns a valid ticket.
 func (ts *Tickets) Issue() Ticket {
 	s := ts.spare
 	if s == nil {
@@ -26,7 +26,7 @@ func (ts *Tickets) Issue() Ticket {
 	return Ticket{s, s.serial}
 }
 
-// Redeem reports whether t, which ts issued, was still good.
+// Redeem reports whether t, which ts issued, was still valid.
 func (ts *Tickets) Redeem(t Ticket) bool {
 	if t.serial != t.stub.serial {
 		return false

@@ -9,7 +9,7 @@ const (
 	slots    = 1 << slotBits
 
 	// Eight levels span 2^48 ticks. With a tick of a millisecond that is more than
-	// a time.Duration can hold, so no deadline ever has to go round twice.
+	// a time.Duration can hold, so no deadline ever has to go around the wheel twice.
 	levels = 8
 
 	// MaxTick is the latest deadline that a Wheel takes.
@@ -83,7 +83,7 @@ func (w *Wheel[T]) Remove(e *Entry[T]) {
 	w.len--
 }
 
-// Next returns the tick at which Pop next has work to do, be it only a cascade.
+// Next returns the tick at which Pop next has work to do, even if that is only a cascade.
 // No deadline is earlier.
 func (w *Wheel[T]) Next() (tick int64, ok bool) {
 	for level, occupied := range w.occupied {

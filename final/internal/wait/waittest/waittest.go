@@ -10,9 +10,7 @@ import (
 
 // Context returns a context with an unlimited budget, whose waker calls wake.
 func Context(wake func()) *future.Context {
-	cx := new(future.Context)
-	task.NewOutside(nil).Inside(cx).Task = task.NewRelay(func(*task.Context) { wake() })
-	return cx
+	return (*future.Context)(&task.ByHand(task.Services{}, wake).Public)
 }
 
 // BlockOn polls f on this goroutine, and sleeps until it is woken. Under the

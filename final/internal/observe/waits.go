@@ -1,6 +1,6 @@
-package task
+package observe
 
-// Waits is a set of things that a task waits on. A leaf adds to Context.Waits
+// Waits is a set of things that a task waits on. A leaf adds to wake.Context.Waits
 // when it returns Pending. That is one instruction, and only tracing reads it.
 type Waits uint16
 

@@ -1,6 +1,6 @@
 //go:build !linux
 
-package thread
+package pin
 
 import (
 	"errors"
@@ -8,9 +8,9 @@ import (
 	"runtime"
 )
 
-func currentID() int { return -1 }
+func currentThread() int { return -1 }
 
 // Start fails: only Linux pins threads.
-func (t *Thread) Start(string, func()) error {
+func (w *Worker) Start(string, func()) error {
 	return fmt.Errorf("%w on %s", errors.ErrUnsupported, runtime.GOOS)
 }

@@ -1,4 +1,4 @@
-package thread
+package pin
 
 import (
 	"os"
@@ -8,24 +8,24 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-func currentID() int { return unix.Gettid() }
+func currentThread() int { return unix.Gettid() }
 
 // Start runs main on a thread of its own, which has the given name and is
 // bound to one of the CPUs that the process may use. The thread ends with main.
-func (t *Thread) Start(name string, main func()) error {
+func (w *Worker) Start(name string, main func()) error {
 	pinned := make(chan error)
 	go func() {
 		runtime.LockOSThread()
 		if unix.Gettid() == os.Getpid() {
-			// The first thread's name and affinity pass for those of the whole
+			// The first thread's name and affinity are taken to be those of the whole
 			// process. Occupy it, so that a second try lands elsewhere.
 			defer runtime.UnlockOSThread()
-			pinned <- t.Start(name, main)
+			pinned <- w.Start(name, main)
 			return
 		}
-		t.id.Store(int64(currentID()))
-		defer t.id.Store(0)
-		err := t.pin(name)
+		w.thread.Store(int64(currentThread()))
+		defer w.thread.Store(0)
+		err := bind(w.cx.Worker, name)
 		pinned <- err
 		if err == nil {
 			main()
@@ -34,7 +34,8 @@ func (t *Thread) Start(name string, main func()) error {
 	return <-pinned
 }
 
-func (t *Thread) pin(name string) error {
+// bind names the calling thread, and keeps it on one CPU.
+func bind(worker int, name string) error {
 	var allowed, one unix.CPUSet
 	if err := unix.SchedGetaffinity(os.Getpid(), &allowed); err != nil {
 		return os.NewSyscallError("sched_getaffinity", err)
@@ -45,7 +46,7 @@ func (t *Thread) pin(name string) error {
 			cpus = append(cpus, cpu)
 		}
 	}
-	one.Set(cpus[t.Worker%len(cpus)])
+	one.Set(cpus[worker%len(cpus)])
 	if err := unix.SchedSetaffinity(0, &one); err != nil {
 		return os.NewSyscallError("sched_setaffinity", err)
 	}

@@ -14,6 +14,7 @@ import (
 	"github.com/edo/edo/final"
 	"github.com/edo/edo/final/future"
 	"github.com/edo/edo/final/internal/runtimetest"
+	"github.com/edo/edo/final/internal/task"
 	"github.com/edo/edo/final/timer"
 )
 
@@ -81,13 +82,16 @@ func TestPinnedWorkerSurvivesPanicAndGoexit(t *testing.T) {
 func TestStartedAsyncCannotCrossAPin(t *testing.T) {
 	for _, pair := range [][2]final.Config{{pinned, pinned}, {pinned, {}}, {{}, pinned}} {
 		from, to := runtimetest.New(t, pair[0]), runtimetest.New(t, pair[1])
-		unwound := make(chan struct{})
-		started := runtimetest.Do(func(co *future.Co) { defer close(unwound); future.Await(co, runtimetest.Never()) })
+		unwound := make(chan *task.Context, 1)
+		started := runtimetest.Do(func(co *future.Co) {
+			defer func() { unwound <- task.Of(co) }()
+			future.Await(co, runtimetest.Never())
+		})
 		_, err := final.BlockOn(from, timer.Timeout(0, future.Borrow(started)))
 		require.NoError(t, err)
 
 		_, err = final.BlockOn(to, started)
 		assert.ErrorContains(t, err, "Config.PinWorkers")
-		receive(t, unwound)
+		assert.Same(t, task.Of(from), receive(t, unwound), "the body unwinds in the runtime that it ran on")
 	}
 }

@@ -62,6 +62,7 @@ func (co *Co) leaveNested() {
 // resume runs the body until it suspends or finishes.
 func (co *Co) resume(cx *Context) (finished bool) {
 	in := task.Of(cx)
+	co.coroutine.MustBelong(in.Spares) // first, or the body would unwind in the wrong runtime
 	outer := in.Coroutine
 	co.cx, in.Coroutine = cx, &co.seal
 	task.Bind(co, in)
@@ -69,7 +70,7 @@ func (co *Co) resume(cx *Context) (finished bool) {
 		co.cx, in.Coroutine = nil, outer
 		task.Bind(co, in.Outside)
 	}()
-	if finished = co.coroutine.Resume(in.Spares); finished {
+	if finished = co.coroutine.Resume(); finished {
 		in.Spares.Put(co.coroutine)
 		co.coroutine = nil
 	}

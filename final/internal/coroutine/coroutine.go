@@ -47,12 +47,15 @@ func (c *Coroutine) main(yield func(struct{}) bool) {
 	})
 }
 
-// Resume runs the body until it suspends or returns. The here parameter is the
-// calling worker's spares, and may be nil.
-func (c *Coroutine) Resume(here *Spares) (returned bool) {
+// MustBelong panics unless the worker that owns here, which may be nil, may resume c.
+func (c *Coroutine) MustBelong(here *Spares) {
 	if home := here.home(); (home != nil || c.home != nil) && home != c.home { // a test for nil is faster
 		panic(errWrongThread)
 	}
+}
+
+// Resume runs the body until it suspends or returns.
+func (c *Coroutine) Resume() (returned bool) {
 	if _, alive := c.next(); !alive {
 		panic("future: Async polled after it panicked")
 	}

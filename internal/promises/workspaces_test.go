@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"io/fs"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -44,6 +45,7 @@ func testWorkspace(t *testing.T, p product, r release, name string) {
 			assert.Equal(t, code, upgraded[key], "the upgrade changed the reader's %s", key)
 		}
 	}
+	assert.Empty(t, emptyFolders(t, dir), "the upgrade left empty folders")
 
 	var want verdict
 	text, err := fs.ReadFile(r.frozen(t, "verdicts"), name+".json")
@@ -83,4 +85,21 @@ func declarations(t *testing.T, dir string) map[string]string {
 		}
 	}
 	return code
+}
+
+func emptyFolders(t *testing.T, dir string) (empty []string) {
+	require.NoError(t, fs.WalkDir(os.DirFS(dir), ".", func(name string, entry fs.DirEntry, err error) error {
+		switch {
+		case err != nil || !entry.IsDir():
+			return err
+		case name == ".edo":
+			return fs.SkipDir
+		}
+		inside, err := os.ReadDir(filepath.Join(dir, name))
+		if len(inside) == 0 {
+			empty = append(empty, name)
+		}
+		return err
+	}))
+	return empty
 }

@@ -41,7 +41,7 @@ func TestExploreUnparkReachesEitherKindOfSleeper(t *testing.T) {
 	explore.Check(t, explore.Options{Preemptions: 2}, func(s *explore.Scenario) {
 		driver := new(modelDriver)
 		driver.cond.L = &driver.mu
-		s.OnDeadlock("a worker sleeps on work")
+		s.OnDeadlock("a worker sleeps while there is work")
 		for _, name := range []string{"worker 0", "worker 1"} {
 			var work atomic.Bool
 			seat := NewSeat(driver)

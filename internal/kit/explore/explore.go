@@ -3,7 +3,7 @@
 //
 //	explore.Check(t, explore.Options{Preemptions: 2}, func(s *explore.Scenario) {
 //		parker := NewParker()
-//		s.OnDeadlock("the executor sleeps on work")
+//		s.OnDeadlock("the executor sleeps while there is work")
 //		s.Go("executor", parker.Park)
 //		s.Go("waker", parker.Unpark)
 //	})

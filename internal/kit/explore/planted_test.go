@@ -23,7 +23,7 @@ func TestPlantedBugs(t *testing.T) {
 		says        string
 	}{
 		{"check then register", lostWake, 1, "the wake was lost"},
-		{"early unpark", earlyUnpark, 0, "deadlock: the executor sleeps on work"},
+		{"early unpark", earlyUnpark, 0, "deadlock: the executor sleeps while there is work"},
 		{"read after release", stealRace, 1, "want each task once"},
 		{"ABBA", lockOrder, 1, "a waits for a lock that b holds"},
 		{"no second look", lastSearcher, 1, "work is stranded"},
@@ -69,7 +69,7 @@ func earlyUnpark(s *explore.Scenario, bug bool) {
 	var mu sync.Mutex
 	cond := sync.Cond{L: &mu}
 	token := false
-	s.OnDeadlock("the executor sleeps on work")
+	s.OnDeadlock("the executor sleeps while there is work")
 	s.Go("executor", func() {
 		mu.Lock()
 		defer mu.Unlock()

@@ -10,6 +10,7 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"syscall"
 	"time"
 )
 
@@ -72,9 +73,20 @@ func (w *Workspace) commit(command string, changes []change, receipt *Receipt) e
 		if err != nil {
 			return err
 		}
+		if c.after == nil {
+			w.removeEmptyParents(c.name)
+		}
 		receipt.Changed = append(receipt.Changed, c.name)
 	}
 	return nil
+}
+
+// removeEmptyParents tidies up after a deleted file. Unlike os.Remove, Rmdir
+// leaves a link to a folder alone.
+func (w *Workspace) removeEmptyParents(name string) {
+	for dir := path.Dir(name); dir != "." && syscall.Rmdir(w.Path(dir)) == nil; {
+		dir = path.Dir(dir)
+	}
 }
 
 func (w *Workspace) newShelf(command string) (string, error) {

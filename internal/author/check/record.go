@@ -137,12 +137,15 @@ func (r *recorder) record(page lesson.Page, d lesson.Directive, file string, var
 	if err != nil {
 		return err
 	}
+	if err := unmatched(file, text, varies); err != nil {
+		return err
+	}
 	err = sameRun(file, string(old), text, slices.Concat(varies, testTimes))
 	if err != nil && !r.check {
 		place := filepath.Join(r.Root, file)
 		err = errors.Join(os.MkdirAll(filepath.Dir(place), 0o777), os.WriteFile(place, []byte(text), 0o666))
 	}
-	return errors.Join(err, unmatched(file, text, varies))
+	return err
 }
 
 // perform runs a directive's command, and returns the recording.

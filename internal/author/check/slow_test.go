@@ -130,6 +130,11 @@ func testRecord(t *testing.T, b *book) {
 	require.Contains(t, b.read("recorded/demo.txt"), "length", "a check writes nothing")
 	b.said("but a run now gives", "blank-1.2.txt is on no page")
 
+	b.replace(variesFile, "after", "within")
+	require.ErrorIs(t, b.Record(t.Context(), nil, false), ErrFaults)
+	b.said("line 2 of recorded/varies.txt matches nothing")
+
+	b.replace(variesFile, "within", "after")
 	require.NoError(t, b.Record(t.Context(), nil, false), &b.out)
 	require.Contains(t, b.read("recorded/problem.txt"), "1.5 ms", "only a value that varies differs, so the file is kept")
 	require.Contains(t, b.read("recorded/demo.txt"), "distance")

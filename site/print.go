@@ -3,7 +3,6 @@ package site
 import (
 	"html/template"
 	"regexp"
-	"strings"
 
 	"github.com/edo/edo/site/internal/render"
 	"github.com/edo/edo/site/internal/theme"
@@ -15,10 +14,11 @@ var (
 	linkInPage  = regexp.MustCompile(` href="#`)
 	linkToPage  = regexp.MustCompile(` href="([^":/#]+)\.html"`)
 	linkToPlace = regexp.MustCompile(` href="([^":/#]+)\.html#`)
+	foldedProse = regexp.MustCompile(`(<details class="(?:answer|trap)")>`)
 )
 
 // printView puts the whole book in one page. Anchors take their page's name,
-// and answers are unfolded, since paper cannot be clicked. Solutions are not.
+// and answers and traps are unfolded, since paper cannot be clicked. Solutions are not.
 func printView(book []*render.Page) theme.View {
 	view := theme.View{Title: "The whole book", Book: book}
 	for _, page := range book {
@@ -27,7 +27,7 @@ func printView(book []*render.Page) theme.View {
 		body = linkToPage.ReplaceAllString(body, ` href="#_$1"`)
 		body = linkToPlace.ReplaceAllString(body, ` href="#$1--`)
 		article := *page
-		article.Body = template.HTML(strings.ReplaceAll(body, `<details class="answer">`, `<details class="answer" open>`))
+		article.Body = template.HTML(foldedProse.ReplaceAllString(body, "$1 open>"))
 		view.Articles = append(view.Articles, &article)
 	}
 	return view

@@ -104,14 +104,14 @@ func TestAChapterShowsItsSource(t *testing.T) {
 	assert.NotContains(t, page, "edo:step")
 }
 
-// In the small book, every hint, answer and solution holds the word "spoiler".
+// In the small book, every hint, answer, trap and solution holds the word "spoiler".
 func TestNothingFoldedIsGivenAway(t *testing.T) {
 	files := build(t, smallBook(t))
 	assert.Contains(t, string(files["search-index.js"]), "doorbell")
 	assert.NotContains(t, string(files["search-index.js"]), "spoiler")
 
 	closed := regexp.MustCompile(`(?s)<details class="\w+">.*?</details>`)
-	for name, inTheOpen := range map[string]int{"03-waker.html": 0, "tour.html": 0, "print.html": 2} {
+	for name, inTheOpen := range map[string]int{"03-waker.html": 0, "tour.html": 0, "print.html": 3} {
 		assert.Contains(t, string(files[name]), "spoiler")
 		assert.Equal(t, inTheOpen, bytes.Count(closed.ReplaceAll(files[name], nil), []byte("spoiler")), name)
 	}

@@ -8,7 +8,6 @@ import (
 
 	"github.com/edo/edo/internal/author/mutant"
 	"github.com/edo/edo/internal/book/lesson"
-	"github.com/edo/edo/internal/kit/harness"
 	"github.com/edo/edo/internal/kit/step"
 )
 
@@ -61,7 +60,7 @@ func (c *chapter) checkParts() {
 func (v *variant) checkTestNames() {
 	var last step.ID
 	for _, name := range v.tests {
-		id, ok := harness.StepOf(name)
+		id, ok := step.OfTest(name)
 		if _, err := v.step(id); !ok || err != nil {
 			v.fault("%s names none of the chapter's steps", name)
 			continue

@@ -4,6 +4,7 @@ package blank
 import (
 	"fmt"
 	"os"
+	"slices"
 	"strings"
 
 	"github.com/edo/edo/internal/kit/step"
@@ -15,6 +16,14 @@ func Scan(root string) []step.Step {
 	// later chapter.
 	steps, _ := step.Scan(os.DirFS(root), buildTags...)
 	return steps
+}
+
+// ScanProject is Scan for a project: the chapters that it imports, and then its own stages.
+func ScanProject(root, name string) []step.Step {
+	needs := step.Needs(os.DirFS(root), name)
+	steps := slices.DeleteFunc(Scan(root), func(s step.Step) bool { return s.ID.Chapter > needs })
+	stages, _ := step.ScanProject(os.DirFS(root), name, buildTags...) // as in Scan
+	return append(steps, stages...)
 }
 
 // First returns the first blank step that is no later than through.
@@ -38,7 +47,11 @@ func Places(s step.Step) string {
 	return strings.Join(lines, "\n")
 }
 
-// Lesson points to a step's section. The chapter is named as in "03-waker".
-func Lesson(chapter string, id step.ID) string {
-	return fmt.Sprintf("Lesson: %s.html#%s (`edo serve` serves the book; `edo hint` gives a hint)", chapter, id.Anchor())
+// Lesson points to a step's section. The page is named as in "03-waker" or "chat".
+func Lesson(page string, id step.ID) string {
+	hint := "edo hint"
+	if id.Project != "" {
+		hint += " " + id.String()
+	}
+	return fmt.Sprintf("Lesson: %s.html#%s (`edo serve` serves the book; `%s` gives a hint)", page, id.Anchor(), hint)
 }

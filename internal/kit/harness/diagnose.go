@@ -44,7 +44,7 @@ func diagnose(id step.ID, r *result, log testLog) string {
 
 // blame tells the reader when their code nearest to the failure is from an earlier step.
 func (s *source) blame(id step.ID) string {
-	if len(s.quoted) == 0 || s.quoted[0].Compare(id) >= 0 {
+	if len(s.quoted) == 0 || s.quoted[0].Chapter == 0 || s.quoted[0].Compare(id) >= 0 {
 		return ""
 	}
 	culprit := s.quoted[0]
@@ -52,7 +52,7 @@ func (s *source) blame(id step.ID) string {
 	if culprit.Chapter != id.Chapter {
 		where = fmt.Sprintf("chapter %d", culprit.Chapter)
 	}
-	return fmt.Sprintf("That is in your step %s, from %s. The fault is either there or in how step %s uses it.", culprit, where, id)
+	return fmt.Sprintf("That is in your step %s, from %s. The fault is either there or in how %s uses it.", culprit, where, id.Label())
 }
 
 func (s *source) explainAlarm(a *alarm) string {

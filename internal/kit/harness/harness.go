@@ -41,9 +41,9 @@ func Run(t *testing.T, body func(t *testing.T)) {
 		body(t)
 		return
 	}
-	id, ok := StepOf(t.Name())
+	id, ok := step.OfTest(t.Name())
 	if !ok || strings.Contains(t.Name(), "/") {
-		t.Fatal("harness.Run takes a top-level test with a name like TestStep3_02_WhatMustHold")
+		t.Fatal("harness.Run takes a top-level test with a name like TestStep3_02_WhatMustHold or TestChat_02_WhatMustHold")
 	}
 	limit, err := hangLimit()
 	if err != nil {
@@ -75,12 +75,6 @@ func IfStuck(meaning string) {
 	if was := lastMeaning.Swap(&meaning); was == nil || *was != meaning {
 		send(note{Meaning: &meaning})
 	}
-}
-
-// StepOf returns the step that a test's name gives.
-func StepOf(test string) (id step.ID, ok bool) {
-	_, err := fmt.Sscanf(test, "TestStep%d_%d", &id.Chapter, &id.Number)
-	return id, err == nil && strings.HasPrefix(test, id.TestPrefix())
 }
 
 func report(t *testing.T, id step.ID, r *result) {

@@ -18,7 +18,23 @@ import (
 // opens, so a change to any that is read here invalidates the cached result.
 const root = "../.."
 
-var steps = sync.OnceValue(func() []step.Step { return blank.Scan(root) })
+var (
+	scanning sync.Once
+	scanned  []step.Step
+)
+
+// stepsFor returns the steps that id's tests can depend on. One test binary is
+// for one chapter or project, so one scan is enough.
+func stepsFor(id step.ID) []step.Step {
+	scanning.Do(func() {
+		if id.Project != "" {
+			scanned = blank.ScanProject(root, id.Project)
+		} else {
+			scanned = blank.Scan(root)
+		}
+	})
+	return scanned
+}
 
 // maxHangs bounds the wait for a chapter in which every step hangs.
 const maxHangs = 2
@@ -62,22 +78,25 @@ func (r *round) judge(test string, id step.ID) (skip, failure string) {
 	everyStep := os.Getenv(EveryStepEnv) == "1"
 	for _, failed := range r.failed {
 		if failed == id || failed.Compare(id) < 0 && (!everyStep || r.hangs >= maxHangs) {
-			return fmt.Sprintf("waiting for step %s to pass", failed), ""
+			return fmt.Sprintf("waiting for %s to pass", failed.Label()), ""
 		}
 	}
-	first, found := blank.First(steps(), id)
+	first, found := blank.First(stepsFor(id), id)
 	switch {
 	case !found:
 		return "", ""
 	case r.blankNamed:
-		return fmt.Sprintf("waiting for step %s to be written", first.ID), ""
+		return fmt.Sprintf("waiting for %s to be written", first.ID.Label()), ""
 	}
 	r.blankNamed = true
-	opening := fmt.Sprintf("Step %s is not written yet.", first.ID)
-	if first.ID.Chapter != id.Chapter {
+	opening := first.ID.Title() + " is not written yet."
+	switch {
+	case first.ID.Project != id.Project:
+		opening = fmt.Sprintf("This project runs on your chapter %d. %s", first.ID.Chapter, opening)
+	case first.ID.Chapter != id.Chapter:
 		opening = fmt.Sprintf("Chapter %d builds on chapter %d. %s", id.Chapter, first.ID.Chapter, opening)
-	} else if first.ID != id {
-		opening = fmt.Sprintf("Step %s builds on the steps before it. %s", id, opening)
+	case first.ID != id:
+		opening = fmt.Sprintf("%s builds on the steps before it. %s", id.Title(), opening)
 	}
 	return "", join(opening+"\n"+blank.Places(first), pointer(first.ID))
 }
@@ -96,7 +115,10 @@ func (r *round) noteHang() {
 
 // pointer says where to read about a step.
 func pointer(id step.ID) string {
-	for _, s := range steps() {
+	if id.Project != "" {
+		return blank.Lesson(id.Project, id)
+	}
+	for _, s := range stepsFor(id) {
 		if s.ID.Chapter == id.Chapter {
 			return blank.Lesson(path.Base(s.Dir()), id)
 		}

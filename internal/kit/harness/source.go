@@ -62,16 +62,21 @@ func (s *source) funcAt(at frame) sourceFunc {
 	return sourceFunc{}
 }
 
-func (s *source) inStep(at frame) bool { return s.funcAt(at).step != step.ID{} }
+// inStep reports whether the reader wrote this code. In a project, they wrote all of it.
+func (s *source) inStep(at frame) bool {
+	return s.funcAt(at).step != step.ID{} || strings.HasPrefix(at.file, "projects/") && !at.inTest()
+}
 
 // quote shows one place and its line of code.
 func (s *source) quote(lead string, at frame) string {
 	text := fmt.Sprintf("  %s %s:%d", lead, at.file, at.line)
-	if fn := s.funcAt(at); s.inStep(at) {
+	if fn := s.funcAt(at); fn.step.Chapter != 0 {
 		text += fmt.Sprintf(", in %s (step %s)", fn.name, fn.step)
-		s.quoted = append(s.quoted, fn.step)
 	} else if fn.name != "" && !at.inTest() {
 		text += ", in " + fn.name
+	}
+	if s.inStep(at) {
+		s.quoted = append(s.quoted, s.funcAt(at).step)
 	}
 	if lines := s.file(at.file).lines; 0 < at.line && at.line <= len(lines) {
 		text += "\n      " + strings.TrimSpace(lines[at.line-1])
@@ -115,7 +120,11 @@ var exitCall = regexp.MustCompile(`^[^/"]*\b(os\.Exit|syscall\.Exit|unix\.Exit|l
 
 // exits finds the calls that end a process, which leave no stack to read.
 func (s *source) exits(through step.ID) (found []frame) {
-	names, _ := fs.Glob(os.DirFS(root), "chapters/*/*.go") // the pattern is well formed
+	names, _ := fs.Glob(os.DirFS(root), "chapters/*/*.go") // the patterns are well formed
+	if through.Project != "" {
+		own, _ := fs.Glob(os.DirFS(root), "projects/"+through.Project+"/*.go")
+		names = append(own, names...)
+	}
 	for _, name := range names {
 		for i, line := range s.file(name).lines {
 			at := frame{file: name, line: i + 1}

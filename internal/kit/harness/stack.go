@@ -12,7 +12,7 @@ type goroutine struct {
 	id      string
 	state   string  // "chan receive", or for a race "Previous write"
 	bubbled bool    // it is in a synctest bubble
-	frames  []frame // only those in chapters, innermost first
+	frames  []frame // only those in chapters and projects, innermost first
 	creator []frame // its go statement, if that is in a chapter
 	inWrite bool    // it is writing to a file, as a print does
 }
@@ -28,7 +28,7 @@ func (f frame) inTest() bool { return strings.HasSuffix(f.file, "_test.go") }
 var (
 	goroutineLine = regexp.MustCompile(`^goroutine (\d+) [^\[]*\[([^,\]]*)(.*)\]:$`)
 	accessLine    = regexp.MustCompile(`^([A-Z][a-z ]+) at 0x[0-9a-f]+ by (.*):$`)
-	chapterLine   = regexp.MustCompile(`^\s+(?:.*/)?(chapters/\d+-[^/]+/[^/]+\.go):(\d+)`)
+	chapterLine   = regexp.MustCompile(`^\s+(?:.*/)?((?:chapters/\d+-[^/]+|projects/[a-z]+(?:/[^/]+)?)/[^/]+\.go):(\d+)`)
 )
 
 func parseStacks(dump string) []goroutine {

@@ -45,7 +45,11 @@ func (s Step) Blank() bool {
 //
 // A file that does not parse gives an error, and whatever steps could be read.
 func Scan(root fs.FS, tags ...string) ([]Step, error) {
-	files, err := fs.Glob(root, "chapters/*/*.go")
+	return scan(root, "chapters/*/*.go", tags)
+}
+
+func scan(root fs.FS, pattern string, tags []string) ([]Step, error) {
+	files, err := fs.Glob(root, pattern)
 	if err != nil {
 		return nil, err
 	}
@@ -108,11 +112,14 @@ func Funcs(name string, src []byte) ([]Func, error) {
 }
 
 // Of returns the step that fn's directive gives, if it has one.
-func Of(fn *ast.FuncDecl) (ID, bool) {
-	if fn.Doc == nil {
+func Of(fn *ast.FuncDecl) (ID, bool) { return In(fn.Doc) }
+
+// In returns the step that a directive in doc gives, if there is one.
+func In(doc *ast.CommentGroup) (ID, bool) {
+	if doc == nil {
 		return ID{}, false
 	}
-	for _, comment := range fn.Doc.List {
+	for _, comment := range doc.List {
 		if text, ok := strings.CutPrefix(comment.Text, Directive); ok {
 			id, err := ParseID(strings.TrimSpace(text))
 			return id, err == nil

@@ -31,8 +31,8 @@ func supplied() {}
 func TestScanGroupsAndOrdersSteps(t *testing.T) {
 	const file = "chapters/01-p/p.go"
 	want := []Step{
-		{ID{1, 2}, []Func{{ID{1, 2}, "Ready", file, 9, true}, {ID{1, 2}, "Pending", file, 15, false}}},
-		{ID{1, 10}, []Func{{ID{1, 10}, "Poll.Get", file, 6, false}}},
+		{ID{Chapter: 1, Number: 2}, []Func{{ID{Chapter: 1, Number: 2}, "Ready", file, 9, true}, {ID{Chapter: 1, Number: 2}, "Pending", file, 15, false}}},
+		{ID{Chapter: 1, Number: 10}, []Func{{ID{Chapter: 1, Number: 10}, "Poll.Get", file, 6, false}}},
 	}
 	for name, text := range map[string]string{
 		"clean": sample,

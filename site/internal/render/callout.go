@@ -10,15 +10,16 @@ import (
 )
 
 // A callout is a block quote whose first line is a marker. A later
-// [!ANSWER] marker folds the rest of the quote away.
+// [!ANSWER] marker folds the rest of the quote away. A trap is folded whole.
 
 // calloutNames gives the word that heads each kind of callout.
 var calloutNames = map[string]string{
 	"aside": "", "note": "Note", "warning": "Take care", "invariant": "The invariant",
 	"predict": "Predict", "checkpoint": "Checkpoint", "question": "Question",
+	trapLabel: "After you have tried",
 }
 
-const answerLabel = "answer"
+const answerLabel, trapLabel = "answer", "trap"
 
 func label(node ast.Node) string {
 	if marker, ok := node.(*lesson.MarkerNode); ok {
@@ -44,6 +45,10 @@ func (w *writer) blockquote(node ast.Node, entering bool) string {
 		return "<blockquote>\n"
 	case kind == "":
 		return "</blockquote>\n"
+	case kind == trapLabel && entering:
+		return `<details class="trap">`
+	case kind == trapLabel:
+		return "</details>\n"
 	case entering && kind == "aside":
 		return `<div class="aside" role="note">`
 	case entering:
@@ -59,7 +64,7 @@ func (w *writer) marker(node ast.Node, entering bool) string {
 	name, known := calloutNames[kind]
 	inCallout := quote.Kind() == ast.KindBlockquote && label(quote.FirstChild()) != ""
 	opens := inCallout && known && node == quote.FirstChild()
-	folds := inCallout && kind == answerLabel && !answered(node.PreviousSibling())
+	folds := inCallout && label(quote.FirstChild()) != trapLabel && kind == answerLabel && !answered(node.PreviousSibling())
 	switch {
 	case folds && entering && node.HasChildren():
 		return `<details class="answer"><summary>Answer</summary><p>`
@@ -67,13 +72,17 @@ func (w *writer) marker(node ast.Node, entering bool) string {
 		return `<details class="answer"><summary>Answer</summary>`
 	case folds && node.HasChildren():
 		return "</p>"
+	case opens && kind == trapLabel && entering:
+		return `<summary><span class="kind">` + name + "</span> "
+	case opens && kind == trapLabel:
+		return "</summary>\n"
 	case opens && entering:
 		return `<p class="callout-title"><span class="kind">` + name + "</span> "
 	case opens:
 		return "</p>\n"
 	case !folds && entering:
 		return w.fault(w.line(node), "[!%s] cannot stand here: a block quote may start with ASIDE, NOTE, WARNING, "+
-			"INVARIANT, PREDICT, CHECKPOINT or QUESTION, and hold one ANSWER", strings.ToUpper(kind))
+			"INVARIANT, PREDICT, CHECKPOINT or QUESTION, and hold one ANSWER; or with TRAP", strings.ToUpper(kind))
 	}
 	return ""
 }

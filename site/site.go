@@ -13,7 +13,9 @@
 //
 //	{"steps":[{"id":"3.2","status":"pass"}]}
 //
-// where a status is pass, fail or todo.
+// where a status is pass, fail or todo. Projects that are begun come beside the steps:
+//
+//	"projects":[{"name":"chat","stages":[{"id":"chat.1","status":"fail"}]}]
 package site
 
 import (

@@ -44,7 +44,8 @@ func command(tool *check.Tool) *cobra.Command {
 		return cmd
 	}
 	var compare bool
-	verb("blanks [CHAPTER|STEP...]", "Check that each step is complete, and needs no later one", tool.Blanks)
+	verb("blanks [CHAPTER|STEP...]", "Check that each step is complete, and needs no later one", tool.Blanks).
+		Flags().BoolVarP(&tool.Verbose, "verbose", "v", false, "show what a project's starter is told")
 	verb("answers [CHAPTER|STEP...]", "Check that wrong answers are told why, and right ones pass", tool.Answers).
 		Flags().BoolVarP(&tool.Verbose, "verbose", "v", false, "show what each wrong answer is told")
 	verb("mutate [CHAPTER|STEP...]", "Check that the tests notice small changes to the solutions", tool.Mutate)

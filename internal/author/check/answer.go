@@ -3,6 +3,7 @@ package check
 import (
 	"fmt"
 	"maps"
+	"path"
 	"regexp"
 	"slices"
 	"strconv"
@@ -106,12 +107,15 @@ func (a answer) graftOnto(base tree) (tree, error) {
 	if err != nil {
 		return tree{}, err
 	}
+	home, err := a.home()
+	if err != nil {
+		return tree{}, err
+	}
 	files := map[string][]byte{}
-	for _, name := range base.built(v.dir, v.tags) {
+	for _, name := range base.built(path.Dir(home), v.tags) {
 		files[name] = base.text(name)
 	}
 	maps.DeleteFunc(files, func(name string, _ []byte) bool { return isTest(name) })
-	s, _ := v.step(a.id) // answers has checked it
-	changed, err := rewrite.Graft(files, s.Funcs[0].File, []byte(a.source), known)
+	changed, err := rewrite.Graft(files, home, []byte(a.source), known)
 	return base.with(changed), err
 }

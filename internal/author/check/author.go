@@ -18,6 +18,7 @@ import (
 	"sync"
 
 	"github.com/edo/edo/internal/kit/step"
+	"github.com/edo/edo/internal/workbook/project"
 )
 
 // A Tool works on the checkout at Root.
@@ -31,7 +32,7 @@ type Tool struct {
 // ErrFaults means that a check found faults, and has printed them.
 var ErrFaults = errors.New("there are faults")
 
-// A target is a chapter, or some of its steps.
+// A target is a chapter or a project, or some of its steps.
 type target struct {
 	dir   string // "chapters/03-waker"
 	only  []step.ID
@@ -40,17 +41,22 @@ type target struct {
 
 func (t target) has(id step.ID) bool { return t.whole || slices.Contains(t.only, id) }
 
+func (t target) isProject() bool { return path.Dir(t.dir) == "projects" }
+
 func chapterNumber(dir string) int {
 	digits, _, _ := strings.Cut(path.Base(dir), "-")
 	n, _ := strconv.Atoi(digits)
 	return n
 }
 
-// targets reads arguments such as 3, 03-waker and 3.2. None means the whole book.
+// targets reads arguments such as 3, 03-waker, 3.2, chat and chat.2. None means the whole book.
 func (t *Tool) targets(args []string) ([]target, error) {
 	dirs, err := fs.Glob(os.DirFS(t.Root), "chapters/[0-9][0-9]-*")
 	if err != nil {
 		return nil, err
+	}
+	for _, name := range project.Names(os.DirFS(t.Root)) {
+		dirs = append(dirs, "projects/"+name)
 	}
 	var all []target
 	for _, dir := range dirs {
@@ -60,12 +66,17 @@ func (t *Tool) targets(args []string) ([]target, error) {
 		id, err := step.ParseID(arg)
 		isStep := err == nil
 		if !isStep {
-			id.Chapter = chapterNumber(arg)
+			id.Chapter, id.Project = chapterNumber(arg), path.Base(arg)
 		}
-		i := slices.IndexFunc(all, func(t target) bool { return chapterNumber(t.dir) == id.Chapter })
+		i := slices.IndexFunc(all, func(t target) bool {
+			if t.isProject() {
+				return path.Base(t.dir) == id.Project
+			}
+			return chapterNumber(t.dir) == id.Chapter
+		})
 		switch {
 		case i < 0:
-			return nil, fmt.Errorf("%q is neither a chapter, such as 3, nor a step, such as 3.2", arg)
+			return nil, fmt.Errorf("%q is neither a chapter, such as 3, nor a step, such as 3.2, nor a project or its stage", arg)
 		case isStep:
 			all[i].only = append(all[i].only, id)
 		default:

@@ -76,6 +76,9 @@ func (v *variant) checkStarters() error {
 	if len(v.own) == 0 {
 		return nil
 	}
+	if v.project != nil {
+		return v.checkProjectStarter()
+	}
 	files, err := v.withAlternatives(v.starterAlternatives)
 	if err != nil {
 		return err

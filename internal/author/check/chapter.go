@@ -7,13 +7,13 @@ import (
 	"os"
 	"path"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"time"
 
 	"golang.org/x/sys/unix"
 
 	"github.com/edo/edo/internal/kit/step"
+	"github.com/edo/edo/internal/workbook/project"
 )
 
 // pollTag selects the poll(2) twins of the epoll steps.
@@ -26,6 +26,7 @@ type chapter struct {
 	ctx      context.Context
 	verbose  bool
 	solved   tree
+	project  *project.Project // nil unless the target is one
 	scratch  string
 	variants []*variant // this system's, and then the twin if there is one
 }
@@ -57,10 +58,15 @@ func (t *Tool) withChapter(ctx context.Context, target target, r *report, work f
 	if c.solved, err = readTree(os.DirFS(t.Root), c.dir); err != nil {
 		return err
 	}
+	if c.isProject() {
+		if c.project, err = project.Read(c.solved, path.Base(c.dir)); err != nil {
+			return err
+		}
+	}
 	if err := c.addVariant(); err != nil {
 		return err
 	}
-	if !slices.Equal(c.solved.built(c.dir, nil), c.solved.built(c.dir, []string{pollTag})) {
+	if !c.isProject() && !slices.Equal(c.solved.built(c.dir, nil), c.solved.built(c.dir, []string{pollTag})) {
 		if err := c.addVariant(pollTag); err != nil {
 			return err
 		}
@@ -84,8 +90,6 @@ func acquire(ctx context.Context, lock *os.File) error {
 	return ctx.Err()
 }
 
-var testFunc = regexp.MustCompile(`(?m)^func (TestStep\w*)\(`)
-
 func (c *chapter) addVariant(tags ...string) error {
 	all, err := step.Scan(c.solved, tags...)
 	if err != nil {
@@ -101,10 +105,14 @@ func (c *chapter) addVariant(tags ...string) error {
 			v.own = append(v.own, s)
 		}
 	}
-	for _, name := range c.solved.built(c.dir, tags) {
-		for _, m := range testFunc.FindAllSubmatch(c.solved.text(name), -1) {
-			v.tests = append(v.tests, string(m[1]))
+	if c.project != nil {
+		for _, stage := range c.project.Stages {
+			v.steps = append(v.steps, step.Step{ID: stage.ID})
 		}
+		v.own = slices.DeleteFunc(slices.Clone(v.steps), func(s step.Step) bool { return !c.has(s.ID) })
+	}
+	for _, name := range c.solved.built(c.dir, tags) {
+		v.tests = append(v.tests, step.Tests(c.solved.text(name))...)
 	}
 	c.variants = append(c.variants, v)
 	return nil

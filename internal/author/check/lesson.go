@@ -59,6 +59,10 @@ func expand(root fs.FS, dir string, d lesson.Directive) (string, error) {
 			if err != nil {
 				return "", err
 			}
+			if decl.Solves != "" {
+				listings = append(listings, "[Folded: "+symbol+", from the reference solution]")
+				continue
+			}
 			listings = append(listings, listing(decl))
 		}
 		return strings.Join(listings, "\n\n"), nil
@@ -107,7 +111,7 @@ func listing(decl lesson.Decl) string {
 }
 
 func card(root fs.FS, dir string, id step.ID) (string, error) {
-	decls, err := lesson.Decls(root, dir)
+	decls, err := lesson.Starters(root, dir)
 	if err != nil {
 		return "", err
 	}
@@ -117,7 +121,7 @@ func card(root fs.FS, dir string, id step.ID) (string, error) {
 			parts = append(parts, listing(decl))
 		}
 	}
-	if parts == nil {
+	if parts == nil && id.Project == "" {
 		return "", fmt.Errorf("there is no step %s in %s", id, dir)
 	}
 	parts = append(parts, fmt.Sprintf("Test it: `go test ./%s -run %s`", dir, strings.TrimSuffix(id.TestPrefix(), "_")))

@@ -43,6 +43,9 @@ const control = "control"
 // Mutate checks that the tests notice small changes to the steps' bodies.
 func (t *Tool) Mutate(ctx context.Context, args []string) error {
 	return t.eachChapter(ctx, args, func(c *chapter) error {
+		if c.project != nil {
+			return nil // a project's tests know only its promises, and its wrong answers check them
+		}
 		notes, err := c.readSurvivors()
 		if err != nil {
 			return err

@@ -202,13 +202,20 @@ var metABlank = regexp.MustCompile(`TODO step \d|Step \S+ is not written yet`)
 
 // stage returns the code that a reader has at a directive, and their command.
 func (c *chapter) stage(d lesson.Directive) (files tree, args []string, err error) {
+	args = []string{"test", "./" + c.dir}
+	if c.project != nil { // a reader works on one stage at a time
+		args = append(args, "-run", strings.TrimSuffix(d.Step.TestPrefix(), "_"))
+	}
 	switch d.Args[0] {
 	case "problem":
 		files, err = c.solved.blanked(c.dir, func(step.ID) bool { return true })
 		return files, []string{"run", "./" + c.dir + "/problem"}, err
 	case "blank":
+		if c.project != nil {
+			return c.starter(), args, nil
+		}
 		files, err = c.solved.blanked(c.dir, func(id step.ID) bool { return id.Compare(d.Step) >= 0 })
-		return files, []string{"test", "./" + c.dir}, err
+		return files, args, err
 	}
 	answers, err := c.answers()
 	if err != nil {
@@ -218,10 +225,10 @@ func (c *chapter) stage(d lesson.Directive) (files tree, args []string, err erro
 	if i < 0 {
 		return files, nil, fmt.Errorf("step %s has no wrong answer called %s", d.Step, d.Args[2])
 	}
-	if files, err = c.solved.blanked(c.dir, func(id step.ID) bool { return id.Compare(d.Step) > 0 }); err != nil {
+	later := func(id step.ID) bool { return c.project == nil && id.Compare(d.Step) > 0 }
+	if files, err = c.solved.blanked(c.dir, later); err != nil {
 		return files, nil, err
 	}
-	args = []string{"test", "./" + c.dir}
 	if answers[i].variant.tags != nil {
 		args = slices.Insert(args, 1, "-tags", pollTag)
 	}

@@ -90,7 +90,11 @@ func (b binary) test(steps []step.Step, env []string, flags ...string) (outcome,
 // tests still pass with three times the time that they need.
 func (b binary) hangLimit(steps []step.Step, env ...string) (setting string, err error) {
 	set := func(limit time.Duration) string { return harness.HangLimitEnv + "=" + limit.String() }
-	for limit := 100 * time.Millisecond; ; limit = min(2*limit, harness.DefaultHangLimit) {
+	first := 100 * time.Millisecond
+	if b.project != nil {
+		first = harness.DefaultHangLimit // these tests wait for real threads and sockets
+	}
+	for limit := first; ; limit = min(2*limit, harness.DefaultHangLimit) {
 		result, err := b.test(steps, append(env, set(limit)))
 		switch {
 		case err != nil:

@@ -29,6 +29,9 @@ func readTree(root fs.FS, dir string) (tree, error) {
 	t := tree{fstest.MapFS{}}
 	tops, err := fs.Glob(root, "chapters/[0-9][0-9]-*")
 	tops = slices.DeleteFunc(tops, func(top string) bool { return top > dir })
+	if path.Dir(dir) == "projects" {
+		tops = append(tops, dir)
+	}
 	for _, top := range append(tops, "go.mod", "go.sum", "internal/kit") {
 		err = errors.Join(err, fs.WalkDir(root, top, func(name string, entry fs.DirEntry, err error) error {
 			switch {

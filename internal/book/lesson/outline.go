@@ -51,9 +51,9 @@ func Parse(file string, src []byte) (Outline, error) {
 	return outline, errors.Join(faults...)
 }
 
-var stepHeading = regexp.MustCompile(`^Step (\S+): +(.+)$`)
+var stepHeading = regexp.MustCompile(`^(?:Step|Stage) (\S+): +(.+)$`)
 
-// StepHeading splits a heading of the form "Step 3.2: Title".
+// StepHeading splits a heading of the form "Step 3.2: Title" or "Stage chat.2: Title".
 func StepHeading(heading string) (id step.ID, title string, ok bool) {
 	found := stepHeading.FindStringSubmatch(heading)
 	if found == nil {

@@ -11,6 +11,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/edo/edo/internal/workbook/project"
 )
 
 // A Part is a division of the book.
@@ -20,6 +22,7 @@ type Part int
 const (
 	Front Part = iota
 	Chapters
+	Projects
 	Tours
 	Back
 )
@@ -33,6 +36,9 @@ type Page struct {
 
 // Dir returns the folder that holds the page, its figures and its recordings.
 func (p Page) Dir() string { return path.Dir(p.Source) }
+
+// IsProject reports whether the page is the lesson of the project called p.Name.
+func (p Page) IsProject() bool { return path.Dir(p.Dir()) == "projects" }
 
 // URL returns the page's address from any other page of the site.
 func (p Page) URL() string { return p.Name + ".html" }
@@ -59,10 +65,15 @@ func Pages(root fs.FS) ([]Page, error) {
 		switch name {
 		case "index", "start":
 			part = Front
+		case "projects", "debugging":
+			part = Projects
 		case "glossary":
 			part = Back
 		}
 		pages = append(pages, Page{source, name, part})
+	}
+	for _, name := range project.Names(root) {
+		pages = append(pages, Page{"projects/" + name + "/lesson.md", name, Projects})
 	}
 	slices.SortStableFunc(pages, func(a, b Page) int { return int(a.Part - b.Part) })
 	return pages, nil

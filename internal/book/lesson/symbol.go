@@ -12,8 +12,10 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"testing/fstest"
 
 	"github.com/edo/edo/internal/kit/step"
+	"github.com/edo/edo/internal/workbook/project"
 )
 
 // A Decl is a top-level declaration as the book shows it: with its doc
@@ -25,6 +27,7 @@ type Decl struct {
 	Build   string // the file's //go:build constraint, if any
 	Text    string
 	Step    step.ID // zero unless the reader writes this function
+	Solves  string  // of a project's reference: the project's folder
 	Doc     string  // of a step's function: the doc comment's words
 	Starter string  // of a step's function: the signature and a blank body
 }
@@ -48,6 +51,23 @@ func Decls(root fs.FS, place string) ([]Decl, error) {
 		}
 	}
 	return decls, nil
+}
+
+// Starters is Decls for the cards of a chapter or a project: it reads a project
+// as the reader first finds it.
+func Starters(root fs.FS, dir string) ([]Decl, error) {
+	if path.Dir(dir) != "projects" {
+		return Decls(root, dir)
+	}
+	p, err := project.Read(root, path.Base(dir))
+	if err != nil {
+		return nil, err
+	}
+	starter := fstest.MapFS{dir: {Mode: fs.ModeDir}}
+	for name, src := range p.Starter {
+		starter[name] = &fstest.MapFile{Data: src}
+	}
+	return Decls(starter, dir)
 }
 
 // Lookup finds a symbol, such as "Poll" or "Task.Run", in a package's folder
@@ -128,6 +148,12 @@ func fileDecls(root fs.FS, name string) ([]Decl, error) {
 				start = node.Doc.Pos()
 			}
 			d.Names = specNames(node.Specs)
+			if id, ok := step.In(node.Doc); ok {
+				d.Step, d.Doc, d.Starter = id, node.Doc.Text(), string(src[offset(node.Pos()):offset(node.End())])
+			}
+		}
+		if strings.HasPrefix(name, "projects/") && project.IsReaders(name, src) {
+			d.Solves = path.Dir(name)
 		}
 		d.Text = directiveLine.ReplaceAllString(string(src[offset(start):offset(node.End())]), "")
 		decls = append(decls, d)

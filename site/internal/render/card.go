@@ -12,7 +12,12 @@ import (
 	"github.com/edo/edo/internal/kit/step"
 )
 
-func (w *writer) readHints() {
+// readSteps reads what the cards show.
+func (w *writer) readSteps() {
+	var err error
+	if w.starters, err = lesson.Starters(w.root, w.Dir()); err != nil {
+		w.fault(1, "%w", err)
+	}
 	file := path.Join(w.Dir(), "hints.md")
 	src, err := lesson.ReadFile(w.root, file)
 	if err == nil {
@@ -29,27 +34,26 @@ func (w *writer) card(id step.ID, line int) (string, error) {
 		return "", fmt.Errorf("step %s already has a card", id)
 	}
 	w.cards[id] = true
-	decls, err := w.declsOf(w.Dir())
-	if err != nil {
-		return "", err
-	}
 	var onLinux, elsewhere []lesson.Decl
-	for _, d := range decls {
+	for _, d := range w.starters {
 		if d.Step == id && lesson.OnLinux(w.root, d.File) {
 			onLinux = append(onLinux, d)
 		} else if d.Step == id {
 			elsewhere = append(elsewhere, d)
 		}
 	}
-	if onLinux == nil {
+	if id.Project != "" && id.Project != w.Name {
+		return "", fmt.Errorf("%s is not on this page", id.Label())
+	}
+	if onLinux == nil && id.Project == "" {
 		return "", fmt.Errorf("no function in %s is marked as step %s", w.Dir(), id)
 	}
 	if !w.HasAnchor(id.Anchor()) {
-		return "", fmt.Errorf(`put the card under a heading "### Step %s: Title"`, id)
+		return "", fmt.Errorf(`put the card under a heading "### %s: Title"`, id.Title())
 	}
 
 	var out strings.Builder
-	fmt.Fprintf(&out, `<div class="card" data-step="%s"><p class="card-title">Your turn: step %[1]s <span class="status"></span></p>`, id)
+	fmt.Fprintf(&out, `<div class="card" data-step="%s"><p class="card-title">Your turn: %s <span class="status"></span></p>`, id, id.Label())
 	out.WriteString(starters(onLinux))
 	if elsewhere != nil {
 		out.WriteString(fold("twin", "On macOS or a BSD, write this instead", starters(elsewhere)))
@@ -58,7 +62,9 @@ func (w *writer) card(id step.ID, line int) (string, error) {
 	for i, hint := range w.hints[id] {
 		out.WriteString(fold("hint", fmt.Sprintf("Hint %d", i+1), w.hint(hint, line)))
 	}
-	out.WriteString(fold("solution", "Solution", solutions(append(onLinux, elsewhere...))))
+	if id.Project == "" { // a stage has no one solution; edo diff shows the project's
+		out.WriteString(fold("solution", "Solution", solutions(append(onLinux, elsewhere...))))
+	}
 	return out.String() + "</div>\n", nil
 }
 
@@ -94,11 +100,7 @@ func (w *writer) hint(markdown string, cardLine int) string {
 }
 
 func (w *writer) checkEveryStepHasACard() {
-	decls, err := w.declsOf(w.Dir())
-	if err != nil {
-		w.fault(1, "%w", err)
-	}
-	for _, d := range decls {
+	for _, d := range w.starters {
 		if d.Step != (step.ID{}) && !w.cards[d.Step] {
 			w.cards[d.Step] = true
 			w.fault(1, "the lesson has no {{step %s}} for %s:%d", d.Step, d.File, d.Line)

@@ -44,7 +44,9 @@ func (w *writer) code(d lesson.Directive) (string, error) {
 	for _, group := range neighbours(decls) {
 		first := group[0]
 		html := listing(fmt.Sprintf("%s:%d", first.File, first.Line), group)
-		if first.Step != (step.ID{}) {
+		if first.Solves != "" {
+			html = fold("solution", fmt.Sprintf("<code>%s</code>, from the reference solution", first.Names[0]), html)
+		} else if first.Step != (step.ID{}) {
 			html = fold("solution", fmt.Sprintf("<code>%s</code>, the solution to step %s", first.Names[0], first.Step), html)
 		}
 		out.WriteString(html)

@@ -35,8 +35,11 @@ type Heading struct {
 	Level  int
 	Anchor string
 	Text   string // of a step's heading, the title alone
-	Step   string // "3.2", or empty
+	Step   string // "3.2" or "chat.2", or empty
 }
+
+// Number is how the sidebar numbers a step's heading. A project's name would not fit.
+func (h Heading) Number() string { return strings.TrimLeft(h.Step, "abcdefghijklmnopqrstuvwxyz.") }
 
 // A Link is a reference to a page of the book, to be checked once all are rendered.
 type Link struct {
@@ -53,10 +56,11 @@ type writer struct {
 	src      []byte
 	hintLine int // while src is a hint, the line of its step's card
 
-	decls   map[string][]lesson.Decl // by package or file
-	hints   map[step.ID][]string
-	cards   map[step.ID]bool
-	figures int
+	decls    map[string][]lesson.Decl // by package or file
+	starters []lesson.Decl
+	hints    map[step.ID][]string
+	cards    map[step.ID]bool
+	figures  int
 }
 
 // Render renders page, one of pages. It continues after a fault, and leaves a mark in its place.
@@ -78,14 +82,17 @@ func Render(root fs.FS, pages []lesson.Page, page lesson.Page) *Page {
 	if page.Part == lesson.Chapters {
 		number, _, _ := strings.Cut(page.Name, "-")
 		w.Chapter, _ = strconv.Atoi(number)
-		w.readHints()
+	}
+	hasSteps := page.Part == lesson.Chapters || page.IsProject()
+	if hasSteps {
+		w.readSteps()
 	}
 	w.Body = template.HTML(w.convert(src))
 	if w.Title == "" {
 		w.Title = page.Name
 		w.fault(1, `start the page with its title, as in "# The waker"`)
 	}
-	if page.Part == lesson.Chapters {
+	if hasSteps {
 		w.checkEveryStepHasACard()
 	}
 	return w.Page

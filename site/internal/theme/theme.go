@@ -46,7 +46,8 @@ type Part struct {
 
 var partNames = map[lesson.Part]string{
 	lesson.Chapters: "Part one: build it",
-	lesson.Tours:    "Part two: read it",
+	lesson.Projects: "Part two: on your own",
+	lesson.Tours:    "Part three: read it",
 	lesson.Back:     "Reference",
 }
 

@@ -51,7 +51,8 @@
   addEventListener("scroll", markSection, { passive: true });
   markSection();
 
-  function showProgress(steps) {
+  function showProgress(progress) {
+    const steps = [...progress.steps, ...(progress.projects ?? []).flatMap((project) => project.stages)];
     for (const element of all("[data-step]")) {
       const status = steps.find((step) => step.id === element.dataset.step)?.status ?? "todo";
       element.dataset.status = status;
@@ -66,7 +67,7 @@
   }
   async function followProgress() {
     try {
-      if (!document.hidden) showProgress((await (await fetch(window.edoProgress, { cache: "no-store" })).json()).steps);
+      if (!document.hidden) showProgress(await (await fetch(window.edoProgress, { cache: "no-store" })).json());
     } catch {
       // The server has stopped. Keep what it last said; it may come back.
     }

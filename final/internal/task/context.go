@@ -9,7 +9,6 @@ import (
 	"github.com/edo/edo/final/internal/clock"
 	"github.com/edo/edo/final/internal/coroutine"
 	"github.com/edo/edo/final/internal/observe"
-	"github.com/edo/edo/final/internal/reactor"
 	"github.com/edo/edo/final/internal/wake"
 )
 
@@ -28,7 +27,7 @@ type Spawner interface {
 type Services struct {
 	Spawner Spawner
 	Clock   *clock.Clock
-	Reactor *reactor.Reactor
+	Reactor *ioDriver // a *reactor.Reactor
 }
 
 // A Context is what a future.Context, a future.Co or a final.Runtime stands for.
@@ -89,7 +88,7 @@ func (cx *Context) Base() *wake.Context {
 }
 
 // IO returns the reactor, or an error if there is none.
-func (cx *Context) IO() (*reactor.Reactor, error) {
+func (cx *Context) IO() (*ioDriver, error) {
 	if cx.Reactor == nil {
 		return nil, errNoReactor
 	}

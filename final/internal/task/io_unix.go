@@ -1,0 +1,7 @@
+//go:build unix
+
+package task
+
+import "github.com/edo/edo/final/internal/reactor"
+
+type ioDriver = reactor.Reactor

@@ -7,8 +7,11 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/edo/edo/internal/kit/built"
 	"github.com/edo/edo/internal/kit/step"
 )
+
+var buildTags = strings.Split(built.With("-tags"), ",")
 
 // Scan returns the steps under root that this binary was built from.
 func Scan(root string) []step.Step {

@@ -14,6 +14,7 @@
 package explore
 
 import (
+	"fmt"
 	"sync/atomic"
 	"testing"
 
@@ -53,18 +54,54 @@ type Failure struct {
 	Events      []sched.Event
 
 	advice string
+	whole  bool // the story is not shortened
 }
 
 // Check explores the scenario, and ends the test with the story of the
-// shortest schedule that fails, if any does.
+// shortest schedule that fails, if any does. What the code prints is set into
+// that story. With go test's flag -schedule, it runs only the one schedule.
 func Check(t testing.TB, options Options, scenario func(*Scenario)) Result {
 	t.Helper()
-	t.Setenv("EDO_EXPLORING", t.Name()) // because Setenv refuses to run in a parallel test
-	result := Search(options, scenario)
-	if result.Failure != nil {
-		t.Fatal(result.Failure)
+	t.Setenv("EDO_EXPLORING", t.Name()) // for its refusal to run in a parallel test
+	explorations[topLevel(t)]++
+	this := rerun{exploration: explorations[topLevel(t)]}
+	if chosen.exploration != 0 && chosen.exploration != this.exploration {
+		return Result{}
+	}
+	result, remark, err := check(options, scenario)
+	if err != nil {
+		t.Fatalf("the explorer needs a temporary file for what the code prints: %v", err)
+	}
+	fmt.Print(remark)
+	switch f := result.Failure; {
+	case f == nil:
+	case f.whole || f.Events == nil:
+		t.Fatal(f)
+	default:
+		this.schedule = f.Schedule
+		t.Fatalf("%s\n\nWhat your code prints appears in this story. To run this schedule alone:\n  %s", f, this.command(t))
 	}
 	return result
+}
+
+// check is Check's work. The remark is for a reader whose code did not fail.
+func check(options Options, scenario func(*Scenario)) (result Result, remark string, err error) {
+	e := newExplorer(options, scenario)
+	defer e.pool.Close()
+	if e.prints, err = startCapture(); err != nil {
+		return result, "", err
+	}
+	defer e.prints.stop()
+	if chosen.exploration != 0 {
+		remark, failure := e.runChosen()
+		return Result{1, failure}, remark, nil
+	}
+	if result = e.searchAll(); result.Failure == nil && e.prints.skip() {
+		first, _ := e.tell(nil)
+		remark = fmt.Sprintf("The explorer tried %d schedules, and all passed. It shows only what the first one printed:\n%s",
+			result.Schedules, table(onlyPrints(first.Story.Events), true))
+	}
+	return result, remark, nil
 }
 
 var progress atomic.Uint64

@@ -16,7 +16,20 @@ func Replay(options Options, schedule Schedule, scenario func(*Scenario)) *Failu
 }
 
 func (e *explorer) replay(schedule Schedule) *Failure {
+	run, s := e.tell(schedule)
+	if run.Failure == nil {
+		return nil
+	}
+	return e.describe(run, s)
+}
+
+// tell runs one schedule, and keeps its story.
+func (e *explorer) tell(schedule Schedule) (*sched.Run, *Scenario) {
 	run := &sched.Run{MaxSteps: e.MaxSteps, Story: new(sched.Story)}
+	if e.prints != nil {
+		e.prints.skip()
+		run.Story.Prints = e.prints.take
+	}
 	run.Pick = func(p sched.Point) int {
 		if len(schedule) == 0 || schedule[0].Point != p.Index {
 			return usual(p)
@@ -28,13 +41,14 @@ func (e *explorer) replay(schedule Schedule) *Failure {
 		}
 		return thread
 	}
-	s := e.execute(run)
-	if run.Failure == nil {
-		return nil
-	}
-	f := &Failure{*run.Failure, run.Switches, run.Preemptions, run.Steps, run.Story.Events, e.Advice}
+	return run, e.execute(run)
+}
+
+// describe puts a failed run in the scenario's words.
+func (e *explorer) describe(run *sched.Run, s *Scenario) *Failure {
+	f := &Failure{Failure: *run.Failure, Schedule: run.Switches, Preemptions: run.Preemptions, Steps: run.Steps, Events: run.Story.Events, advice: e.Advice}
 	if s.untold {
-		f.Events = nil
+		f.Events = onlyPrints(f.Events)
 	}
 	switch f.Fault {
 	case sched.Unrepeated:
@@ -45,6 +59,15 @@ func (e *explorer) replay(schedule Schedule) *Failure {
 		f.Message = cmp.Or(s.livelock, "the code repeats a loop and never finishes")
 	}
 	return f
+}
+
+func onlyPrints(events []sched.Event) (prints []sched.Event) {
+	for _, event := range events {
+		if event.Kind == sched.Printed {
+			prints = append(prints, event)
+		}
+	}
+	return prints
 }
 
 // retell runs a failed schedule again, this time keeping its story.

@@ -6,7 +6,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"text/tabwriter"
+	"unicode/utf8"
 
 	"github.com/edo/edo/internal/kit/explore/sched"
 )
@@ -19,12 +19,7 @@ func (f *Failure) String() string {
 		fmt.Fprintf(&text, "at %s  %s\n", place(f.Site), sourceLine(f.Site))
 	}
 	if events := f.worthTelling(); len(events) > 0 {
-		fmt.Fprintf(&text, "\n%s\n", f.opening())
-		table := tabwriter.NewWriter(&text, 0, 0, 2, ' ', 0)
-		for _, row := range rows(events) {
-			fmt.Fprintf(table, "  %s\t%s\t%s\t%s\n", row.Thread, row.Text, place(row.Site), sourceLine(row.Site))
-		}
-		table.Flush()
+		fmt.Fprintf(&text, "\n%s\n%s", f.opening(), table(events, !f.whole))
 	}
 	for _, event := range f.Events {
 		if event.Kind == sched.Stuck {
@@ -54,6 +49,8 @@ func (f *Failure) opening() string {
 	switch {
 	case f.Fault == sched.Livelock:
 		return fmt.Sprintf("This schedule was still going after %d operations:", f.Steps-1)
+	case f.whole:
+		return "This schedule:"
 	case f.Preemptions == 0:
 		return "The shortest way there needs no preemption:"
 	case f.Preemptions == 1:
@@ -67,13 +64,31 @@ func (f *Failure) opening() string {
 func (f *Failure) worthTelling() []sched.Event {
 	raced := slices.ContainsFunc(f.Events, func(e sched.Event) bool { return !e.Setup && e.Kind != sched.Stuck })
 	return slices.DeleteFunc(slices.Clone(f.Events), func(e sched.Event) bool {
-		aside := e.Setup && e.Kind != sched.Noted || e.Alone && e.Kind == sched.Saw && e.Thread == "test"
+		aside := e.Setup && e.Kind != sched.Noted && e.Kind != sched.Printed || e.Alone && e.Kind == sched.Saw && e.Thread == "test"
 		return e.Kind == sched.Stuck || raced && aside && f.Fault != sched.Livelock
 	})
 }
 
-// rows turns the events into the table's rows, and keeps the table short enough to read.
-func rows(events []sched.Event) []sched.Event {
+// table lines the events up in columns. A print may run across them.
+func table(events []sched.Event, shorten bool) string {
+	events = rows(events, shorten)
+	var who, what, where int
+	for _, e := range events {
+		who = max(who, utf8.RuneCountInString(e.Thread))
+		if e.Kind != sched.Printed {
+			what, where = max(what, utf8.RuneCountInString(e.Text)), max(where, len(place(e.Site)))
+		}
+	}
+	var text strings.Builder
+	for _, e := range events {
+		row := fmt.Sprintf("  %-*s  %-*s  %-*s  %s", who, e.Thread, what, e.Text, where, place(e.Site), sourceLine(e.Site))
+		fmt.Fprintln(&text, strings.TrimRight(row, " "))
+	}
+	return text.String()
+}
+
+// rows turns the events into the table's rows, with each loop told once.
+func rows(events []sched.Event, shorten bool) []sched.Event {
 	var out []sched.Event
 	for len(events) > 0 {
 		length, times := loop(events)
@@ -81,6 +96,8 @@ func rows(events []sched.Event) []sched.Event {
 			switch e.Kind {
 			case sched.Preempted:
 				e.Text, e.Site = "-- is preempted --", sched.Site{}
+			case sched.Printed:
+				e.Text, e.Site = ">> "+e.Text, sched.Site{}
 			case sched.Noted:
 				e.Text, e.Site = "("+e.Text+")", sched.Site{}
 			}
@@ -96,7 +113,7 @@ func rows(events []sched.Event) []sched.Event {
 		events = events[length*times:]
 	}
 	const head, tail = 15, 30
-	if cut := len(out) - head - tail; cut > 1 {
+	if cut := len(out) - head - tail; shorten && cut > 1 {
 		out = slices.Replace(out, head, head+cut, sched.Event{Text: fmt.Sprintf("... %d more lines", cut)})
 	}
 	return out

@@ -13,7 +13,11 @@ import (
 func Search(options Options, scenario func(*Scenario)) Result {
 	e := newExplorer(options, scenario)
 	defer e.pool.Close()
-	for bound := range max(options.Preemptions, 0) + 1 {
+	return e.searchAll()
+}
+
+func (e *explorer) searchAll() Result {
+	for bound := range max(e.Preemptions, 0) + 1 {
 		if failure := e.search(bound); failure != nil {
 			return Result{e.schedules, failure}
 		}
@@ -26,6 +30,7 @@ type explorer struct {
 	scenario  func(*Scenario)
 	pool      sched.Pool
 	schedules int
+	prints    *capture // nil unless Check is exploring
 }
 
 func newExplorer(options Options, scenario func(*Scenario)) *explorer {

@@ -13,10 +13,12 @@ package harness
 import (
 	"fmt"
 	"os"
+	"slices"
 	"strings"
 	"testing"
 	"testing/synctest"
 
+	"github.com/edo/edo/internal/kit/built"
 	"github.com/edo/edo/internal/kit/step"
 )
 
@@ -25,7 +27,7 @@ const (
 	// EveryStepEnv, set to 1, lets later steps run after one has failed.
 	EveryStepEnv = "EDO_EVERY_STEP"
 	// InProcessEnv, set to 1, runs bodies in this process with no watchdog,
-	// where a debugger can stop them.
+	// as for a profile. Under Delve they run that way without it.
 	InProcessEnv = "EDO_IN_PROCESS"
 	// HangLimitEnv is how long a body may compute or wait, as in 30s.
 	HangLimitEnv = "EDO_HANG_LIMIT"
@@ -50,7 +52,7 @@ func Run(t *testing.T, body func(t *testing.T)) {
 		t.Fatal(err)
 	}
 	admit(t, id)
-	if os.Getenv(InProcessEnv) == "1" {
+	if os.Getenv(InProcessEnv) == "1" || builtForADebugger() {
 		body(t)
 		return
 	}
@@ -59,6 +61,13 @@ func Run(t *testing.T, body func(t *testing.T)) {
 		t.Fatalf("cannot start the test's process (set %s=1 to run without a second process): %v", InProcessEnv, err)
 	}
 	report(t, id, result)
+}
+
+// builtForADebugger reports whether optimisation is off, as Delve turns it off. A
+// debugger's breakpoints would not reach a second process, and the watchdog would
+// take a pause for a hang.
+func builtForADebugger() bool {
+	return slices.Contains(strings.Fields(strings.TrimPrefix(built.With("-gcflags"), "all=")), "-N")
 }
 
 // RunVirtual is Run inside a [synctest] bubble, where the clock jumps ahead

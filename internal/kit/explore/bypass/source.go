@@ -8,8 +8,9 @@ import (
 	"go/types"
 	"path"
 	"path/filepath"
-	"runtime/debug"
 	"strings"
+
+	"github.com/edo/edo/internal/kit/built"
 )
 
 // A source is one package, with its names resolved.
@@ -26,7 +27,7 @@ type source struct {
 
 func load(dir string) (*source, error) {
 	system := build.Default
-	system.BuildTags = buildTags()
+	system.BuildTags = strings.Split(built.With("-tags"), ",")
 	pkg, err := system.ImportDir(dir, 0)
 	if err != nil {
 		return nil, err
@@ -82,18 +83,6 @@ func (s *source) index(file *ast.File) {
 			}
 		}
 	}
-}
-
-// buildTags returns the tags that the running test was built with.
-func buildTags() []string {
-	if info, ok := debug.ReadBuildInfo(); ok {
-		for _, setting := range info.Settings {
-			if setting.Key == "-tags" {
-				return strings.Split(setting.Value, ",")
-			}
-		}
-	}
-	return nil
 }
 
 type emptyImports struct{}

@@ -27,6 +27,7 @@ func (r *Run) End(fault Fault, message string) {
 	if r.over || r.Failure != nil {
 		return
 	}
+	r.tellPrints()
 	r.Failure = &Failure{Fault: fault, Thread: r.running.Name, Message: message}
 	if r.Story != nil || fault == Unrepeated {
 		r.Failure.Site = callSite()

@@ -74,6 +74,7 @@ func (r *Run) Execute(pool *Pool, name string, main func()) {
 		t.resume()
 		if t.done {
 			if t.ID == 0 {
+				r.tellPrints()
 				break
 			}
 			r.choose()
@@ -92,6 +93,7 @@ func (r *Run) Running() *Thread { return r.running }
 
 // choose passes the turn on, or ends the run if nobody can take it.
 func (r *Run) choose() {
+	r.tellPrints()
 	ready := r.ready()
 	for ready == 0 {
 		if !r.rest() && !r.expire() {

@@ -12,6 +12,7 @@ import (
 // A Story is the record of a run.
 type Story struct {
 	Events []Event
+	Prints func() string // if set, returns what the code has printed since the last call
 
 	formats  map[unsafe.Pointer]func(any) string
 	pointers map[any]int
@@ -34,6 +35,7 @@ const (
 	Did       EventKind = iota // an operation
 	Saw                        // an operation that changed nothing
 	Noted                      // the scenario's own words
+	Printed                    // a line that the code printed
 	Preempted                  // the thread lost its turn, though it could have gone on
 	Stuck                      // where the thread stands in a deadlock
 )
@@ -48,9 +50,24 @@ type Site struct {
 func (r *Run) Note(text string) { r.tell(Noted, text) }
 
 func (r *Run) tell(kind EventKind, text string) {
-	if r.Story == nil || r.over {
+	if r.Story != nil && !r.over {
+		r.tellPrints()
+		r.addEvent(kind, text)
+	}
+}
+
+// tellPrints must be called before the running thread changes, so that each
+// line goes to the thread that printed it.
+func (r *Run) tellPrints() {
+	if r.Story == nil || r.Story.Prints == nil || r.over {
 		return
 	}
+	for line := range strings.Lines(r.Story.Prints()) {
+		r.addEvent(Printed, strings.TrimRight(line, "\r\n"))
+	}
+}
+
+func (r *Run) addEvent(kind EventKind, text string) {
 	event := Event{kind, r.running.Name, text, callSite(), len(r.Threads) == 1, true}
 	for _, t := range r.Threads {
 		event.Alone = event.Alone && (t.done || t == r.running || t.Daemon && t.Parked())

@@ -2,6 +2,7 @@ package second
 
 import (
 	"fmt"
+	"log"
 	"os"
 	"syscall"
 	"testing"
@@ -10,6 +11,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/edo/edo/internal/kit/atomic"
 	"github.com/edo/edo/internal/kit/demo"
 	"github.com/edo/edo/internal/kit/explore"
 	"github.com/edo/edo/internal/kit/harness"
@@ -23,6 +25,22 @@ func TestStep2_02_Commits(t *testing.T)      { commit(t) }
 func TestStep2_02_CommitsAgain(t *testing.T) { commit(t) }
 func TestStep2_03_Commits(t *testing.T)      { commit(t) }
 func TestStep2_04_Commits(t *testing.T)      { commit(t) }
+
+func loseAnUpdate(s *explore.Scenario) {
+	var count atomic.Int32
+	for _, name := range []string{"left", "right"} {
+		s.Go(name, func() {
+			seen := count.Load()
+			fmt.Println(name, "saw", seen)
+			count.Store(seen + 1)
+			log.Print("stored")
+		})
+	}
+	s.Wait()
+	if count.Load() != 2 && os.Getenv("MENDED") == "" {
+		s.Failf("an update was lost")
+	}
+}
 
 func commit(t *testing.T) {
 	run := harness.Run
@@ -54,6 +72,9 @@ func commit(t *testing.T) {
 			for {
 				explore.Search(explore.Options{}, func(*explore.Scenario) {})
 			}
+		case "lost update":
+			explore.Check(t, explore.Options{}, func(*explore.Scenario) { fmt.Println("warming up") })
+			explore.Check(t, explore.Options{Preemptions: 1}, loseAnUpdate)
 		case "pid":
 			fmt.Println(os.Getpid())
 			Commit(os.Getenv("FIRST"))

@@ -1,5 +1,0 @@
-//go:build !edo_poll
-
-package blank
-
-var buildTags []string

@@ -1,0 +1,50 @@
+package explore
+
+import (
+	"io"
+	"log"
+	"os"
+)
+
+// A capture takes what explored code prints with fmt and log. The code runs once
+// for each schedule, so its prints mean something only inside one story.
+type capture struct {
+	writer, reader *os.File
+	stdout, stderr *os.File
+	log            io.Writer
+}
+
+func startCapture() (*capture, error) {
+	writer, err := os.CreateTemp("", "edo-prints")
+	if err != nil {
+		return nil, err
+	}
+	reader, err := os.Open(writer.Name())
+	if err != nil {
+		return nil, err
+	}
+	_ = os.Remove(writer.Name()) // at once, because a hang ends the process without a clean-up
+	c := &capture{writer, reader, os.Stdout, os.Stderr, log.Writer()}
+	os.Stdout, os.Stderr = writer, writer
+	log.SetOutput(writer)
+	return c, nil
+}
+
+func (c *capture) stop() {
+	os.Stdout, os.Stderr = c.stdout, c.stderr
+	log.SetOutput(c.log)
+	c.writer.Close()
+	c.reader.Close()
+}
+
+// skip forgets what has been printed, and reports whether there ever was anything.
+func (c *capture) skip() bool {
+	size, _ := c.reader.Seek(0, io.SeekEnd)
+	return size > 0
+}
+
+// take returns what has been printed since the last take or skip.
+func (c *capture) take() string {
+	text, _ := io.ReadAll(c.reader) // a print that cannot be read is left out of the story
+	return string(text)
+}

@@ -11,8 +11,8 @@ import (
 // A Channel carries values in order from any number of tasks to one. It holds
 // a limited number, so a sender that runs ahead has to wait.
 //
-// A task looks at the buffer and leaves its waker without releasing mu, so no
-// wake can come between the two. Wakers are called after mu is released.
+// Its tasks may be on different threads, and a waker may run any code, even code
+// that uses the channel. A waker that is left with it is woken once at most.
 type Channel[T any] struct {
 	capacity int
 
@@ -40,14 +40,14 @@ func (c *Channel[T]) Send(v T) future.Future[struct{}] {
 // Recv returns the future of the oldest value in the channel.
 func (c *Channel[T]) Recv() future.Future[T] { return future.Func[T](c.pollRecv) }
 
-// pollSend adds v to the buffer if there is room, takes the waiting receiver
-// out, if there is one, wakes it with cx.Wake, and returns Ready. If the buffer
-// is full it adds cx's waker to the senders, unless it is already among them,
-// and returns Pending. It never wakes anybody while it holds the lock.
+// pollSend is Ready if v went into the buffer, which never holds more than its
+// capacity. No receiver is left waiting while there is a value, and its wake
+// comes from cx. If pollSend is Pending, whoever next makes room finds cx's
+// waker among the senders. Polling again with that waker takes no more memory.
 //
 //edo:step 3.9
 func (c *Channel[T]) pollSend(cx *future.Context, v T) future.Poll[struct{}] {
-	c.mu.Lock()
+	c.mu.Lock() // held from the look until the waker is left, so no wake comes between
 	if c.buffer.Len() == c.capacity {
 		if !slices.Contains(c.senders, cx.Waker()) {
 			c.senders = append(c.senders, cx.Waker())
@@ -66,11 +66,11 @@ func (c *Channel[T]) pollSend(cx *future.Context, v T) future.Poll[struct{}] {
 	return future.Ready(struct{}{})
 }
 
-// pollRecv takes the oldest value, takes all the waiting senders out, wakes
-// each with cx.Wake, and returns Ready. It wakes them all because any one of
-// them might have given up, and then the room would go unused. If the buffer is
-// empty it makes cx's waker the receiver, in place of any other, and returns
-// Pending. It never wakes anybody while it holds the lock.
+// pollRecv is Ready with the oldest value, which leaves the channel. If there is
+// none it is Pending, and the next send wakes the waker of the latest poll.
+//
+// Room never stays unused while a sender waits for it, although any sender may
+// have given up, and may never poll again. A sender's wake comes from cx.
 //
 //edo:step 3.10
 func (c *Channel[T]) pollRecv(cx *future.Context) future.Poll[T] {
@@ -85,7 +85,7 @@ func (c *Channel[T]) pollRecv(cx *future.Context) future.Poll[T] {
 	c.senders = nil
 	c.mu.Unlock()
 
-	for _, sender := range senders {
+	for _, sender := range senders { // all, since any one of them may have given up
 		cx.Wake(sender)
 	}
 	return future.Ready(v)

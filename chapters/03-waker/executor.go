@@ -21,9 +21,9 @@ func NewExecutor(parker Parker) *Executor { return &Executor{parker: parker} }
 // Parker returns what e sleeps on.
 func (e *Executor) Parker() Parker { return e.parker }
 
-// Schedule puts t at the back of the queue and unparks the executor, in an
-// order that cannot leave it asleep with t queued. Any thread may call it. With
-// only one queue to choose from, it has no use for from.
+// Schedule queues t behind the tasks that are waiting. Whatever the executor is
+// doing during the call, it is never left asleep with t queued. Any thread may
+// call it. With only one queue to choose from, it has no use for from.
 //
 //edo:step 3.4
 func (e *Executor) Schedule(t *Task, from *future.Context) {
@@ -33,10 +33,10 @@ func (e *Executor) Schedule(t *Task, from *future.Context) {
 	e.parker.Unpark()
 }
 
-// RunNext takes the task at the front of the queue and calls its Run, with a
-// Context that carries a future.NoWaker. If Run says so, the task goes to the
-// back of the queue. The lock is not held during Run, since a poll may wake
-// other tasks. RunNext reports whether there was a task, and never parks.
+// RunNext gives one poll to the task that has waited longest, and reports
+// whether there was one. It never sleeps. Afterwards that task is queued only
+// if it needs another poll, and then behind the others. Any thread may wake a
+// task of e at any moment, and so may the poll itself.
 //
 //edo:step 3.5
 func (e *Executor) RunNext() bool {
@@ -54,9 +54,9 @@ func (e *Executor) RunNext() bool {
 	return true
 }
 
-// RunUntil runs tasks until finished returns true; it asks before each task
-// and before each park. When the queue is empty, and only then, it parks with
-// the timeout Forever. Any look at the queue needs the lock.
+// RunUntil runs tasks until finished returns true, which may happen in any poll
+// or sleep. From then on it starts no poll and no sleep. It never sleeps while
+// a task is queued. With none queued it uses no CPU, and sets itself no timeout.
 //
 //edo:step 3.5
 func (e *Executor) RunUntil(finished func() bool) {

@@ -12,8 +12,8 @@ type Oneshot[T any] struct {
 	receiver Slot
 }
 
-// Send stores v and wakes the receiver, if it is waiting, passing from on. It
-// is called once, and never waits.
+// Send makes v the value of o. A receiver that it wakes is told from, and finds
+// the value there. Send is called once, on any thread, and never waits.
 //
 //edo:step 3.7
 func (o *Oneshot[T]) Send(from *future.Context, v T) {

@@ -36,9 +36,9 @@ func NewCondParker() *CondParker {
 	return p
 }
 
-// Park returns at once if an Unpark is waiting to be used. If not, it sleeps,
-// with p.cond.WaitFor, until there is one or timeout has passed. Either way it
-// uses up every Unpark so far. WaitFor understands zero and Forever.
+// Park returns as soon as there is an Unpark that no Park has used, or timeout
+// has passed, and no sooner. Until then it uses no CPU. One Park uses up every
+// Unpark so far, whatever its timeout.
 //
 //edo:step 3.3
 func (p *CondParker) Park(timeout time.Duration) {
@@ -50,8 +50,8 @@ func (p *CondParker) Park(timeout time.Duration) {
 	p.unparked = false
 }
 
-// Unpark ends the Park that is under way. If there is none it is remembered,
-// and ends the next one. It never waits for a Park.
+// Unpark ends the Park that is under way, or else the next one. It never waits
+// for a Park. Any thread may call it, at any moment of a Park.
 //
 //edo:step 3.3
 func (p *CondParker) Unpark() {

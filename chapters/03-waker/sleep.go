@@ -15,10 +15,10 @@ type SleepFuture struct {
 // Sleep returns a future that is Ready once d has passed since its first poll.
 func Sleep(d time.Duration) *SleepFuture { return &SleepFuture{delay: d} }
 
-// Poll makes f.alarm on its first call, and starts one goroutine that sleeps
-// for f.delay and then sends on it, with a nil from, since it is outside any poll.
-// Every call returns the alarm's answer. So there is one wake, of the latest
-// poll's waker, when the time is up. Poll itself never waits.
+// Poll is Pending until f.delay has passed since the first poll. It never waits.
+// There is one wake, of the latest poll's waker, when the time is up, and it
+// comes from outside any poll. However often f is polled, it costs one goroutine
+// or one of Go's timers.
 //
 //edo:step 3.8
 func (f *SleepFuture) Poll(cx *future.Context) future.Poll[struct{}] {

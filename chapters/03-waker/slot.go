@@ -8,16 +8,16 @@ import (
 // A Slot is where a waiting future leaves its waker for another thread to
 // find. It holds one waker at most. The zero Slot is empty.
 //
-// Unlike a Parker, a Slot does not remember a wake that finds nobody there. The
-// code on its two sides must make sure that no wake is lost, as Oneshot's
-// Send and Poll do.
+// Any threads may use a Slot at once. Unlike a Parker, it does not remember a
+// wake that finds nobody there: the code on its two sides must make sure that
+// no wake is lost.
 type Slot struct {
 	mu    sync.Mutex
 	waker future.Waker // nil when empty; guarded by mu
 }
 
-// Register leaves w in the slot, in place of whatever was there. It wakes
-// nobody.
+// Register makes w the only waker that waits in s. It wakes nobody. A Wake that
+// is under way either wakes w, or leaves it for the next Wake.
 //
 //edo:step 3.6
 func (s *Slot) Register(w future.Waker) {
@@ -26,9 +26,9 @@ func (s *Slot) Register(w future.Waker) {
 	s.waker = w
 }
 
-// Wake empties the slot and wakes the waker that was in it, if any, with
-// from.Wake; from is nil outside a poll. The lock is not held during the wake,
-// because a waker may run any code, even code that uses this slot.
+// Wake wakes the waker that waits in s, if any, and tells it from, which is nil
+// outside a poll. One Register brings one wake at most. A waker may run any
+// code, even code that uses this slot.
 //
 //edo:step 3.6
 func (s *Slot) Wake(from *future.Context) {
@@ -36,7 +36,7 @@ func (s *Slot) Wake(from *future.Context) {
 	w := s.waker
 	s.waker = nil
 	s.mu.Unlock()
-	if w != nil {
+	if w != nil { // outside the lock, which the waker may want
 		from.Wake(w)
 	}
 }

@@ -5,13 +5,19 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	future "github.com/edo/edo/chapters/01-future"
 	"github.com/edo/edo/internal/kit/explore"
 	"github.com/edo/edo/internal/kit/harness"
 )
 
 func TestStep3_01_AnIdleTaskIsQueuedAndScheduled(t *testing.T) {
 	harness.Run(t, func(t *testing.T) {
+		harness.IfStuck("An idle task was woken. WakeFrom must not run the task itself: that is for whoever takes it from the scheduler's queue.")
 		task, scheduler := taskIn(idle)
+		task.poll = func(*future.Context) bool {
+			t.Fatal("WakeFrom polled the task itself. A wake only asks for a poll: the scheduler decides where and when it happens.")
+			return false
+		}
 		scheduler.onSchedule = func() {
 			require.Equal(t, "queued", stateOf(task), "The task reached its scheduler before it was marked queued. Another thread could be running it by the time you change the state.")
 		}
@@ -31,7 +37,7 @@ func TestStep3_01_AWakeNeverWaits(t *testing.T) {
 		for _, state := range []uint32{queued, running, notified, done} {
 			race(t, "3.1", func(s *explore.Scenario) {
 				task, _ := toldTaskIn(s, state)
-				s.OnLivelock("WakeFrom never returns for a task that is " + stateName(state) + ".\nTry again only if another thread changed the state. A task that is queued, notified or done needs nothing.")
+				s.OnLivelock("WakeFrom never returns for a task that is " + stateName(state) + ".\nA wake must not wait for another thread to move. A task that is queued, notified or done needs nothing.")
 				s.Go("waker", task.Wake)
 			})
 		}

@@ -37,7 +37,7 @@ func TestStep3_02_HowAPollEnds(t *testing.T) {
 			state, why             string
 		}{
 			{state: "idle", why: "A task that is Pending, and was not woken, goes idle and stays out of the queue. That is how this executor saves CPU."},
-			{woken: true, again: true, state: "queued", why: "The task was woken during its poll, so it must be queued again, by Run's caller. No second wake is coming."},
+			{woken: true, again: true, state: "queued", why: "The task was woken during its poll, so it must be queued again, by Run's caller, and its state must say so. No second wake is coming."},
 			{finished: true, state: "done", why: "A task that finished is done, so that no late wake can have it polled again."},
 			{woken: true, finished: true, state: "done", why: "A task that finished is done, even if it was woken during that last poll."},
 		} {

@@ -56,3 +56,37 @@ func TestStep3_04_ScheduleRacesAnExecutorGoingToSleep(t *testing.T) {
 		})
 	})
 }
+
+func TestStep3_04_AWakeMayComeFromAnotherExecutor(t *testing.T) {
+	harness.Run(t, func(t *testing.T) {
+		unparked := false
+		e := NewExecutor(fakeParker{onUnpark: func() { unparked = true }})
+		e.Schedule(new(Task), newContext())
+		require.True(t, unparked, "A wake from inside a poll left the executor asleep. That poll may be on another executor's thread.")
+	})
+}
+
+func TestStep3_04_ScheduleRacesAnExecutorEmptyingItsQueue(t *testing.T) {
+	harness.Run(t, func(t *testing.T) {
+		race(t, "3.4", func(s *explore.Scenario) {
+			e := NewExecutor(NewCondParker())
+			e.queue.Push(new(Task))
+			take := func() bool {
+				e.mu.Lock()
+				defer e.mu.Unlock()
+				_, ok := e.queue.Pop()
+				s.Notef("finds a task: %t", ok)
+				return ok
+			}
+			s.OnDeadlock("the executor sleeps while there is work.\nIt had a task when Schedule began, but it ran out of tasks before Schedule ended.")
+			s.Go("executor", func() {
+				for range 2 {
+					for !take() {
+						e.parker.Park(Forever)
+					}
+				}
+			})
+			s.Go("waker", func() { e.Schedule(new(Task), nil) })
+		})
+	})
+}

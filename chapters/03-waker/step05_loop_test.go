@@ -35,6 +35,16 @@ func TestStep3_05_TheQueueMayBeEmpty(t *testing.T) {
 	})
 }
 
+func TestStep3_05_AQueuedTaskIsRun(t *testing.T) {
+	harness.Run(t, func(t *testing.T) {
+		harness.IfStuck("RunNext was called with one task in the queue. That task's Run needs a Context that is not nil.")
+		e := neverParks(t, "RunNext parked. Only RunUntil decides when to sleep.")
+		task := start(e, func(*Task) bool { return true })
+		e.RunNext()
+		require.Equal(t, "done", stateOf(task), "The task finishes in its first poll, but RunNext has not left it done. Only the task's Run keeps its state true.")
+	})
+}
+
 func TestStep3_05_RunNextTakesTheLock(t *testing.T) {
 	harness.Run(t, func(t *testing.T) {
 		race(t, "3.5", func(s *explore.Scenario) {
@@ -141,6 +151,18 @@ func TestStep3_05_RunUntilParksWhenThereIsNothingToDo(t *testing.T) {
 		})
 		e.RunUntil(patiently(t, func() bool { return polls == 2 }))
 		require.Equal(t, 2, polls, "RunUntil returned too soon. A Park may end with no work to do, and then it must park again.")
+	})
+}
+
+func TestStep3_05_RunUntilMayFinishDuringAPark(t *testing.T) {
+	harness.Run(t, func(t *testing.T) {
+		finished := false
+		e := NewExecutor(fakeParker{onPark: func(time.Duration) {
+			require.False(t, finished, "finished became true while RunUntil slept, and it parked again. Another thread can end the work with no task to run.")
+			finished = true
+		}})
+		e.RunUntil(patiently(t, func() bool { return finished }))
+		require.True(t, finished, "RunUntil returned before finished was true. An empty queue only means that every task is waiting.")
 	})
 }
 

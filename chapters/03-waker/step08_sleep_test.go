@@ -49,7 +49,10 @@ func TestStep3_08_EarlyPollsChangeOnlyTheWaker(t *testing.T) {
 		}
 		synctest.Wait()
 		require.Equal(t, 1, latest.Wakes(), "The latest poll's waker was not woken on time. The future may have moved to another task since its first poll.")
-		require.True(t, isReady(sleep.Poll(newContext())), "The delay runs from the first poll, and later polls must not restart it.")
+		require.True(t, isReady(sleep.Poll(future.NewContext(latest))), "The delay runs from the first poll, and later polls must not restart it.")
+
+		time.Sleep(polls * time.Second)
+		require.Equal(t, 1, latest.Wakes(), "The task was woken again after the sleep had ended. Does every poll start a timer of its own?")
 	})
 }
 

@@ -5,10 +5,10 @@ import (
 	"github.com/edo/edo/internal/kit/atomic"
 )
 
-// The states of a task. Any thread may move a task from idle to queued, or
-// from running to notified. Every other move belongs to the thread that took
-// it from a queue. So a task is in at most one queue, and is polled by one
-// thread at a time.
+// The states of a task. Its wakers and the thread that polls it know nothing
+// else of one another, so each acts on what the state says. Together they keep
+// one invariant: no wake is lost, and yet a task is in at most one queue, and
+// is polled by one thread at a time.
 const (
 	idle     uint32 = iota // waiting for a wake; in no queue
 	queued                 // in a run queue, or on its way there
@@ -35,9 +35,9 @@ type Task struct {
 func (t *Task) Wake() { t.WakeFrom(nil) }
 
 // WakeFrom makes sure that a poll of t begins after this call began, unless t
-// finishes first. An idle task becomes queued, and then is handed to its
-// scheduler, with from. A running task becomes notified. In the other states
-// there is nothing to do.
+// finishes first. It never waits, and never polls t itself. t is never queued
+// twice, nor during a poll, nor once it is done. The scheduler is told from,
+// and may run t on another thread as soon as it has t.
 //
 // Other threads may change the state at any moment, by waking t or running it.
 //
@@ -60,11 +60,11 @@ func (t *Task) WakeFrom(from *future.Context) {
 	}
 }
 
-// Run polls a task that the caller has taken from a run queue. It makes t
-// running and calls t.poll once, with cx.WithWaker(t). A task that finished
-// becomes done. One that did not becomes idle, unless it was woken during the
-// poll: then it becomes queued and Run returns true, which tells the caller to
-// put it back in a queue. Run never calls the scheduler itself.
+// Run gives one poll to a task that the caller has taken from a run queue. The
+// poll's Context has t as its waker, and carries whatever else cx carries.
+// During the poll and after Run, t's state is the truth, and no wake is lost.
+// Run never calls the scheduler. It returns true if t already needs another
+// poll, and then the caller, and nobody else, puts t back in a queue.
 //
 // Other threads may wake t at any moment.
 //

@@ -228,3 +228,44 @@ func (c *Channel[T]) pollRecv(cx *future.Context) future.Poll[T] {
 	}
 	return future.Ready(v)
 }
+
+//edo:right 3.10 wakes-only-if-it-was-full
+func (c *Channel[T]) pollRecv(cx *future.Context) future.Poll[T] {
+	var senders []future.Waker
+	c.mu.Lock()
+	switch c.buffer.Len() {
+	case 0:
+		c.receiver = cx.Waker()
+	case c.capacity:
+		senders, c.senders = c.senders, nil
+	}
+	v, ok := c.buffer.Pop()
+	c.mu.Unlock()
+	if !ok {
+		return future.Pending[T]()
+	}
+	for _, w := range senders {
+		cx.Wake(w)
+	}
+	return future.Ready(v)
+}
+
+//edo:wrong 3.10 wakes-only-when-empty "a waiting sender was not woken"
+func (c *Channel[T]) pollRecv(cx *future.Context) future.Poll[T] {
+	c.mu.Lock()
+	v, ok := c.buffer.Pop()
+	if !ok {
+		c.receiver = cx.Waker()
+		c.mu.Unlock()
+		return future.Pending[T]()
+	}
+	var senders []future.Waker
+	if c.buffer.Len() == 0 {
+		senders, c.senders = c.senders, nil
+	}
+	c.mu.Unlock()
+	for _, w := range senders {
+		cx.Wake(w)
+	}
+	return future.Ready(v)
+}

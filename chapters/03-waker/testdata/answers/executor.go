@@ -167,3 +167,68 @@ func (e *Executor) RunUntil(finished func() bool) {
 		e.parker.Park(Forever)
 	}
 }
+
+//edo:right 3.4 unparks-for-the-first-task
+func (e *Executor) Schedule(t *Task, from *future.Context) {
+	e.mu.Lock()
+	e.queue.Push(t)
+	first := e.queue.Len() == 1
+	e.mu.Unlock()
+	if first {
+		e.parker.Unpark()
+	}
+}
+
+//edo:wrong 3.4 trusts-an-old-length "ran out of tasks"
+func (e *Executor) Schedule(t *Task, from *future.Context) {
+	e.mu.Lock()
+	first := e.queue.Len() == 0
+	e.mu.Unlock()
+	e.mu.Lock()
+	e.queue.Push(t)
+	e.mu.Unlock()
+	if first {
+		e.parker.Unpark()
+	}
+}
+
+//edo:wrong 3.4 a-poll-means-awake "another executor's thread"
+func (e *Executor) Schedule(t *Task, from *future.Context) {
+	e.mu.Lock()
+	e.queue.Push(t)
+	e.mu.Unlock()
+	if from == nil {
+		e.parker.Unpark()
+	}
+}
+
+//edo:wrong 3.5 nil-context "a Context that is not nil"
+func (e *Executor) RunNext() bool {
+	e.mu.Lock()
+	t, ok := e.queue.Pop()
+	e.mu.Unlock()
+	if ok && t.Run(nil) {
+		e.Schedule(t, nil)
+	}
+	return ok
+}
+
+//edo:wrong 3.5 polls-without-run "Only the task's Run"
+func (e *Executor) RunNext() bool {
+	e.mu.Lock()
+	t, ok := e.queue.Pop()
+	e.mu.Unlock()
+	if ok {
+		t.poll(future.NewContext(t))
+	}
+	return ok
+}
+
+//edo:wrong 3.5 asks-only-after-a-task "became true while RunUntil slept"
+func (e *Executor) RunUntil(finished func() bool) {
+	for !finished() {
+		for !e.RunNext() {
+			e.parker.Park(Forever)
+		}
+	}
+}

@@ -35,3 +35,38 @@ func (o *Oneshot[T]) Poll(cx *future.Context) future.Poll[T] {
 	}
 	return future.Pending[T]()
 }
+
+//edo:wrong 3.7 registers-once "The latest poll returned Pending"
+func (o *Oneshot[T]) Poll(cx *future.Context) future.Poll[T] {
+	if o.receiver.Peek() == nil {
+		o.receiver.Register(cx.Waker())
+	}
+	if v := o.value.Load(); v != nil {
+		return future.Ready(*v)
+	}
+	return future.Pending[T]()
+}
+
+//edo:right 3.7 under-a-lock
+type Oneshot[T any] struct {
+	mu       sync.Mutex
+	value    atomic.Pointer[T]
+	receiver Slot
+}
+
+func (o *Oneshot[T]) Send(from *future.Context, v T) {
+	o.mu.Lock()
+	o.value.Store(&v)
+	o.mu.Unlock()
+	o.receiver.Wake(from)
+}
+
+func (o *Oneshot[T]) Poll(cx *future.Context) future.Poll[T] {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	if v := o.value.Load(); v != nil {
+		return future.Ready(*v)
+	}
+	o.receiver.Register(cx.Waker())
+	return future.Pending[T]()
+}

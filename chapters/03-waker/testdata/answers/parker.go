@@ -73,3 +73,26 @@ func (p *CondParker) Park(timeout time.Duration) {
 	}
 	p.unparked = false
 }
+
+//edo:wrong 3.3 zero-keeps-the-unpark "not used up by one Park"
+func (p *CondParker) Park(timeout time.Duration) {
+	if timeout == 0 {
+		return
+	}
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if !p.unparked {
+		p.cond.WaitFor(timeout)
+	}
+	p.unparked = false
+}
+
+//edo:right 3.3 loops-to-a-deadline
+func (p *CondParker) Park(timeout time.Duration) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	for began, left := time.Now(), timeout; !p.unparked && left > 0; left = timeout - time.Since(began) {
+		p.cond.WaitFor(left)
+	}
+	p.unparked = false
+}

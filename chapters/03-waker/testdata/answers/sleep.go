@@ -67,3 +67,32 @@ func (f *SleepFuture) Poll(cx *future.Context) future.Poll[struct{}] {
 	}
 	return f.alarm.Poll(cx)
 }
+
+//edo:wrong 3.8 a-timer-a-poll "a timer of its own"
+func (f *SleepFuture) Poll(cx *future.Context) future.Poll[struct{}] {
+	if f.alarm == nil {
+		f.alarm = new(Oneshot[struct{}])
+	}
+	time.AfterFunc(f.delay, func() { f.alarm.Send(nil, struct{}{}) })
+	return f.alarm.Poll(cx)
+}
+
+//edo:right 3.8 a-slot-and-a-deadline
+type SleepFuture struct {
+	delay    time.Duration
+	alarm    *Oneshot[struct{}]
+	deadline time.Time
+	slot     Slot
+}
+
+func (f *SleepFuture) Poll(cx *future.Context) future.Poll[struct{}] {
+	f.slot.Register(cx.Waker())
+	if f.deadline.IsZero() {
+		f.deadline = time.Now().Add(f.delay)
+		time.AfterFunc(f.delay, func() { f.slot.Wake(nil) })
+	}
+	if time.Now().Before(f.deadline) {
+		return future.Pending[struct{}]()
+	}
+	return future.Ready(struct{}{})
+}

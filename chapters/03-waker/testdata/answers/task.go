@@ -185,3 +185,50 @@ func (t *Task) Run(cx *future.Context) (again bool) {
 		}
 	}
 }
+
+//edo:wrong 3.1 polls-it-itself "polled the task itself"
+func (t *Task) WakeFrom(from *future.Context) {
+	if t.state.CompareAndSwap(idle, running) {
+		t.poll(future.NewContext(t))
+	}
+}
+
+//edo:wrong 3.1 runs-it-itself "the task itself"
+func (t *Task) WakeFrom(from *future.Context) {
+	if t.state.CompareAndSwap(idle, queued) {
+		t.Run(from)
+	}
+}
+
+//edo:wrong 3.1 waits-for-the-poll-to-end "never returns for a task that is running"
+func (t *Task) WakeFrom(from *future.Context) {
+	for t.state.Load() == running {
+	}
+	if t.state.CompareAndSwap(idle, queued) {
+		t.scheduler.Schedule(t, from)
+	}
+}
+
+//edo:wrong 3.2 stays-notified "must be queued again"
+func (t *Task) Run(cx *future.Context) (again bool) {
+	t.state.Store(running)
+	if t.poll(cx.WithWaker(t)) {
+		t.state.Store(done)
+		return false
+	}
+	return !t.state.CompareAndSwap(running, idle)
+}
+
+//edo:wrong 3.2 a-wake-beats-ready "even if it was woken during that last poll"
+func (t *Task) Run(cx *future.Context) (again bool) {
+	t.state.Store(running)
+	next := idle
+	if t.poll(cx.WithWaker(t)) {
+		next = done
+	}
+	if t.state.CompareAndSwap(running, next) {
+		return false
+	}
+	t.state.Store(queued)
+	return true
+}

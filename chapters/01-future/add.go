@@ -15,10 +15,10 @@ func Add(a, b int, delay time.Duration) *AddFuture {
 	return &AddFuture{a: a, b: b, delay: delay}
 }
 
-// Poll sets the ready time on its first call, to f.delay after that call. At or
-// after the ready time, it returns Ready with a + b and wakes nobody. Before
-// the ready time, Poll wakes cx's waker at once, to ask for another poll, and
-// returns Pending. It never waits.
+// Poll is Ready with a + b from the moment when f.delay has passed since the
+// first poll, and then it wakes nobody. Until then it is Pending, and cx's waker
+// has been woken by the time it returns. It never waits, and polls in between do
+// not change when the sum is ready.
 //
 //edo:step 1.3
 func (f *AddFuture) Poll(cx *Context) Poll[int] {

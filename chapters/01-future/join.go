@@ -19,10 +19,10 @@ func Join[A, B any](left Future[A], right Future[B]) *JoinFuture[A, B] {
 	return &JoinFuture[A, B]{left: left, right: right}
 }
 
-// Poll polls each unfinished child once, with cx, whatever the other one
-// answers. It keeps a finished child's value and never polls that child again.
-// It returns both values in the poll in which the last child finishes. Waking
-// is the children's job.
+// Poll is Ready with both values in the poll in which the last child finishes.
+// Neither child waits for the other: each gets one poll, with cx, in every call
+// until it has finished, and none afterwards. Waking is the children's job, and
+// Poll wakes nobody.
 //
 //edo:step 1.6
 func (f *JoinFuture[A, B]) Poll(cx *Context) Poll[Pair[A, B]] {

@@ -7,8 +7,8 @@ type NoWaker struct{}
 // Wake does nothing.
 func (NoWaker) Wake() {}
 
-// Spin polls f again and again, with no pause, until it is Ready, and returns
-// its value. Every poll gets a Context that carries a NoWaker.
+// Spin returns f's value as soon as there is one. It never pauses, and never
+// waits for a wake: every poll gets a Context that carries a NoWaker.
 //
 //edo:step 1.4
 func Spin[T any](f Future[T]) T {

@@ -4,7 +4,7 @@ package future
 type ThenFuture[A, B any] struct {
 	first  Future[A]
 	next   func(A) Future[B]
-	second Future[B] // nil until first has finished
+	second Future[B] // what next returned; nil until first has finished
 }
 
 // Then returns a future that runs first to its end, gives its value to next, and
@@ -13,10 +13,10 @@ func Then[A, B any](first Future[A], next func(A) Future[B]) *ThenFuture[A, B] {
 	return &ThenFuture[A, B]{first: first, next: next}
 }
 
-// Poll polls first until it is Ready. In that same poll it calls next, once,
-// keeps the result in f.second, and polls that too. From then on it polls only
-// second, and returns second's answer. A child gets cx, and at most one poll in
-// each call; waking is the children's job.
+// Poll is Ready with the second future's value. It is Pending only if a child has
+// just said Pending. next is called once, with first's value. A child gets cx, at
+// most one poll in each call, and none after it has finished. Waking is the
+// children's job.
 //
 //edo:step 1.5
 func (f *ThenFuture[A, B]) Poll(cx *Context) Poll[B] {

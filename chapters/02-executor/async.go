@@ -24,10 +24,10 @@ func Async[T any](body func(co *Co) T) future.Future[T] {
 	return &AsyncFuture[T]{body: body}
 }
 
-// Poll runs the body until it next suspends, which is Pending, or returns, which
-// is Ready with f.value. Whenever the body runs, f.co.cx is the cx of that poll.
-// There is one coroutine, made from f.run at the first poll, and f keeps both
-// functions that iter.Pull returned. Poll wakes nobody.
+// Poll runs the body from where it last stopped. It is Pending if the body
+// suspends, and Ready with the result if the body returns. Whenever the body runs,
+// its Co gives the Context of that poll. Between polls the body stays alive, and
+// Drop can unwind it. Poll wakes nobody.
 //
 //edo:step 2.7
 func (f *AsyncFuture[T]) Poll(cx *future.Context) future.Poll[T] {
@@ -41,11 +41,11 @@ func (f *AsyncFuture[T]) Poll(cx *future.Context) future.Poll[T] {
 	return future.Ready(f.value)
 }
 
-// Await returns f's value, and keeps the body suspended, by co.suspend, for as
-// long as f is Pending. Until then, each poll of the body is one poll of f,
-// with the same Context. Await wakes nobody.
+// Await returns f's value, and the body goes no further until there is one. The
+// body is Pending exactly when f is: meanwhile each poll of the body is one poll
+// of f, with the same Context. Await wakes nobody.
 //
-// Await calls future.Drop(f) once, no matter how it ends. So f releases what it
+// Await owns f. However it ends, f has been dropped once, so f releases what it
 // holds even if the body is abandoned while it is suspended.
 //
 //edo:step 2.8

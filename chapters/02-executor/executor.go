@@ -8,9 +8,9 @@ type Executor struct {
 	queue Queue[*Task]
 }
 
-// RunNext polls the task at the front of the queue, once, with a Context that
-// carries a future.NoWaker. A task that has not finished goes to the back,
-// behind any that it spawned. RunNext reports whether there was a task to poll.
+// RunNext gives one poll to the task that has waited longest, and reports whether
+// there was one. An unfinished task always gets another turn, so its waker is a
+// future.NoWaker. That turn comes after every other task's, even its new children's.
 //
 //edo:step 2.3
 func (e *Executor) RunNext() bool {
@@ -31,8 +31,8 @@ type JoinHandle[T any] struct {
 	finished bool
 }
 
-// Poll returns Ready with the value if the task has finished. If not, it wakes
-// cx's waker, to ask for another poll, and returns Pending.
+// Poll is Ready with the task's value once there is one, and then wakes nobody.
+// Until then it keeps the promise of Pending, with no help from the task.
 //
 //edo:step 2.4
 func (h *JoinHandle[T]) Poll(cx *future.Context) future.Poll[T] {
@@ -43,9 +43,9 @@ func (h *JoinHandle[T]) Poll(cx *future.Context) future.Poll[T] {
 	return future.Pending[T]()
 }
 
-// Spawn puts a task for f at the back of e's queue, without polling it, and
-// returns a handle that is filled in when the task finishes. A running task
-// may call it.
+// Spawn makes f a task of e, and returns the future of its value. f's first poll
+// comes in its turn, after those of the tasks that are already waiting. A running
+// task may call Spawn.
 //
 //edo:step 2.5
 func Spawn[T any](e *Executor, f future.Future[T]) *JoinHandle[T] {
@@ -56,8 +56,8 @@ func Spawn[T any](e *Executor, f future.Future[T]) *JoinHandle[T] {
 	return handle
 }
 
-// BlockOn spawns f, runs e's tasks in turn until f has finished, and returns
-// its value at once. Tasks that have not finished by then stay in the queue.
+// BlockOn returns f's value as soon as there is one. Until then f takes turns with
+// e's other tasks, as the newest. Those that have not finished stay in the queue.
 //
 //edo:step 2.6
 func BlockOn[T any](e *Executor, f future.Future[T]) T {

@@ -46,3 +46,15 @@ func TestStep2_06_DoesNotWaitForTheRest(t *testing.T) {
 		require.Equal(t, 1, e.queue.Len(), "Task A has not finished, so it must still be in the queue.")
 	})
 }
+
+func TestStep2_06_ItsFutureGetsNoExtraTurns(t *testing.T) {
+	harness.Run(t, func(t *testing.T) {
+		harness.IfStuck(blockOnHangs)
+		var e Executor
+		var log turnLog
+		Spawn(&e, log.future(t, "A", 5))
+		Spawn(&e, log.future(t, "B", 5))
+		BlockOn(&e, log.future(t, "F", 1))
+		require.Equal(t, "ABFABF", string(log), "BlockOn's future F must be a task like A and B, with one turn in each lap.")
+	})
+}

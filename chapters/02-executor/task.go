@@ -8,9 +8,9 @@ type Task struct {
 	poll func(cx *future.Context) (finished bool)
 }
 
-// NewTask returns a task for f, without polling it. Each call of the task's
-// poll function polls f once, with the cx it was given. If f is Ready, it
-// passes the value to finish and returns true; if not, it returns false.
+// NewTask returns a task for f, without polling it. One poll of the task is one
+// poll of f, with the same cx. finish gets f's value once, in the poll in which
+// the task finishes.
 //
 //edo:step 2.2
 func NewTask[T any](f future.Future[T], finish func(T)) *Task {

@@ -40,10 +40,12 @@ func (c *Channel[T]) Send(v T) future.Future[struct{}] {
 // Recv returns the future of the oldest value in the channel.
 func (c *Channel[T]) Recv() future.Future[T] { return future.Func[T](c.pollRecv) }
 
-// pollSend is Ready if v went into the buffer, which never holds more than its
-// capacity. No receiver is left waiting while there is a value, and its wake
-// comes from cx. If pollSend is Pending, whoever next makes room finds cx's
-// waker among the senders. Polling again with that waker takes no more memory.
+// pollSend is Ready if there was room for v, which is then in the buffer. The
+// buffer never holds more than its capacity. No receiver is left waiting while
+// there is a value, and its wake comes from cx.
+//
+// If pollSend is Pending, whoever next makes room finds cx's waker among the
+// senders. Polling again with that waker takes no more memory.
 //
 //edo:step 3.9
 func (c *Channel[T]) pollSend(cx *future.Context, v T) future.Poll[struct{}] {

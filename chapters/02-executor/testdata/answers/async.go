@@ -156,3 +156,39 @@ func AsyncAdd(a, b int, delay time.Duration) future.Future[int] {
 		return sum
 	})
 }
+
+//edo:wrong 2.7 forgets-stop "can never be freed"
+func (f *AsyncFuture[T]) Poll(cx *future.Context) future.Poll[T] {
+	if f.resume == nil {
+		f.resume, _ = iter.Pull(f.run)
+	}
+	f.co.cx = cx
+	if _, suspended := f.resume(); suspended {
+		return future.Pending[T]()
+	}
+	return future.Ready(f.value)
+}
+
+//edo:right 2.7 lends-the-context
+func (f *AsyncFuture[T]) Poll(cx *future.Context) future.Poll[T] {
+	f.co.cx = cx
+	defer func() { f.co.cx = nil }()
+	if f.stop == nil {
+		f.resume, f.stop = iter.Pull(f.run)
+	}
+	if _, suspended := f.resume(); !suspended {
+		return future.Ready(f.value)
+	}
+	return future.Pending[T]()
+}
+
+//edo:wrong 2.8 suspends-first "Nobody has arranged a wake"
+func Await[T any](co *Co, f future.Future[T]) T {
+	defer future.Drop(f)
+	for {
+		co.suspend()
+		if v, ready := f.Poll(co.Context()).Get(); ready {
+			return v
+		}
+	}
+}

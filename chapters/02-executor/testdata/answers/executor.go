@@ -102,3 +102,23 @@ func BlockOn[T any](e *Executor, f future.Future[T]) T {
 		return handle.Poll(cx)
 	}))
 }
+
+//edo:wrong 2.6 polls-between-turns "one turn in each lap"
+func BlockOn[T any](e *Executor, f future.Future[T]) T {
+	for {
+		e.RunNext()
+		if v, ready := f.Poll(future.NewContext(future.NoWaker{})).Get(); ready {
+			return v
+		}
+	}
+}
+
+//edo:right 2.6 with-a-task-of-its-own
+func BlockOn[T any](e *Executor, f future.Future[T]) T {
+	var value *T
+	e.queue.Push(NewTask(f, func(v T) { value = &v }))
+	for value == nil {
+		e.RunNext()
+	}
+	return *value
+}

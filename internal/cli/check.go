@@ -6,7 +6,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/edo/edo/internal/kit/step"
 	"github.com/edo/edo/internal/workbook/progress"
 	"github.com/edo/edo/internal/workbook/workspace"
 )
@@ -16,7 +15,7 @@ func (a *app) checkCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "check",
 		Short: "Show how far you are, and what is next",
-		Long:  "Check tests every step that can run. It exits with 0 only when all of the book's steps pass.",
+		Long:  "Check tests every step that can run. It exits with 0 only when all of the book's steps pass,\nand so does every project that you have begun.",
 		Args:  cobra.NoArgs,
 		RunE: a.inWorkspace(func(ctx context.Context, w *workspace.Workspace, _ []string) error {
 			report, err := a.check(ctx, w, false)
@@ -32,13 +31,13 @@ func (a *app) checkCommand() *cobra.Command {
 				v.current(report)
 				err = v.blame(ctx, report)
 			}
-			if err == nil && report.Passed() < len(report) {
+			if err == nil && !report.Done() {
 				return errUnfinished
 			}
 			return err
 		}),
 	}
-	cmd.Flags().BoolVar(&asJSON, "json", false, "print each step's status (pass, fail or todo) as JSON")
+	cmd.Flags().BoolVar(&asJSON, "json", false, "print the status (pass, fail or todo) of each step and project as JSON")
 	return cmd
 }
 
@@ -49,26 +48,18 @@ func (a *app) check(ctx context.Context, w *workspace.Workspace, quick bool) (pr
 	return checker.Check(ctx)
 }
 
-// chosen returns the step that is named in args, or else the current one.
-func (a *app) chosen(ctx context.Context, w *workspace.Workspace, args []string) (step.Step, error) {
+// chosen returns what is named in args, or else the current step or stage.
+func (a *app) chosen(ctx context.Context, w *workspace.Workspace, args []string) (target, error) {
 	if len(args) > 0 {
 		return named(w.Book, args[0])
 	}
 	report, err := a.check(ctx, w, true)
 	if err != nil {
-		return step.Step{}, err
+		return target{}, err
 	}
 	current, ok := report.Current()
 	if !ok {
-		return step.Step{}, errors.New("every step passes, so there is no current one: name a step, as in 3.2")
+		return target{}, errors.New("every step passes, so there is no current one: name a step, as in 3.2, or a project")
 	}
-	return current.Step, nil
-}
-
-func named(book *workspace.Book, text string) (step.Step, error) {
-	id, err := step.ParseID(text)
-	if err != nil {
-		return step.Step{}, err
-	}
-	return book.Step(id)
+	return named(w.Book, current.Step.ID.String())
 }

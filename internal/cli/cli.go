@@ -45,7 +45,7 @@ func Run(ctx context.Context, env Env, args []string) int {
 	a := &app{Env: env, out: terminal.New(env.Stdout), errOut: terminal.New(env.Stderr)}
 	root := a.rootCommand()
 	root.AddCommand(a.startCommand(), a.checkCommand(), a.watchCommand(), a.hintCommand(), a.diffCommand(),
-		a.solveCommand(), a.resetCommand(), a.upgradeCommand(), a.serveCommand(), a.siteCommand(), a.compileCommand())
+		a.solveCommand(), a.resetCommand(), a.projectCommand(), a.upgradeCommand(), a.serveCommand(), a.siteCommand(), a.compileCommand())
 	root.AddCommand(a.vetCommand(), a.traceCommand(), a.consoleCommand())
 	root.SetArgs(append([]string{}, args...)) // to cobra, nil means os.Args
 	root.SetOut(env.Stdout)
@@ -112,5 +112,5 @@ func (a *app) warnOfUpgrade(p terminal.Printer, w *workspace.Workspace) {
 }
 
 func (a *app) checker(w *workspace.Workspace) progress.Checker {
-	return progress.Checker{Workspace: w, Flags: a.flags}
+	return progress.Checker{Workspace: w, Flags: a.flags, Here: a.Dir}
 }

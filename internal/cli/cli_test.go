@@ -107,7 +107,7 @@ Next: Step 1.1: Add two numbers
 	assert.Contains(t, r.run(0, "solve", "2.1"), "from 1.1 on")
 	r.replace(sums, blankAdd, "return b + a")
 	assert.Equal(t, `{"steps":[{"id":"1.1","status":"pass"},{"id":"1.2","status":"todo"},`+
-		`{"id":"2.1","status":"todo"},{"id":"2.2","status":"todo"}]}`+"\n", r.run(1, "check", "--json"))
+		`{"id":"2.1","status":"todo"},{"id":"2.2","status":"todo"}],"projects":[]}`+"\n", r.run(1, "check", "--json"))
 
 	assert.Contains(t, r.run(0, "solve", "--through", "1"), "Kept   .edo/kept/")
 	r.run(0, "solve", "--all")

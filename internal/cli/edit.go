@@ -52,11 +52,12 @@ func (a *app) solveCommand() *cobra.Command {
 	var all bool
 	var through string
 	cmd := &cobra.Command{
-		Use:     "solve {STEP... | --through CHAPTER | --all}",
+		Use:     "solve {STEP... | PROJECT | --through CHAPTER | --all}",
 		Short:   "Fill in the reference solution, keeping a copy of your code",
-		Example: "  edo solve 3.2\n  edo solve --through 4",
+		Example: "  edo solve 3.2\n  edo solve --through 4\n  edo solve chat",
 		RunE: a.inWorkspace(func(_ context.Context, w *workspace.Workspace, args []string) error {
 			var steps []step.Step
+			var parts []workspace.Part
 			var err error
 			switch {
 			case all && through == "" && len(args) == 0:
@@ -64,30 +65,45 @@ func (a *app) solveCommand() *cobra.Command {
 			case through != "" && !all && len(args) == 0:
 				steps, err = stepsThrough(w.Book, through)
 			case len(args) > 0 && !all && through == "":
-				steps, err = allNamed(w.Book, args)
+				steps, parts, err = a.allNamed(w.Book, args)
 			default:
 				err = fmt.Errorf("say what to solve, in just one of these ways: `%[1]s solve 3.2`, `%[1]s solve --through 4` or `%[1]s solve --all`", a.Self)
 			}
-			if err != nil {
-				return err
+			if err == nil && len(steps) > 0 {
+				err = a.solveSteps(w, steps)
 			}
-			receipt, err := w.Solve(among(steps))
-			if err == nil && len(receipt.Changed) == 0 {
-				a.out.Line("The reference is already in %s.", describe(steps))
-			} else if err == nil {
-				a.out.Line("Put the reference in %s.", describe(steps))
+			for _, part := range parts {
+				if err == nil {
+					err = a.solvePart(w, part)
+				}
 			}
-			view{app: a, w: w}.receipt(receipt)
-			if err != nil {
-				return err
-			}
-			return a.mentionEarlierBlank(w, steps[len(steps)-1].ID)
+			return err
 		}),
 		DisableFlagsInUseLine: true,
 	}
-	cmd.Flags().BoolVar(&all, "all", false, "solve every step")
+	cmd.Flags().BoolVar(&all, "all", false, "solve every step of the chapters")
 	cmd.Flags().StringVar(&through, "through", "", "solve up to the end of this `CHAPTER`, or up to a step such as 3.2")
 	return cmd
+}
+
+func (a *app) solveSteps(w *workspace.Workspace, steps []step.Step) error {
+	receipt, err := w.Solve(among(steps))
+	if err := a.filled(w, "reference", describe(steps), receipt, err); err != nil {
+		return err
+	}
+	return a.mentionEarlierBlank(w, steps[len(steps)-1].ID)
+}
+
+// filled reports on putting the book's code somewhere, and returns err. Even a
+// command that failed may have kept copies.
+func (a *app) filled(w *workspace.Workspace, what, where string, receipt workspace.Receipt, err error) error {
+	if err == nil && len(receipt.Changed) == 0 {
+		a.out.Line("The %s is already in %s.", what, where)
+	} else if err == nil {
+		a.out.Line("Put the %s in %s.", what, where)
+	}
+	view{app: a, w: w}.receipt(receipt)
+	return err
 }
 
 func (a *app) mentionEarlierBlank(w *workspace.Workspace, id step.ID) error {
@@ -101,17 +117,24 @@ func (a *app) mentionEarlierBlank(w *workspace.Workspace, id step.ID) error {
 	return err
 }
 
-func allNamed(book *workspace.Book, args []string) ([]step.Step, error) {
-	var steps []step.Step
+func (a *app) allNamed(book *workspace.Book, args []string) (steps []step.Step, parts []workspace.Part, err error) {
 	for _, arg := range args {
-		s, err := named(book, arg)
+		t, err := named(book, arg)
 		if err != nil {
-			return nil, err
+			return nil, nil, err
 		}
-		steps = append(steps, s)
+		if t.project == nil {
+			steps = append(steps, t.step)
+			continue
+		}
+		part, err := a.part("solve", t)
+		if err != nil {
+			return nil, nil, err
+		}
+		parts = append(parts, part)
 	}
 	pick := among(steps)
-	return slices.DeleteFunc(slices.Clone(book.Steps), func(s step.Step) bool { return !pick(s.ID) }), nil
+	return slices.DeleteFunc(slices.Clone(book.Steps), func(s step.Step) bool { return !pick(s.ID) }), parts, nil
 }
 
 func stepsThrough(book *workspace.Book, text string) ([]step.Step, error) {
@@ -140,14 +163,20 @@ func describe(steps []step.Step) string {
 
 func (a *app) resetCommand() *cobra.Command {
 	return &cobra.Command{
-		Use:   "reset [STEP]",
-		Short: "Make a step blank again, keeping a copy of your code",
+		Use:   "reset [STEP | PROJECT]",
+		Short: "Make a step or a project blank again, keeping a copy of your code",
 		Args:  cobra.MaximumNArgs(1),
 		RunE: a.inWorkspace(func(ctx context.Context, w *workspace.Workspace, args []string) error {
-			s, err := a.chosen(ctx, w, args)
-			if err != nil {
+			t, err := a.chosen(ctx, w, args)
+			switch {
+			case err != nil:
 				return err
+			case t.project != nil && len(args) == 0:
+				return fmt.Errorf("you are at %s, and a project's code is reset only if you name it: `%s reset %s`", t.step.ID.Label(), a.Self, t.narrowest())
+			case t.project != nil:
+				return a.resetPart(w, t)
 			}
+			s := t.step
 			receipt, err := w.Reset(among([]step.Step{s}))
 			if err == nil && len(receipt.Changed) == 0 {
 				a.out.Line("Step %s is already blank.", s.ID)

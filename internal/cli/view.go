@@ -24,22 +24,37 @@ type view struct {
 	bookURL string // empty unless the book is being served
 }
 
-// heading returns "Step 3.2: Title".
-func (a *app) heading(s step.Step) string {
-	name := path.Join(s.Dir(), "lesson.md")
+// outline reads the lesson of the chapter or project in dir.
+func (a *app) outline(dir string) lesson.Outline {
+	name := path.Join(dir, "lesson.md")
 	src, _ := fs.ReadFile(a.Source, name) // the site's build reports a lesson's faults
 	outline, _ := lesson.Parse(name, src)
-	if title := outline.Steps[s.ID]; title != "" {
-		return fmt.Sprintf("Step %s: %s", s.ID, strings.ReplaceAll(title, "`", ""))
-	}
-	return "Step " + s.ID.String()
+	return outline
 }
 
-// chapters prints a row of marks for each chapter.
+func plain(title string) string { return strings.ReplaceAll(title, "`", "") }
+
+// heading returns "Step 3.2: Title" or "Stage chat.2: Title".
+func (a *app) heading(s step.Step) string {
+	if title := a.outline(workspace.DirOf(s)).Steps[s.ID]; title != "" {
+		return s.ID.Title() + ": " + plain(title)
+	}
+	return s.ID.Title()
+}
+
+// owner returns "Chapter 3" or "Project chat".
+func owner(id step.ID) string {
+	if id.Project != "" {
+		return "Project " + id.Project
+	}
+	return fmt.Sprint("Chapter ", id.Chapter)
+}
+
+// chapters prints a row of marks for each chapter or project.
 func (v view) chapters(chapters ...progress.Report) {
 	nameWidth, marksWidth := 0, 0
 	for _, chapter := range chapters {
-		nameWidth, marksWidth = max(nameWidth, len(path.Base(chapter[0].Step.Dir()))), max(marksWidth, len(chapter))
+		nameWidth, marksWidth = max(nameWidth, len(path.Base(chapter[0].Dir()))), max(marksWidth, len(chapter))
 	}
 	for _, chapter := range chapters {
 		var marks terminal.Styled
@@ -53,7 +68,7 @@ func (v view) chapters(chapters ...progress.Report) {
 				marks += v.out.In(terminal.Dim, "·")
 			}
 		}
-		v.out.Line("  %-*s  %s%*s  %2d/%d", nameWidth, path.Base(chapter[0].Step.Dir()),
+		v.out.Line("  %-*s  %s%*s  %2d/%d", nameWidth, path.Base(chapter[0].Dir()),
 			marks, marksWidth-len(chapter), "", chapter.Passed(), len(chapter))
 	}
 }
@@ -63,18 +78,30 @@ func (v view) current(report progress.Report) {
 	current, ok := report.Current()
 	if !ok {
 		v.out.Line("%s The runtime is yours, from Poll to the scheduler.",
-			v.out.In(terminal.Green, fmt.Sprintf("All %d steps pass.", len(report))))
+			v.out.In(terminal.Green, fmt.Sprintf("All %d steps pass.", len(report.Steps()))))
+		if len(report.Projects()) > 0 {
+			v.out.Line("Every project that you have begun passes too.")
+		}
+		if len(report.Projects()) < len(v.w.Book.Projects) {
+			v.out.Line("\n%s build something with it.\n", v.out.In(terminal.Cyan, "Next:"))
+			v.row("Read", `"On your own", `+v.page("projects.html"))
+			v.row("Pick", v.Self+" project")
+		}
 		return
+	}
+	isStage := current.Step.ID.Project != ""
+	if stages := report.Focus(); stages != nil && !isStage {
+		v.out.Line("%s runs on your %s.\n", owner(stages[0].Step.ID), chaptersThrough(stages[0].Needs))
 	}
 	heading := v.out.In(terminal.Bold, v.heading(current.Step))
 	switch {
 	case current.CompileError != "":
-		v.out.Line("%s %s", v.out.In(terminal.Red, fmt.Sprintf("Chapter %d does not compile.", current.Step.ID.Chapter)), heading)
+		v.out.Line("%s %s", v.out.In(terminal.Red, owner(current.Step.ID)+" does not compile."), heading)
 		v.quoted(current.CompileError)
 	case current.Status == progress.Fail:
 		v.out.Line("%s %s", v.out.In(terminal.Red, "Failing:"), heading)
 		// The rows below say the same, with commands that suit this reader.
-		v.quoted(strings.ReplaceAll(current.Output, blank.Lesson(path.Base(current.Step.Dir()), current.Step.ID), ""))
+		v.quoted(strings.ReplaceAll(current.Output, blank.Lesson(path.Base(current.Dir()), current.Step.ID), ""))
 	default:
 		v.out.Line("%s %s\n", v.out.In(terminal.Cyan, "Next:"), heading)
 	}
@@ -90,14 +117,32 @@ func (v view) current(report progress.Report) {
 			v.row("Edit", fmt.Sprintf("%s in %s:%d", place.Name, file, place.Line))
 		}
 	}
-	page := path.Base(current.Step.Dir()) + ".html#" + current.Step.ID.Anchor()
-	if v.bookURL != "" {
-		v.row("Read", v.bookURL+page)
-	} else {
-		v.row("Read", fmt.Sprintf("%s in the book (%s serve)", page, v.Self))
-		v.row("Test", v.goCommand(v.w, "test", current.Step.Dir()))
+	tests, hint := current.Dir(), v.Self+" hint"
+	if isStage {
+		tests, hint = tests+"/...", hint+" "+current.Step.ID.String()
 	}
-	v.row("Stuck", v.Self+" hint")
+	if isStage && len(current.Places) == 0 {
+		folders := current.Folders
+		if len(folders) == 0 {
+			folders = []string{current.Dir()}
+		}
+		for _, folder := range folders {
+			v.row("Edit", "the code in "+v.relative(v.w.Path(folder)))
+		}
+	}
+	v.row("Read", v.page(path.Base(current.Dir())+".html#"+current.Step.ID.Anchor()))
+	if v.bookURL == "" {
+		v.row("Test", v.goCommand(v.w, "test", tests))
+	}
+	v.row("Stuck", hint)
+}
+
+// page says where to find a page of the book.
+func (v view) page(name string) string {
+	if v.bookURL != "" {
+		return v.bookURL + name
+	}
+	return fmt.Sprintf("%s in the book (%s serve)", name, v.Self)
 }
 
 func (v view) row(label, text string) {
@@ -105,7 +150,7 @@ func (v view) row(label, text string) {
 }
 
 // rootedPath matches a file that a message names from the workspace's root.
-var rootedPath = regexp.MustCompile(`(?m)(^|[\s(])(?:\./)?((?:chapters|internal)/\S+\.go)`)
+var rootedPath = regexp.MustCompile(`(?m)(^|[\s(])(?:\./)?((?:chapters|internal|projects)/\S+\.go)`)
 
 // quoted prints what the compiler or a test said, with paths that the reader can open.
 func (v view) quoted(text string) {
@@ -126,11 +171,11 @@ func (v view) blame(ctx context.Context, report progress.Report) error {
 	dirs, err := v.checker(v.w).Blame(ctx, report)
 	erase()
 	current, _ := report.Current()
-	for _, chapter := range report.Chapters() {
+	for _, chapter := range report.Steps().Chapters() {
 		if first := chapter[0].Step; slices.Contains(dirs, first.Dir()) {
 			v.out.Line("\n%s", v.out.In(terminal.Yellow,
 				fmt.Sprintf("Look at your chapter %d, in %s.", first.ID.Chapter, v.relative(v.w.Path(first.Dir())))))
-			v.out.Line("It passes its own tests, but step %s passes only when the reference replaces that chapter.", current.Step.ID)
+			v.out.Line("It passes its own tests, but %s passes only when the reference replaces that chapter.", current.Step.ID.Label())
 			v.out.Line("Compare a step with `%s diff %s`.", v.Self, first.ID)
 		}
 	}

@@ -88,7 +88,7 @@ func (s *screen) draw(report progress.Report) {
 }
 
 func (s *screen) compose(v view, report progress.Report) {
-	title := fmt.Sprintf("%s  %d of %d steps", v.out.In(terminal.Bold, "Edo"), report.Passed(), len(report))
+	title := fmt.Sprintf("%s  %d of %d steps", v.out.In(terminal.Bold, "Edo"), report.Steps().Passed(), len(report.Steps()))
 	if v.bookURL != "" {
 		title += fmt.Sprintf("  ·  the book is at %s", v.out.In(terminal.Cyan, v.bookURL))
 	}
@@ -104,7 +104,7 @@ func (s *screen) compose(v view, report progress.Report) {
 
 	current, unfinished := report.Current()
 	for _, chapter := range report.Chapters() {
-		if !unfinished || chapter[0].Step.ID.Chapter == current.Step.ID.Chapter {
+		if !unfinished || chapter[0].Dir() == current.Dir() {
 			v.chapters(chapter)
 		}
 	}
@@ -123,8 +123,10 @@ func (s *screen) celebrate(v view, report progress.Report) {
 				continue
 			}
 			v.out.Line("%s", v.out.In(terminal.Green, "✓ "+v.heading(result.Step)))
-			demo := path.Join(result.Step.Dir(), "demo")
-			if _, err := fs.Stat(v.Source, demo); err == nil && chapter.Passed() == len(chapter) {
+			demo := path.Join(result.Dir(), "demo")
+			if s.last.Project != "" && chapter.Done() {
+				v.out.Line("%s is done.", owner(s.last))
+			} else if _, err := fs.Stat(v.Source, demo); err == nil && chapter.Done() {
 				v.out.Line("Chapter %d is done. See what your runtime can do now: %s", s.last.Chapter, v.goCommand(v.w, "run", demo))
 			}
 			v.out.Line("")

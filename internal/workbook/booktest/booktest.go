@@ -1,4 +1,4 @@
-// Package booktest is a book of two small chapters, for testing the command.
+// Package booktest is a book of two small chapters and two projects, for testing the command.
 package booktest
 
 import (

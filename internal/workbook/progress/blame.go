@@ -26,11 +26,8 @@ func (c Checker) Blame(ctx context.Context, report Report) ([]string, error) {
 		return nil, err
 	}
 	suspects := map[string]map[string][]byte{}
-	for _, chapter := range report.Chapters() {
+	for _, chapter := range report.Through(max(current.Step.ID.Chapter-1, current.Needs)).Chapters() {
 		dir := chapter[0].Step.Dir()
-		if dir == current.Step.Dir() {
-			break
-		}
 		files, err := code.WithReference(dir)
 		if err != nil {
 			return nil, err

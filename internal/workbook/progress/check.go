@@ -3,8 +3,10 @@ package progress
 import (
 	"context"
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/edo/edo/internal/kit/step"
 	"github.com/edo/edo/internal/workbook/workspace"
@@ -14,12 +16,13 @@ import (
 type Checker struct {
 	Workspace *workspace.Workspace
 	Flags     Flags
-	Quick     bool // leave the steps after the first failure untested
+	Quick     bool   // leave the steps after the first failure untested
+	Here      string // the reader's folder: in a chapter or project, it counts as the latest save
 }
 
 // Check tests each step before the first unwritten one, and compiles that
-// one's chapter. A chapter that has passed is not run again until something
-// that it is built from changes.
+// one's chapter. It does the same for each project. A chapter or project that has
+// passed is not run again until something that it is built from changes.
 func (c Checker) Check(ctx context.Context) (Report, error) {
 	inputs := c.inputs()
 	report, err := Survey(c.Workspace)
@@ -27,24 +30,52 @@ func (c Checker) Check(ctx context.Context) (Report, error) {
 		return nil, err
 	}
 	passed := c.Workspace.Passed()
-	for _, chapter := range report.Chapters() {
-		dir := chapter[0].Step.Dir()
-		if passed[dir] == inputs[dir] {
-			for i := range chapter {
-				chapter[i].Status = Pass
+	for _, part := range report.Chapters() {
+		dir := part[0].Dir()
+		if inputs[dir] != "" && passed[dir] == inputs[dir] {
+			for i := range part {
+				part[i].Status = Pass
 			}
+		}
+		if inside, err := filepath.Rel(c.Workspace.Path(dir), c.Here); err == nil && filepath.IsLocal(inside) {
+			part[0].saved = time.Now()
+		}
+	}
+	remember := func(part Report) {
+		if dir := part[0].Dir(); part.Done() && c.inputs()[dir] == inputs[dir] { // nothing was saved meanwhile
+			passed[dir] = inputs[dir]
+			_ = c.Workspace.SetPassed(passed) // without it the next check is only slower
+		}
+	}
+
+	for _, chapter := range report.Steps().Chapters() {
+		if chapter.Done() {
 			continue
 		}
 		if err := c.test(ctx, chapter, chapter.ready()); err != nil {
 			return nil, err
 		}
-		if chapter.Passed() < len(chapter) {
-			if c.Quick || chapter[len(chapter)-1].Status == Todo {
-				break
+		remember(chapter)
+		if !chapter.Done() && (c.Quick || chapter[len(chapter)-1].Status == Todo) {
+			break
+		}
+	}
+	for _, stages := range report.latestFirst() {
+		if stages[0].blocked {
+			continue
+		}
+		if !stages.Done() {
+			if err := c.testProject(ctx, stages); err != nil {
+				return nil, err
 			}
-		} else if c.inputs()[dir] == inputs[dir] { // nothing was saved meanwhile
-			passed[dir] = inputs[dir]
-			_ = c.Workspace.SetPassed(passed) // without it the next check is only slower
+			remember(stages)
+		}
+		if stages[0].CompileError == "" {
+			reached := len(stages.until(func(r Result) bool { return r.Status != Pass }))
+			_ = c.Workspace.SetReached(stages[0].Step.ID.Project, reached) // it is only a reminder
+		}
+		if c.Quick && !stages.Done() {
+			break
 		}
 	}
 	return report, nil
@@ -52,7 +83,7 @@ func (c Checker) Check(ctx context.Context) (Report, error) {
 
 // test fills in the results of a chapter's first n steps.
 func (c Checker) test(ctx context.Context, chapter Report, n int, args ...string) error {
-	dir := chapter[0].Step.Dir()
+	dir := chapter[0].Dir()
 	var steps []step.Step
 	for _, result := range chapter[:n] {
 		steps = append(steps, result.Step)

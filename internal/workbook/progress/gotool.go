@@ -41,7 +41,7 @@ func (f Flags) Tags() (tags []string) {
 	return tags
 }
 
-// A run is what one `go test` of one chapter reported.
+// A run is what one `go test` of one chapter or project reported.
 type run struct {
 	tests       []*test // in the order that they started
 	failed      bool
@@ -152,7 +152,7 @@ func readRun(events io.Reader) (*run, error) {
 			}
 		case "pass", "fail", "skip":
 			if t == nil {
-				r.failed, r.buildFailed = event.Action == "fail", event.FailedBuild != ""
+				r.failed, r.buildFailed = r.failed || event.Action == "fail", r.buildFailed || event.FailedBuild != ""
 			} else if !isSubtest {
 				t.action = event.Action
 			}

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/edo/edo/internal/kit/step"
 	"github.com/edo/edo/internal/workbook/workspace"
@@ -22,22 +23,33 @@ const (
 	Todo Status = "todo" // it is still to be written, or waits for an earlier step
 )
 
-// A Result is what is known of one step.
+// A Result is what is known of one step, or of one stage of a project.
 type Result struct {
-	Step   step.Step         // as in the book
+	Step   step.Step         // as in the book; of a stage, only the ID
 	Places []workspace.Place // where the reader has its functions
 	Status Status
 	Output string // why its tests did not pass
 	// CompileError is set on each step that was reached in a chapter that does not compile.
 	CompileError string
+
+	Needs   int      // the last chapter that a stage's project runs on
+	Folders []string // a stage's own, if it has any
+
+	saved   time.Time // when the reader last worked in the chapter or project
+	blocked bool      // the project imports a chapter that is not written
+	reached bool      // the stage was current when its project last compiled
 }
+
+// Dir returns the folder of the chapter or project.
+func (r Result) Dir() string { return workspace.DirOf(r.Step) }
 
 // Written reports whether the reader has written all of the step's functions.
 func (r Result) Written() bool {
 	return !slices.ContainsFunc(r.Places, func(p workspace.Place) bool { return p.Blank || p.Missing })
 }
 
-// A Report has a result for every step, in the book's order.
+// A Report has a result for every step, in the book's order, and then for every
+// stage of the projects that the reader has begun.
 type Report []Result
 
 // Survey reports what can be told without running anything. Every step is Todo.
@@ -53,15 +65,25 @@ func Survey(w *workspace.Workspace) (Report, error) {
 			report[i].Places = append(report[i].Places, code.Locate(fn))
 		}
 	}
+	begun, err := w.Begun()
+	if err != nil || len(begun) == 0 {
+		return report, err
+	}
+	for _, p := range begun {
+		report = append(report, surveyProject(w, p, report.Steps())...)
+	}
+	for _, chapter := range report.Chapters() {
+		chapter[0].saved = lastSave(w.Path(chapter[0].Dir()))
+	}
 	return report, nil
 }
 
-// Chapters splits the report by chapter. The parts share its results.
+// Chapters splits the report by chapter and project. The parts share its results.
 func (r Report) Chapters() []Report {
 	var chapters []Report
 	start := 0
 	for i := range r {
-		if i+1 == len(r) || r[i+1].Step.Dir() != r[i].Step.Dir() {
+		if i+1 == len(r) || r[i+1].Dir() != r[i].Dir() {
 			chapters, start = append(chapters, r[start:i+1]), i+1
 		}
 	}
@@ -78,8 +100,19 @@ func (r Report) Passed() (n int) {
 	return n
 }
 
-// Current returns the step that needs the reader next, unless all pass.
+// Done reports whether everything passes.
+func (r Report) Done() bool { return r.Passed() == len(r) }
+
+// Current returns the step or stage that needs the reader next, unless all pass.
 func (r Report) Current() (Result, bool) {
+	if stages := r.Focus(); stages != nil {
+		r = slices.Concat(r.Through(stages[0].Needs), stages)
+	}
+	return r.First()
+}
+
+// First is Current, in the report's order and wherever the reader is working.
+func (r Report) First() (Result, bool) {
 	for _, chapter := range r.Chapters() {
 		i := slices.IndexFunc(chapter, func(r Result) bool { return r.Status != Pass })
 		if i < 0 {
@@ -101,6 +134,9 @@ var position = regexp.MustCompile(`(chapters/.+?\.go):(\d+)`)
 // one that does not parse or is gone, else the one that the error is in, else
 // the last one written.
 func (r Report) suspect(message string) Result {
+	if r[0].Step.ID.Project != "" {
+		return r.suspectStage(message)
+	}
 	has := func(match func(workspace.Place) bool) int {
 		return slices.IndexFunc(r, func(r Result) bool { return slices.ContainsFunc(r.Places, match) })
 	}
@@ -120,15 +156,31 @@ func (r Report) suspect(message string) Result {
 
 // Untested reports whether a step that could have been tested was not.
 func (r Report) Untested() bool {
-	return slices.ContainsFunc(r[:r.ready()], func(r Result) bool { return r.Status == Todo })
+	untested := func(r Report) bool {
+		return slices.ContainsFunc(r[:r.ready()], func(r Result) bool { return r.Status == Todo })
+	}
+	return untested(r.Steps()) || slices.ContainsFunc(r.Projects(), func(stages Report) bool {
+		return untested(stages) && (stages.independent() || stages.status() == Todo)
+	})
 }
 
 // ready counts the steps that can be tested: those before the first unwritten one.
 func (r Report) ready() int {
-	if i := slices.IndexFunc(r, func(r Result) bool { return !r.Written() }); i >= 0 {
+	if i := slices.IndexFunc(r, func(r Result) bool { return !r.Written() || r.blocked }); i >= 0 {
 		return i
 	}
 	return len(r)
+}
+
+// status is the verdict on a whole project.
+func (r Report) status() Status {
+	switch {
+	case r.Done():
+		return Pass
+	case slices.ContainsFunc(r, func(r Result) bool { return r.Status == Fail }):
+		return Fail
+	}
+	return Todo
 }
 
 // JSON returns the report as `edo check --json` prints it.
@@ -137,10 +189,25 @@ func (r Report) JSON() []byte {
 		ID     string `json:"id"`
 		Status Status `json:"status"`
 	}
-	steps := make([]entry, len(r))
-	for i, result := range r {
-		steps[i] = entry{result.Step.ID.String(), result.Status}
+	type project struct {
+		Name   string  `json:"name"`
+		Status Status  `json:"status"`
+		Stages []entry `json:"stages"`
 	}
-	text, _ := json.Marshal(map[string][]entry{"steps": steps}) // strings always encode
+	entries := func(r Report) []entry {
+		list := make([]entry, len(r))
+		for i, result := range r {
+			list[i] = entry{result.Step.ID.String(), result.Status}
+		}
+		return list
+	}
+	projects := []project{}
+	for _, stages := range r.Projects() {
+		projects = append(projects, project{stages[0].Step.ID.Project, stages.status(), entries(stages)})
+	}
+	text, _ := json.Marshal(struct { // strings always encode
+		Steps    []entry   `json:"steps"`
+		Projects []project `json:"projects"`
+	}{entries(r.Steps()), projects})
 	return append(text, '\n')
 }

@@ -10,8 +10,10 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/edo/edo/internal/kit/step"
+	"github.com/edo/edo/internal/workbook/project"
 	"github.com/edo/edo/internal/workbook/rewrite"
 )
 
@@ -20,16 +22,18 @@ var readme []byte
 
 // A Book is what workspaces are made from, and solved with.
 type Book struct {
-	Source fs.FS
-	Module string
-	Steps  []step.Step // those that this system builds
+	Source   fs.FS
+	Module   string
+	Steps    []step.Step // those that this system builds
+	Projects []string    // their names, in order
+	Tags     []string
 
 	files    map[string][]byte        // all of a new workspace
 	solved   map[string]*rewrite.File // the files with steps, for every system
 	starters map[string]*rewrite.File // every chapter's package, without its tests
 	imports  rewrite.Imports
-	tags     []string
-	edition  string // a digest of files
+	edition  string                                      // a digest of files
+	projects map[string]func() (*project.Project, error) // each is read when it is first needed
 }
 
 // ReadBook reads the book in source, which is laid out as the repository is.
@@ -37,10 +41,15 @@ type Book struct {
 func ReadBook(source fs.FS, tags ...string) (*Book, error) {
 	b := &Book{
 		Source:   source,
-		tags:     tags,
+		Projects: project.Names(source),
+		Tags:     tags,
+		projects: map[string]func() (*project.Project, error){},
 		files:    map[string][]byte{"README.md": readme},
 		solved:   map[string]*rewrite.File{},
 		starters: map[string]*rewrite.File{},
+	}
+	for _, name := range b.Projects {
+		b.projects[name] = sync.OnceValues(func() (*project.Project, error) { return project.Read(source, name, tags...) })
 	}
 	var err error
 	if b.Steps, err = step.Scan(source, tags...); err != nil {
@@ -63,13 +72,16 @@ func ReadBook(source fs.FS, tags ...string) (*Book, error) {
 			return nil, err
 		}
 	}
-
-	var listing []byte
-	for _, name := range slices.Sorted(maps.Keys(b.files)) {
-		listing = fmt.Appendln(listing, name, digest(b.files[name]))
-	}
-	b.edition = digest(listing)
+	b.edition = editionOf(b.files)
 	return b, nil
+}
+
+func editionOf(files map[string][]byte) string {
+	var listing []byte
+	for _, name := range slices.Sorted(maps.Keys(files)) {
+		listing = fmt.Appendln(listing, name, digest(files[name]))
+	}
+	return digest(listing)
 }
 
 // isSupplied reports whether a workspace gets this file of the repository.

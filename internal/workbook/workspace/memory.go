@@ -8,8 +8,9 @@ import (
 
 // Nothing in these files is essential, so a file that cannot be read counts as empty.
 const (
-	hintsFile  = stateDir + "/hints.json"
-	passedFile = stateDir + "/passed.json"
+	hintsFile   = stateDir + "/hints.json"
+	passedFile  = stateDir + "/passed.json"
+	reachedFile = stateDir + "/reached.json"
 )
 
 func recall[V any](w *Workspace, name string) map[string]V {
@@ -32,8 +33,22 @@ func (w *Workspace) TakeHint(id step.ID, of int) (int, error) {
 // Passed returns what SetPassed stored.
 func (w *Workspace) Passed() map[string]string { return recall[string](w, passedFile) }
 
-// SetPassed stores, for each chapter's folder, a digest of the code with which it passed.
+// SetPassed stores, for the folder of each chapter and project, a digest of the code
+// with which it passed.
 func (w *Workspace) SetPassed(passed map[string]string) error { return w.writeJSON(passedFile, passed) }
+
+// Reached returns what SetReached stored.
+func (w *Workspace) Reached() map[string]int { return recall[int](w, reachedFile) }
+
+// SetReached stores how many of a project's stages pass before the first that does not.
+func (w *Workspace) SetReached(project string, stages int) error {
+	reached := w.Reached()
+	if was, known := reached[project]; known && was == stages {
+		return nil
+	}
+	reached[project] = stages
+	return w.writeJSON(reachedFile, reached)
+}
 
 // Edition identifies the version of the book.
 func (b *Book) Edition() string { return b.edition }

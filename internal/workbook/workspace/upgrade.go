@@ -6,6 +6,7 @@ import (
 	"path"
 	"slices"
 
+	"github.com/edo/edo/internal/workbook/project"
 	"github.com/edo/edo/internal/workbook/rewrite"
 )
 
@@ -14,9 +15,18 @@ import (
 // change is one that a second run would find already made, so an interrupted upgrade
 // is finished by running it again.
 func (w *Workspace) Upgrade() (Receipt, error) {
-	receipt, err := w.transact("upgrade", w.planUpgrade)
+	begun, err := w.Begun()
+	if err != nil {
+		return Receipt{}, err
+	}
+	receipt, err := w.transact("upgrade", func() ([]change, []string, error) { return w.planUpgrade(begun) })
 	if err != nil {
 		return receipt, err
+	}
+	for _, p := range begun {
+		if err := w.writeRecordOf(p); err != nil {
+			return receipt, err
+		}
 	}
 	next := record{Format: Format, Edition: w.Book.edition, Files: map[string]fileRecord{}}
 	for name, src := range w.Book.files {
@@ -48,7 +58,26 @@ func (w *Workspace) isReaders(name string) bool {
 	return w.Book.solved[name] != nil || w.record.Files[name].Decls != nil
 }
 
-func (w *Workspace) planUpgrade() ([]change, []string, error) {
+func (w *Workspace) planUpgrade(begun []*project.Project) ([]change, []string, error) {
+	changes, notes, err := w.planChapters()
+	if err != nil {
+		return nil, nil, err
+	}
+	for _, p := range begun {
+		supplied, moved, err := w.planSupplied(p)
+		if err != nil {
+			return nil, nil, err
+		}
+		starter, changed, err := w.planStarter(p)
+		if err != nil {
+			return nil, nil, err
+		}
+		changes, notes = slices.Concat(changes, supplied, starter), slices.Concat(notes, moved, changed)
+	}
+	return changes, notes, nil
+}
+
+func (w *Workspace) planChapters() ([]change, []string, error) {
 	code, err := w.chapterCode()
 	if err != nil {
 		return nil, nil, err
@@ -74,14 +103,8 @@ func (w *Workspace) planUpgrade() ([]change, []string, error) {
 		case w.isReaders(name) || !recorded && c.after == nil:
 			m.edited[name], err = rewrite.Parse(name, c.before)
 		case !recorded && !w.Unfinished():
-			// The book's new file has the name of one of the reader's own.
-			aside := path.Join(path.Dir(name), "my_"+path.Base(name))
-			for w.taken(aside, c.before) {
-				aside = path.Join(path.Dir(name), "my_"+path.Base(aside))
-			}
-			moved, _ := w.read(aside) // taken has read it
-			changes = append(changes, change{name: aside, before: moved, after: c.before})
-			m.note("The book now has a %s, so yours is now %s.", name, path.Base(aside))
+			aside, note := w.setAside(c)
+			changes, m.notes = append(changes, aside), append(m.notes, note)
 		}
 		if err != nil {
 			return nil, nil, fmt.Errorf("nothing was changed, because a file does not parse: %w", err)
@@ -96,10 +119,19 @@ func (w *Workspace) planUpgrade() ([]change, []string, error) {
 			}
 		}
 	}
-	// Line endings alone are no reason to replace a file.
-	return slices.DeleteFunc(changes, func(c change) bool {
-		return c.before != nil && c.after != nil && digest(c.before) == digest(c.after)
-	}), m.notes, nil
+	return slices.DeleteFunc(changes, change.cosmetic), m.notes, nil
+}
+
+// setAside gives another name to a file of the reader's, when the book's new
+// file has the same one.
+func (w *Workspace) setAside(c change) (_ change, note string) {
+	aside := path.Join(path.Dir(c.name), "my_"+path.Base(c.name))
+	for w.taken(aside, c.before) {
+		aside = path.Join(path.Dir(c.name), "my_"+path.Base(aside))
+	}
+	moved, _ := w.read(aside) // taken has read it
+	return change{name: aside, before: moved, after: c.before},
+		fmt.Sprintf("The book now has a %s, so yours is now %s.", c.name, path.Base(aside))
 }
 
 // taken reports whether there is a file called name that does not hold data.

@@ -10,6 +10,7 @@ import (
 	"iter"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"github.com/edo/edo/internal/workbook/rewrite"
 )
@@ -188,5 +189,9 @@ func (w *Workspace) Path(name string) string { return filepath.Join(w.Dir, filep
 // Unfinished reports whether the making of the workspace was interrupted.
 func (w *Workspace) Unfinished() bool { return w.record.Edition == "" }
 
-// UpgradeDue reports whether the workspace came from another version of the book.
-func (w *Workspace) UpgradeDue() bool { return w.record.Edition != w.Book.edition }
+// UpgradeDue reports whether the workspace, or a project in it, came from another
+// version of the book.
+func (w *Workspace) UpgradeDue() bool {
+	begun, _ := w.Begun() // reported by whatever uses the projects
+	return w.record.Edition != w.Book.edition || slices.ContainsFunc(begun, w.outdated)
+}

@@ -26,6 +26,12 @@ type change struct {
 	pristine      bool // before is the book's own text, and needs no copy
 }
 
+// cosmetic reports whether c would change line endings or a byte order mark at most,
+// which is no reason to replace a file.
+func (c change) cosmetic() bool {
+	return (c.before == nil) == (c.after == nil) && digest(c.before) == digest(c.after)
+}
+
 // A Receipt says what a command did to the workspace.
 type Receipt struct {
 	Changed []string // files, from the workspace's root

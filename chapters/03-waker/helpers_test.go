@@ -77,10 +77,15 @@ func (r *recorder) Schedule(t *Task, from *future.Context) {
 	}
 }
 
+// polledByAWake is the poll function of a task that a test only wakes.
+func polledByAWake(*future.Context) bool {
+	panic("WakeFrom polled the task itself. A wake only asks for a poll: the scheduler decides where and when.")
+}
+
 // taskIn returns a task in the given state, and its scheduler.
 func taskIn(state uint32) (*Task, *recorder) {
 	scheduler := new(recorder)
-	task := &Task{scheduler: scheduler}
+	task := &Task{scheduler: scheduler, poll: polledByAWake}
 	task.state.Store(state)
 	return task, scheduler
 }
@@ -88,7 +93,7 @@ func taskIn(state uint32) (*Task, *recorder) {
 // toldTaskIn is taskIn for a scenario, whose story then names the states.
 func toldTaskIn(s *explore.Scenario, state uint32) (*Task, *recorder) {
 	scheduler := new(recorder)
-	task := &Task{scheduler: scheduler}
+	task := &Task{scheduler: scheduler, poll: polledByAWake}
 	explore.Show(s, &task.state, stateName)
 	task.state.Store(state)
 	scheduler.onSchedule = func() { s.Notef("Schedule is called") }

@@ -5,7 +5,6 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	future "github.com/edo/edo/chapters/01-future"
 	"github.com/edo/edo/internal/kit/explore"
 	"github.com/edo/edo/internal/kit/harness"
 )
@@ -14,10 +13,6 @@ func TestStep3_01_AnIdleTaskIsQueuedAndScheduled(t *testing.T) {
 	harness.Run(t, func(t *testing.T) {
 		harness.IfStuck("An idle task was woken. WakeFrom must not run the task itself: that is for whoever takes it from the scheduler's queue.")
 		task, scheduler := taskIn(idle)
-		task.poll = func(*future.Context) bool {
-			t.Fatal("WakeFrom polled the task itself. A wake only asks for a poll: the scheduler decides where and when it happens.")
-			return false
-		}
 		scheduler.onSchedule = func() {
 			require.Equal(t, "queued", stateOf(task), "The task reached its scheduler before it was marked queued. Another thread could be running it by the time you change the state.")
 		}

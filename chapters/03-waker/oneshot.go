@@ -12,8 +12,8 @@ type Oneshot[T any] struct {
 	receiver Slot
 }
 
-// Send makes v the value of o. A receiver that it wakes is told from, and finds
-// the value there. Send is called once, on any thread, and never waits.
+// Send makes v the value of o. A receiver that it wakes finds the value there, and
+// from is passed on to its waker. Send is called once, and never waits.
 //
 //edo:step 3.7
 func (o *Oneshot[T]) Send(from *future.Context, v T) {

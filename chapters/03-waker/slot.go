@@ -26,9 +26,9 @@ func (s *Slot) Register(w future.Waker) {
 	s.waker = w
 }
 
-// Wake wakes the waker that waits in s, if any, and tells it from, which is nil
-// outside a poll. One Register brings one wake at most. A waker may run any
-// code, even code that uses this slot.
+// Wake wakes the waker that waits in s, if any, and passes from on to it. One
+// Register brings one wake at most. A waker may run any code, even code that
+// uses this slot.
 //
 //edo:step 3.6
 func (s *Slot) Wake(from *future.Context) {

@@ -36,8 +36,8 @@ func (t *Task) Wake() { t.WakeFrom(nil) }
 
 // WakeFrom makes sure that a poll of t begins after this call began, unless t
 // finishes first. It never waits, and never polls t itself. t is never queued
-// twice, nor during a poll, nor once it is done. The scheduler is told from,
-// and may run t on another thread as soon as it has t.
+// twice, nor during a poll, nor once it is done. from goes to the scheduler,
+// which may run t on another thread as soon as it has t.
 //
 // Other threads may change the state at any moment, by waking t or running it.
 //

@@ -89,7 +89,7 @@ func (w *watchdog) watch() {
 			}
 		}
 		idle, memory := w.look()
-		if idle {
+		if idle && !waitsOutside.Load() {
 			waited += tick
 		}
 		computed := demo.CPUTime() - start

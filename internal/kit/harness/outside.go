@@ -1,0 +1,71 @@
+package harness
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"sync/atomic"
+	"time"
+)
+
+// This file serves tests that run the reader's code in a process of its own.
+
+// maxPlaces is how many different places of waiting are shown for such a process.
+const maxPlaces = 5
+
+var waitsOutside atomic.Bool
+
+// WaitOutside stops the watchdog from counting the time that this body is idle.
+// The body waits for another process, which may itself be waiting for a core.
+// The caller must put a limit on every wait, and gets the hang limit for that.
+func WaitOutside() time.Duration {
+	waitsOutside.Store(true)
+	limit, _ := hangLimit() // Run has checked it
+	return limit
+}
+
+// ExplainCrash explains what Go printed when another process crashed.
+func ExplainCrash(crash string) string {
+	return (&source{files: map[string]*sourceFile{}}).explainCrash(crash)
+}
+
+// ExplainLoop shows the code that keeps running in several dumps of another process.
+func ExplainLoop(dumps []string) string {
+	return (&source{files: map[string]*sourceFile{}}).loop(busiest(dumps))
+}
+
+// ExplainWaits shows the lines of a project at which the tasks and goroutines
+// in a dump wait. Those that block a thread on a lock come first.
+func ExplainWaits(dump string) string {
+	type place struct {
+		frame
+		state string
+	}
+	var places []place
+	counts := map[place]int{}
+	for _, g := range parseStacks(dump) {
+		i := slices.IndexFunc(g.frames, func(f frame) bool { return strings.HasPrefix(f.file, "projects/") && !f.inTest() })
+		if i < 0 || g.moving() {
+			continue
+		}
+		p := place{g.frames[i], g.state}
+		if counts[p]++; counts[p] > 1 {
+			continue
+		}
+		if strings.Contains(g.state, "Mutex") {
+			places = slices.Insert(places, 0, p)
+		} else {
+			places = append(places, p)
+		}
+	}
+	s := &source{files: map[string]*sourceFile{}}
+	var lines []string
+	for _, p := range places[:min(len(places), maxPlaces)] {
+		what := "suspended"
+		if p.state != "coroutine" {
+			what = strings.TrimSpace("waiting " + waits[p.state])
+		}
+		lines = append(lines, s.quote(fmt.Sprintf("%d %s at", counts[p], what), p.frame))
+	}
+	return strings.Join(lines, "\n")
+}

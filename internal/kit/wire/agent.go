@@ -1,0 +1,93 @@
+// Package wire judges a server from outside, as its clients see it.
+//
+// [Start] runs the reader's main in another copy of the test binary, and a
+// [Client] talks to it over TCP. Beside main runs one goroutine, the agent. It
+// tells the test whether the server is busy, how much memory it holds, and
+// where its tasks are.
+//
+// No verdict rests on the wall clock. A wait fails once the server has spent
+// about two seconds computing or idle. Time spent waiting for a core is not counted.
+package wire
+
+import (
+	"encoding/json"
+	"os"
+	"runtime"
+	"runtime/debug"
+	"runtime/metrics"
+	"syscall"
+	"testing"
+	"time"
+
+	"github.com/edo/edo/internal/kit/demo"
+)
+
+const serverEnv = "EDO_SERVER"
+
+// The agent's descriptors. The questions end when the test's process does.
+const (
+	questionsFD = 3
+	answersFD   = 4
+)
+
+// Main is the whole of a server project's TestMain. It runs the tests, or, in a
+// process made by [Start], the reader's main.
+func Main(m *testing.M, main func()) {
+	if os.Getenv(serverEnv) == "" {
+		m.Run()
+		return
+	}
+	debug.SetMaxStack(64 << 20) // endless recursion overflows at once
+	go agent()
+	main()
+	os.Exit(0)
+}
+
+// A question asks the agent for a pulse, and says what to do first.
+type question struct {
+	Collect  bool // run the garbage collector
+	Dump     bool
+	FewFiles bool // lower the limit on descriptors to FewDescriptors
+}
+
+// A pulse is the state of the server at one moment.
+type pulse struct {
+	Idle bool // no goroutine but the agent can run
+	CPU  time.Duration
+	Heap int
+	Dump string
+}
+
+func agent() {
+	questions := json.NewDecoder(os.NewFile(questionsFD, "questions"))
+	answers := json.NewEncoder(os.NewFile(answersFD, "answers"))
+	for {
+		var q question
+		if questions.Decode(&q) != nil || answers.Encode(answer(q)) != nil {
+			os.Exit(1) // a server never outlives its test
+		}
+	}
+}
+
+func answer(q question) pulse {
+	if q.Collect {
+		runtime.GC()
+	}
+	if q.FewFiles {
+		// Lowering a limit cannot fail.
+		_ = syscall.Setrlimit(syscall.RLIMIT_NOFILE, &syscall.Rlimit{Cur: FewDescriptors, Max: FewDescriptors})
+	}
+	samples := []metrics.Sample{
+		{Name: "/sched/goroutines/running:goroutines"},
+		{Name: "/sched/goroutines/runnable:goroutines"},
+		{Name: "/memory/classes/heap/objects:bytes"},
+	}
+	metrics.Read(samples)
+	value := func(i int) int { return int(samples[i].Value.Uint64()) }
+	p := pulse{Idle: value(0)+value(1) <= 1, CPU: demo.CPUTime(), Heap: value(2)}
+	if q.Dump {
+		buffer := make([]byte, 64<<10+runtime.NumGoroutine()*4<<10)
+		p.Dump = string(buffer[:runtime.Stack(buffer, true)])
+	}
+	return p
+}

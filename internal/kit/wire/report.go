@@ -1,0 +1,112 @@
+package wire
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/edo/edo/internal/kit/demo"
+	"github.com/edo/edo/internal/kit/harness"
+)
+
+const (
+	maxEvents = 8
+	maxQuoted = 64
+)
+
+// An exchange is the last few things that the clients did.
+type exchange struct {
+	events  []string
+	omitted int
+	open    func() string // describes the check that is under way; nil between checks
+}
+
+func (e *exchange) note(who, what string) {
+	e.open = nil
+	if e.events = append(e.events, who+" "+what); len(e.events) > maxEvents {
+		e.events = e.events[1:]
+		e.omitted++
+	}
+}
+
+func (e *exchange) data(who, verb, text string) { e.note(who, verb+" "+quote(text)) }
+
+func (e *exchange) String() string {
+	heading := "What happened:"
+	if e.omitted > 0 {
+		heading = fmt.Sprintf("What happened, after %s earlier events:", demo.Count(e.omitted))
+	}
+	text := section(heading, strings.Join(e.events, "\n"))
+	if e.open != nil {
+		text += "\n\n" + e.open()
+	}
+	return text
+}
+
+func quote(text string) string {
+	if len(text) <= maxQuoted {
+		return strconv.Quote(text)
+	}
+	return fmt.Sprintf("%q... (%s bytes)", text[:maxQuoted*2/3], demo.Count(len(text)))
+}
+
+// section returns "" if there is no body.
+func section(heading, body string) string {
+	if body == "" {
+		return ""
+	}
+	return heading + "\n  " + strings.ReplaceAll(body, "\n", "\n  ")
+}
+
+// Fail ends the test with the cause, the exchange, and what the server printed.
+func (s *Server) Fail(cause string) {
+	s.t.Helper()
+	s.fail(cause, "")
+}
+
+func (s *Server) fail(cause, diagnosis string) {
+	s.t.Helper()
+	// A dying process closes its sockets and the agent's pipes in no fixed order.
+	time.Sleep(tick)
+	if _, running := s.ask(question{}); !running {
+		diagnosis = fmt.Sprintf("The server has ended (%s).", s.cmd.ProcessState)
+	}
+	s.kill()
+	prints, crash := s.output.split()
+	if crash != "" {
+		cause, diagnosis = "The server crashed. "+explainCrash(crash), ""
+	}
+	paragraphs := []string{cause, s.exchange.String(), diagnosis, section("The server printed:", prints)}
+	s.t.Fatal(strings.Join(slices.DeleteFunc(paragraphs, func(p string) bool { return p == "" }), "\n\n"))
+}
+
+func explainCrash(crash string) string {
+	text := harness.ExplainCrash(crash)
+	if strings.Contains(crash, "iter.Pull") && !strings.Contains(text, " projects/") {
+		text += "\nThe panic began inside an async body, and Go loses that stack when the panic leaves its coroutine.\n" +
+			"To see the line, begin the body with `defer debug.PrintStack()`, and run this test again."
+	}
+	return text
+}
+
+func (s *Server) waiting() string {
+	p, _ := s.ask(question{Dump: true})
+	return strings.TrimSpace("The server is idle. Its tasks and goroutines are here:\n" + harness.ExplainWaits(p.Dump))
+}
+
+// spinning takes several dumps, to tell a loop from the calls that it makes.
+func (s *Server) spinning(headline string) string {
+	var dumps []string
+	for size := 0; len(dumps) < 12 && size < 4<<20; {
+		p, _ := s.ask(question{Dump: true})
+		dumps, size = append(dumps, p.Dump), size+len(p.Dump)
+		time.Sleep(time.Millisecond)
+	}
+	text := headline + "\n" + harness.ExplainLoop(dumps)
+	if !strings.Contains(text, " projects/") {
+		text += "\nIts tasks and goroutines were last seen here:\n" + harness.ExplainWaits(dumps[0])
+	}
+	return text
+}

@@ -25,17 +25,16 @@ type outbox struct {
 // put adds line, or returns false if there is no room. A closed outbox ignores it.
 func (o *outbox) put(cx *future.Context, line string) bool {
 	o.mu.Lock()
-	if len(o.waiting)+len(line) > maxBehind {
+	full := !o.closed && len(o.waiting)+len(line) > maxBehind
+	if full {
 		o.closed = true // a later, shorter line must not follow a gap
-		o.mu.Unlock()
-		return false
 	}
 	if !o.closed {
 		o.waiting = append(o.waiting, line...)
 	}
 	o.mu.Unlock()
 	o.writer.Wake(cx)
-	return true
+	return !full
 }
 
 // close adds the last bytes that the client will get.

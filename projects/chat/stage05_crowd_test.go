@@ -74,7 +74,7 @@ func TestChat_05_RunningOutOfDescriptorsIsSurvived(t *testing.T) {
 		for i := range wire.FewDescriptors + 10 {
 			crowd = append(crowd, s.Dial(fmt.Sprint("guest", i)))
 		}
-		s.Settle()
+		s.ExpectRest("Accept fails for lack of descriptors, and will fail until a client leaves. The server must pause between tries.")
 		ann.Send("crowded\n")
 		ann.Expect("ann: crowded\n", "When Accept fails for lack of descriptors, the clients that are connected must still be served.")
 		for _, c := range crowd {

@@ -2,6 +2,7 @@ package harness
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 	"sync/atomic"
@@ -11,7 +12,7 @@ import (
 // This file serves tests that run the reader's code in a process of its own.
 
 // maxPlaces is how many different places of waiting are shown for such a process.
-const maxPlaces = 5
+const maxPlaces = 6
 
 var waitsOutside atomic.Bool
 
@@ -35,29 +36,24 @@ func ExplainLoop(dumps []string) string {
 }
 
 // ExplainWaits shows the lines of a project at which the tasks and goroutines
-// in a dump wait. Those that block a thread on a lock come first.
+// in a dump wait. Those that block a thread on a lock come first, and then tasks.
 func ExplainWaits(dump string) string {
 	type place struct {
 		frame
 		state string
 	}
-	var places []place
 	counts := map[place]int{}
 	for _, g := range parseStacks(dump) {
 		i := slices.IndexFunc(g.frames, func(f frame) bool { return strings.HasPrefix(f.file, "projects/") && !f.inTest() })
 		if i < 0 || g.moving() {
 			continue
 		}
-		p := place{g.frames[i], g.state}
-		if counts[p]++; counts[p] > 1 {
-			continue
-		}
-		if strings.Contains(g.state, "Mutex") {
-			places = slices.Insert(places, 0, p)
-		} else {
-			places = append(places, p)
-		}
+		counts[place{g.frames[i], g.state}]++
 	}
+	order := func(p place) string {
+		return fmt.Sprintf("%t %t %s %9d %s", !strings.Contains(p.state, "Mutex"), p.state != "coroutine", p.file, p.line, p.state)
+	}
+	places := slices.SortedFunc(maps.Keys(counts), func(a, b place) int { return strings.Compare(order(a), order(b)) })
 	s := &source{files: map[string]*sourceFile{}}
 	var lines []string
 	for _, p := range places[:min(len(places), maxPlaces)] {

@@ -74,6 +74,7 @@ func answer(q question) pulse {
 		runtime.GC()
 	}
 	if q.FewFiles {
+		time.Sleep(time.Millisecond) // Go opens descriptors for its first timer, and crashes if it cannot
 		// Lowering a limit cannot fail.
 		_ = syscall.Setrlimit(syscall.RLIMIT_NOFILE, &syscall.Rlimit{Cur: FewDescriptors, Max: FewDescriptors})
 	}

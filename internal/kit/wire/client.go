@@ -21,6 +21,7 @@ type Client struct {
 	server *Server
 	conn   *net.TCPConn
 	unread []byte
+	room   int   // for reading; it starts small, because there may be a thousand clients
 	ended  error // why nothing more will arrive; nil while the connection is open
 }
 
@@ -28,7 +29,7 @@ type Client struct {
 func (s *Server) Dial(name string) *Client {
 	s.t.Helper()
 	s.exchange.note(name, "connects")
-	conn, err := net.DialTimeout("tcp4", s.addr, frozenAfter)
+	conn, err := net.DialTimeout("tcp4", s.addr.String(), frozenAfter)
 	if err != nil {
 		s.Fail(fmt.Sprintf("%s could not connect: %v.\nThe server must listen until it gets SIGINT.", name, err))
 	}
@@ -39,28 +40,24 @@ func (s *Server) Dial(name string) *Client {
 // Listening reports whether a new client can connect. Call it only while another
 // client is connected: that keeps the port from being given to another program.
 func (s *Server) Listening() bool {
-	conn, err := net.DialTimeout("tcp4", s.addr, frozenAfter)
+	conn, err := net.DialTimeout("tcp4", s.addr.String(), frozenAfter)
 	if err == nil {
 		conn.Close()
 	}
 	return err == nil
 }
 
-// Send writes all of text.
+// Send writes all of text. If the server has closed the connection, the next check says so.
 func (c *Client) Send(text string) {
 	s := c.server
 	s.t.Helper()
 	s.exchange.data(c.Name, "sends", text)
-	for rest := []byte(text); len(rest) > 0; {
+	for rest, closed := []byte(text), false; len(rest) > 0 && !closed; {
 		s.await("The server has stopped reading what "+c.Name+" sends. Is the task that reads it waiting for something else?", func() bool {
-			s.t.Helper()
 			_ = c.conn.SetWriteDeadline(time.Now().Add(tick)) // if this fails, so does Write
 			n, err := c.conn.Write(rest)
-			if err != nil && !errors.Is(err, os.ErrDeadlineExceeded) {
-				s.Fail("The server closed the connection while " + c.Name + " was still sending, and had no reason to.")
-			}
-			rest = rest[n:]
-			return n > 0
+			rest, closed = rest[n:], err != nil && !errors.Is(err, os.ErrDeadlineExceeded)
+			return n > 0 || closed
 		})
 	}
 }
@@ -72,7 +69,7 @@ func (c *Client) Trickle(text string) {
 	s.exchange.data(c.Name, "sends, byte by byte,", text)
 	_ = c.conn.SetWriteDeadline(time.Time{}) // the kernel has room for so little
 	for i := range len(text) {
-		_, _ = c.conn.Write([]byte{text[i]}) // if the server has closed, the next check says so
+		_, _ = c.conn.Write([]byte{text[i]}) // as in Send
 		s.Settle()
 	}
 }
@@ -81,7 +78,10 @@ func (c *Client) Trickle(text string) {
 func (c *Client) fill(cause string) bool {
 	c.server.t.Helper()
 	had := len(c.unread)
-	c.unread = slices.Grow(c.unread, min(max(had, 512), 1<<20))
+	if had == cap(c.unread) {
+		c.room = min(2*c.room+512, 1<<20)
+		c.unread = slices.Grow(c.unread, c.room)
+	}
 	c.server.await(cause, func() bool {
 		if c.ended != nil {
 			return true

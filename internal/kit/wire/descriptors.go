@@ -25,13 +25,13 @@ func NeedDescriptors(t *testing.T, n int) {
 	var limit syscall.Rlimit // Go has raised it as far as it may
 	require.NoError(t, syscall.Getrlimit(syscall.RLIMIT_NOFILE, &limit))
 	if int(min(limit.Cur, 1<<30)) < n {
-		Unavailable(t, fmt.Sprintf("this test needs %d descriptors, and `ulimit -Hn` allows %d", n, limit.Cur))
+		unavailable(t, fmt.Sprintf("this test needs %d descriptors, and `ulimit -Hn` allows %d", n, limit.Cur))
 	}
 }
 
-// Unavailable skips a test for which the machine lacks something. Under CI=true
+// unavailable skips a test for which the machine lacks something. Under CI=true
 // it fails the test.
-func Unavailable(t *testing.T, reason string) {
+func unavailable(t *testing.T, reason string) {
 	t.Helper()
 	if os.Getenv("CI") == "true" {
 		t.Fatal(reason)

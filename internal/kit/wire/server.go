@@ -28,7 +28,7 @@ const (
 type Server struct {
 	t        *testing.T
 	patience time.Duration
-	addr     string
+	addr     netip.AddrPort
 	exchange exchange
 
 	cmd                *exec.Cmd
@@ -55,12 +55,12 @@ func Start(t *testing.T, flags ...string) *Server {
 	const cause = `The server must accept these flags, listen, print the line "listening on ADDR", and keep running.`
 	s.await(cause, func() bool {
 		time.Sleep(tick)
-		s.addr = s.output.address()
-		return s.addr != ""
+		return s.output.address() != ""
 	})
-	if at, err := netip.ParseAddrPort(s.addr); err != nil || at.Addr().String() != "127.0.0.1" || at.Port() == 0 {
+	s.addr, _ = netip.ParseAddrPort(s.output.address()) // an error leaves it zero
+	if s.addr.Addr().String() != "127.0.0.1" || s.addr.Port() == 0 {
 		s.Fail(fmt.Sprintf("The server says that it listens on %q. It must listen where -addr says, and print the real\n"+
-			"address: for port 0 the kernel picks a port, and Listener.Addr knows which.", s.addr))
+			"address: for port 0 the kernel picks a port, and Listener.Addr knows which.", s.output.address()))
 	}
 	return s
 }
@@ -173,6 +173,7 @@ func (s *Server) await(cause string, try func() bool) {
 func (s *Server) Until(cause string, holds func() bool) {
 	s.t.Helper()
 	s.await(cause, func() bool {
+		s.t.Helper()
 		if holds() {
 			return true
 		}
@@ -196,7 +197,10 @@ func (s *Server) Settle() {
 // ExpectRest waits until the server has stopped using the processor.
 func (s *Server) ExpectRest(cause string) {
 	s.t.Helper()
-	s.Until(cause, func() bool { return s.idleFor(10) })
+	s.Until(cause, func() bool {
+		s.t.Helper()
+		return s.idleFor(10)
+	})
 }
 
 func (s *Server) idleFor(pulses int) bool {
@@ -228,15 +232,20 @@ func (s *Server) Interrupt() {
 // ExpectExit waits until the server has ended with status 0.
 func (s *Server) ExpectExit(cause string) {
 	s.t.Helper()
-	s.await(cause, func() bool {
+	s.await(cause, closes(s.exited))
+	if !s.cmd.ProcessState.Success() {
+		s.Fail(cause)
+	}
+}
+
+// closes returns a try, for await, that waits for done.
+func closes(done <-chan struct{}) func() bool {
+	return func() bool {
 		select {
-		case <-s.exited:
+		case <-done:
 			return true
 		case <-time.After(tick):
 			return false
 		}
-	})
-	if !s.cmd.ProcessState.Success() {
-		s.Fail(cause)
 	}
 }

@@ -93,7 +93,15 @@ func explainCrash(crash string) string {
 
 func (s *Server) waiting() string {
 	p, _ := s.ask(question{Dump: true})
-	return strings.TrimSpace("The server is idle. Its tasks and goroutines are here:\n" + harness.ExplainWaits(p.Dump))
+	return "The server is idle." + waits(p.Dump)
+}
+
+// waits has nothing to show for futures that are written by hand: they have no stack.
+func waits(dump string) string {
+	if places := harness.ExplainWaits(dump); places != "" {
+		return "\nIts tasks and goroutines wait here:\n" + places
+	}
+	return ""
 }
 
 // spinning takes several dumps, to tell a loop from the calls that it makes.
@@ -106,7 +114,7 @@ func (s *Server) spinning(headline string) string {
 	}
 	text := headline + "\n" + harness.ExplainLoop(dumps)
 	if !strings.Contains(text, " projects/") {
-		text += "\nIts tasks and goroutines were last seen here:\n" + harness.ExplainWaits(dumps[0])
+		text += waits(dumps[0])
 	}
 	return text
 }

@@ -85,6 +85,7 @@ func (s *Server) fail(cause, diagnosis string) {
 func explainCrash(crash string) string {
 	text := harness.ExplainCrash(crash)
 	if strings.HasPrefix(crash, "panic: ") && strings.Contains(crash, "iter.Pull") && !strings.Contains(text, " projects/") {
+		text, _, _ = strings.Cut(text, "\n") // the rest shows only who polled the body
 		text += "\nThe panic began inside an async body, and Go loses that stack when the panic leaves its coroutine.\n" +
 			"To see the line, begin the body with `defer debug.PrintStack()`, and run this test again."
 	}

@@ -7,7 +7,7 @@ import (
 	"io/fs"
 )
 
-//go:embed go.mod go.sum bench/internal/edo chapters examples final internal projects site
+//go:embed LICENSE go.mod go.sum bench/internal/edo chapters examples final internal projects site
 var source embed.FS
 
 // Source returns the files that workspaces and the site are made from, under

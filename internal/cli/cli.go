@@ -46,7 +46,7 @@ func Run(ctx context.Context, env Env, args []string) int {
 	root := a.rootCommand()
 	root.AddCommand(a.startCommand(), a.checkCommand(), a.watchCommand(), a.hintCommand(), a.diffCommand(),
 		a.solveCommand(), a.resetCommand(), a.projectCommand(), a.upgradeCommand(), a.serveCommand(), a.siteCommand(), a.compileCommand())
-	root.AddCommand(a.vetCommand(), a.traceCommand(), a.consoleCommand())
+	root.AddCommand(a.benchCommand(), a.exportCommand(), a.vetCommand(), a.traceCommand(), a.consoleCommand())
 	root.SetArgs(append([]string{}, args...)) // to cobra, nil means os.Args
 	root.SetOut(env.Stdout)
 	root.SetErr(env.Stderr)

@@ -27,7 +27,7 @@ func (c Checker) PlayScene(ctx context.Context, dir string) (r *replay.Replay, f
 	cmd.Dir = c.Workspace.Dir
 	cmd.Env = append(cmd.Environ(), "GOFLAGS=-mod=readonly "+strings.Join(c.Flags, " "), "GOWORK=off", "GO111MODULE=on", replay.FileEnv+"="+file)
 	cmd.WaitDelay = 2 * time.Second
-	var complaints firstBytes
+	var complaints FirstBytes
 	cmd.Stderr = &complaints
 	stopGroup := inOwnGroup(cmd)
 	runErr := cmd.Run()
@@ -48,10 +48,10 @@ func (c Checker) PlayScene(ctx context.Context, dir string) (r *replay.Replay, f
 	return r, runErr == nil, err
 }
 
-// firstBytes keeps the start of what is written, which is where a crash is explained.
-type firstBytes []byte
+// FirstBytes keeps the start of what is written, which is where a crash is explained.
+type FirstBytes []byte
 
-func (b *firstBytes) Write(p []byte) (int, error) {
+func (b *FirstBytes) Write(p []byte) (int, error) {
 	const most = 4 << 10
 	*b = append(*b, p[:min(len(p), most-len(*b))]...)
 	return len(p), nil

@@ -1,0 +1,24 @@
+package progress
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os/exec"
+	"strings"
+)
+
+// Build runs `go build` in dir, with the reader's flags. The error holds what the compiler said.
+func (c Checker) Build(ctx context.Context, dir string, args ...string) error {
+	// With -trimpath, the build cache serves a module wherever it is.
+	cmd := exec.CommandContext(ctx, "go", append([]string{"build", "-trimpath", "-buildvcs=false"}, args...)...)
+	cmd.Dir = dir
+	cmd.Env = append(cmd.Environ(), "GOFLAGS=-mod=readonly "+strings.Join(c.Flags, " "), "GOWORK=off", "GO111MODULE=on")
+	said, err := cmd.CombinedOutput()
+	if ctx.Err() != nil {
+		return ctx.Err()
+	} else if _, exited := errors.AsType[*exec.ExitError](err); exited {
+		return fmt.Errorf("the code does not build:\n%s", strings.TrimSpace(string(said)))
+	}
+	return err
+}

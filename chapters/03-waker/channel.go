@@ -49,7 +49,8 @@ func (c *Channel[T]) Recv() future.Future[T] { return future.Func[T](c.pollRecv)
 //
 //edo:step 3.9
 func (c *Channel[T]) pollSend(cx *future.Context, v T) future.Poll[struct{}] {
-	c.mu.Lock() // held from the look until the waker is left, so no wake comes between
+	// The lock is held from the look until the waker is left, so no wake comes between.
+	c.mu.Lock()
 	if c.buffer.Len() == c.capacity {
 		if !slices.Contains(c.senders, cx.Waker()) {
 			c.senders = append(c.senders, cx.Waker())

@@ -233,7 +233,7 @@ func (c *chapter) stage(d lesson.Directive) (files tree, args []string, err erro
 		args = slices.Insert(args, 1, "-tags", pollTag)
 	}
 	files, err = answers[i].graftOnto(files)
-	return files, args, err
+	return files, append(args, d.Args[3:]...), err
 }
 
 var neverRan = regexp.MustCompile(`(?m)\[(build|setup) failed\]|\A(# \S+\n\S+\.go:\d+|stat |no Go files|package \S+ is not |go \S+: unknown command)`)

@@ -92,7 +92,7 @@ func (d *Directive) check() (err error) {
 	case "run":
 		switch {
 		case n == 1 && d.Args[0] == "problem", n >= 1 && d.Args[0] == "demo", n >= 2 && d.Args[0] == "go":
-		case n == 2 && d.Args[0] == "blank", n == 3 && d.Args[0] == "wrong":
+		case n == 2 && d.Args[0] == "blank", n == 3 && d.Args[0] == "wrong", n > 3 && d.Args[0] == "wrong" && strings.HasPrefix(d.Args[3], "-"):
 			d.Step, err = step.ParseID(d.Args[1])
 		default:
 			return errors.New("after run, write one of: problem, demo [ARGS], blank STEP, wrong STEP ANSWER, go ARGS")

@@ -98,6 +98,8 @@ func (s *source) explainCrash(crash string) string {
 		for _, g := range stacks {
 			text = join(text, g.state+":\n"+s.trace(g))
 		}
+		// The earlier of two racing steps was right until the later one was written.
+		slices.SortFunc(s.quoted, func(a, b step.ID) int { return b.Compare(a) })
 		return text
 	}
 	kind, message := "fatal error", strings.SplitN(crash, "\n", 2)[0]

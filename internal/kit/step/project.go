@@ -6,9 +6,9 @@ import (
 	"strconv"
 )
 
-// ScanProject is Scan for one project. A stage that marks no function is left out.
+// ScanProject is Scan for one project and its subfolders. A stage that marks no function is left out.
 func ScanProject(root fs.FS, name string, tags ...string) ([]Step, error) {
-	return scan(root, "projects/"+name+"/*.go", tags)
+	return scan(root, tags, "projects/"+name+"/*.go", "projects/"+name+"/*/*.go")
 }
 
 var chapterImport = regexp.MustCompile(`"[^"\s]*/chapters/(\d+)-[a-z]+"`)

@@ -45,13 +45,17 @@ func (s Step) Blank() bool {
 //
 // A file that does not parse gives an error, and whatever steps could be read.
 func Scan(root fs.FS, tags ...string) ([]Step, error) {
-	return scan(root, "chapters/*/*.go", tags)
+	return scan(root, tags, "chapters/*/*.go")
 }
 
-func scan(root fs.FS, pattern string, tags []string) ([]Step, error) {
-	files, err := fs.Glob(root, pattern)
-	if err != nil {
-		return nil, err
+func scan(root fs.FS, tags []string, patterns ...string) ([]Step, error) {
+	var files []string
+	for _, pattern := range patterns {
+		found, err := fs.Glob(root, pattern)
+		if err != nil {
+			return nil, err
+		}
+		files = append(files, found...)
 	}
 	system := build.Default
 	system.BuildTags = tags

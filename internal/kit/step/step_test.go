@@ -75,3 +75,14 @@ func FuzzParseID(f *testing.F) {
 		}
 	})
 }
+
+func TestAProjectsStagesAreFoundInItsSubfoldersToo(t *testing.T) {
+	steps, err := ScanProject(fstest.MapFS{
+		"projects/box/lid.go":       {Data: []byte("package box\n\n//edo:step box.2\nfunc Lid() {}\n")},
+		"projects/box/base/base.go": {Data: []byte("package base\n\n//edo:step box.1\nfunc Base() {}\n")},
+	}, "box")
+	require.NoError(t, err)
+	require.Len(t, steps, 2)
+	assert.Equal(t, "projects/box/base", steps[0].Dir())
+	assert.Equal(t, "projects/box", steps[1].Dir())
+}

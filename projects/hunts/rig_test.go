@@ -4,14 +4,15 @@ import (
 	"fmt"
 	"strings"
 	"testing"
+	"testing/synctest"
 	"time"
 
-	future "github.com/edo/edo/chapters/01-future"
 	executor "github.com/edo/edo/chapters/02-executor"
 	waker "github.com/edo/edo/chapters/03-waker"
 	timer "github.com/edo/edo/chapters/05-timer"
 	budget "github.com/edo/edo/chapters/07-budget"
 	"github.com/edo/edo/internal/kit/explore"
+	"github.com/edo/edo/internal/kit/harness"
 	"github.com/edo/edo/internal/kit/sync"
 )
 
@@ -20,6 +21,24 @@ const (
 	// maxPolls is far more than any of these programs needs in one run.
 	maxPolls = 30_000
 )
+
+// runVirtual is harness.RunVirtual, but tasks may still be waiting at the end. A
+// repair may spawn one that lasts as long as its program.
+func runVirtual(t *testing.T, body func(t *testing.T)) {
+	t.Helper()
+	harness.Run(t, func(t *testing.T) {
+		ended := false
+		defer func() {
+			if ended {
+				_ = recover() // synctest's complaint about the coroutines that remain
+			}
+		}()
+		synctest.Test(t, func(t *testing.T) {
+			defer func() { ended = true }()
+			body(t)
+		})
+	})
+}
 
 // A rig is a runtime with one worker, the test's own goroutine, for the virtual
 // clock. It keeps a timeline, which a failure shows.
@@ -40,7 +59,6 @@ func (oneWorker) Close() {}
 func newRig(t *testing.T) *rig {
 	timers := timer.NewDriver(waker.NewCondParker(), new(timer.Heap))
 	tasks := waker.NewExecutor(timers)
-	t.Cleanup(func() { time.Sleep(time.Hour) }) // lets the pool's threads end
 	rt := &budget.Runtime{Timers: timers, Scheduler: oneWorker{tasks}, Pool: budget.NewPool(4)}
 	return &rig{Runtime: rt, t: t, tasks: tasks, start: time.Now()}
 }
@@ -49,13 +67,11 @@ func (r *rig) now() time.Duration { return time.Since(r.start) }
 
 // at starts a task that runs body at the given time on the rig's clock.
 func (r *rig) at(when time.Duration, body func(co *executor.Co)) {
-	task := executor.Async(func(co *executor.Co) struct{} {
+	budget.Spawn(r.Runtime, nil, executor.Async(func(co *executor.Co) struct{} {
 		executor.Await(co, r.Timers.SleepUntil(r.start.Add(when)))
 		body(co)
 		return struct{}{}
-	})
-	r.t.Cleanup(func() { future.Drop(task) })
-	budget.Spawn(r.Runtime, nil, task)
+	}))
 }
 
 // runUntil is the worker, until the given time on the rig's clock.

@@ -40,11 +40,13 @@ func newQueued(f fault) func(permits int) semtest.Semaphore {
 	return func(permits int) semtest.Semaphore { return &queued{fault: f, free: permits} }
 }
 
-// gap lets other threads in, if q has the fault f.
+// gap lets other threads in, if q has the fault f. It yields, so that a scenario
+// keeps its one preemption for its own use.
 func (q *queued) gap(f fault) {
 	if q.fault == f {
 		q.mu.Unlock()
-		defer q.mu.Lock()
+		sync.Gosched()
+		q.mu.Lock()
 	}
 }
 

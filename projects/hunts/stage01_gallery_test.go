@@ -10,7 +10,6 @@ import (
 
 	executor "github.com/edo/edo/chapters/02-executor"
 	"github.com/edo/edo/internal/kit/atomic"
-	"github.com/edo/edo/internal/kit/harness"
 	"github.com/edo/edo/projects/hunts/gallery"
 )
 
@@ -75,7 +74,7 @@ func (v *visit) requireServed(t *testing.T, name string) {
 }
 
 func TestHunts_01_APictureInMemoryIsServedAtOnce(t *testing.T) {
-	harness.RunVirtual(t, func(t *testing.T) {
+	runVirtual(t, func(t *testing.T) {
 		for gap := 50 * ms; gap < 450*ms; gap += 10 * ms {
 			r := newRig(t)
 			g := gallery.New(r.Runtime, newSlowDisk())
@@ -95,7 +94,7 @@ func TestHunts_01_APictureInMemoryIsServedAtOnce(t *testing.T) {
 }
 
 func TestHunts_01_PicturesLoadSideBySideAndOnce(t *testing.T) {
-	harness.RunVirtual(t, func(t *testing.T) {
+	runVirtual(t, func(t *testing.T) {
 		r, disk := newRig(t), newSlowDisk()
 		g := gallery.New(r.Runtime, disk)
 		cat, dog, missing := r.visit(g, 0, "cat.png"), r.visit(g, 0, "dog.png"), r.visit(g, 0, "yeti.png")

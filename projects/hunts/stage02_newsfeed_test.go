@@ -12,7 +12,6 @@ import (
 	future "github.com/edo/edo/chapters/01-future"
 	executor "github.com/edo/edo/chapters/02-executor"
 	waker "github.com/edo/edo/chapters/03-waker"
-	"github.com/edo/edo/internal/kit/harness"
 	"github.com/edo/edo/projects/hunts/newsfeed"
 )
 
@@ -75,15 +74,15 @@ func (w *wire) Write(data []byte) future.Future[future.Result[int]] {
 }
 
 func TestHunts_02_EveryHeadlineIsShownAsItWasSent(t *testing.T) {
-	harness.RunVirtual(t, func(t *testing.T) {
-		headlines := []string{"Rain at noon", "The new bridge over the river is open to all", "Tea is cheap"}
+	runVirtual(t, func(t *testing.T) {
+		headlines := []string{"Rain before noon", "The new bridge is open to all", "Tea is cheap this year", "Trains are late again"}
 		var stream string
 		for _, headline := range headlines {
 			stream += string(rune(len(headline))) + headline
 		}
+		stream += "\x00" // the answer to a ping
 		for _, pause := range []time.Duration{time.Second, 7 * time.Second, 12 * time.Second} {
-			for i := range stream {
-				cut := (i + 5) % len(stream)
+			for cut := 1; cut < len(stream); cut++ {
 				r := newRig(t)
 				w := r.listen()
 				w.deliver(0, stream[:cut], false)
@@ -91,7 +90,7 @@ func TestHunts_02_EveryHeadlineIsShownAsItWasSent(t *testing.T) {
 				r.runUntil(pause + time.Second)
 
 				if !slices.Equal(w.shown, headlines) {
-					r.failf("The reader saw other headlines than the server sent.\n  sent:  %q\n  shown: %q", headlines, w.shown)
+					r.failf("The headlines that were shown are not those that the server sent.\n  sent:  %q\n  shown: %q", headlines, w.shown)
 				}
 				require.ErrorIs(t, w.err, io.EOF, "Listen ends with the connection's error")
 			}
@@ -100,7 +99,7 @@ func TestHunts_02_EveryHeadlineIsShownAsItWasSent(t *testing.T) {
 }
 
 func TestHunts_02_ASilentServerIsPingedAndThenGivenUp(t *testing.T) {
-	harness.RunVirtual(t, func(t *testing.T) {
+	runVirtual(t, func(t *testing.T) {
 		for _, lastWords := range []string{"\x02Hi", "\x02Hi\x0cRain"} {
 			r := newRig(t)
 			w := r.listen()

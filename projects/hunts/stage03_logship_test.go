@@ -1,18 +1,18 @@
 package hunts_test
 
 import (
-	"errors"
 	"fmt"
 	"io"
 	"slices"
 	"strings"
 	"testing"
 
+	"github.com/stretchr/testify/require"
+
 	future "github.com/edo/edo/chapters/01-future"
 	executor "github.com/edo/edo/chapters/02-executor"
 	waker "github.com/edo/edo/chapters/03-waker"
 	budget "github.com/edo/edo/chapters/07-budget"
-	"github.com/edo/edo/internal/kit/harness"
 	"github.com/edo/edo/projects/hunts/logship"
 )
 
@@ -55,14 +55,15 @@ func ship(t *testing.T, lines []string) (shipped []string, longest int) {
 	var err error
 	r.at(0, func(co *executor.Co) { err = executor.Await(co, logship.New(r.Runtime, log, collector).Run()) })
 	r.runUntil(ms)
-	if !errors.Is(err, io.EOF) {
-		t.Fatalf("The shipper falls behind. All %d lines were there, and the collector had room, yet it stopped to wait after %d. Run has given: %v", len(lines), log.read, err)
+	if err == nil {
+		t.Fatalf("The shipper falls behind. All %d lines were there, and the collector had room, yet it stopped to wait after %d.", len(lines), log.read)
 	}
+	require.ErrorIs(t, err, io.EOF, "Run gives the error that ended the log")
 	return shipped, longest
 }
 
 func TestHunts_03_TheNeighboursGetTheirTurns(t *testing.T) {
-	harness.RunVirtual(t, func(t *testing.T) {
+	runVirtual(t, func(t *testing.T) {
 		const size, limit = 2000, 500
 		numbered := func(format string) (lines []string) {
 			for i := range size {

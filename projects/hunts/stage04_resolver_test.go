@@ -9,12 +9,11 @@ import (
 	future "github.com/edo/edo/chapters/01-future"
 	executor "github.com/edo/edo/chapters/02-executor"
 	waker "github.com/edo/edo/chapters/03-waker"
-	"github.com/edo/edo/internal/kit/harness"
 	"github.com/edo/edo/projects/hunts/resolver"
 )
 
 func TestHunts_04_EveryAnswerIsRemembered(t *testing.T) {
-	harness.RunVirtual(t, func(t *testing.T) {
+	runVirtual(t, func(t *testing.T) {
 		const name, address = "shop.example", "192.0.2.7"
 		for _, delay := range []time.Duration{30 * ms, 250 * ms, 20 * time.Second} {
 			r := newRig(t)

@@ -10,7 +10,6 @@ import (
 
 	future "github.com/edo/edo/chapters/01-future"
 	executor "github.com/edo/edo/chapters/02-executor"
-	"github.com/edo/edo/internal/kit/harness"
 	"github.com/edo/edo/projects/hunts/ledger"
 )
 
@@ -53,7 +52,7 @@ func (j *journal) Sum() future.Future[int] {
 }
 
 func TestHunts_06_EveryPaymentIsMade(t *testing.T) {
-	harness.RunVirtual(t, func(t *testing.T) {
+	runVirtual(t, func(t *testing.T) {
 		both := []string{"# slow: ann +5", "# slow: bob +7"}
 		for _, day := range []struct {
 			summing, appending time.Duration

@@ -45,6 +45,12 @@ func (l *Ledger) watched(what string, work future.Future[int]) future.Future[int
 	})
 }
 
+//edo:wrong hunts.6 blocks-until-the-note-is-written "in Ledger.note"
+func (l *Ledger) note(text string) future.Future[struct{}] {
+	budget.Spawn(l.rt, nil, l.journal.Append("# "+text)).Wait()
+	return budget.Yield()
+}
+
 //edo:right hunts.6 spawns-the-note
 func (l *Ledger) watched(what string, work future.Future[int]) future.Future[int] {
 	return executor.Async(func(co *executor.Co) int {

@@ -5,6 +5,7 @@ import (
 
 	future "github.com/edo/edo/chapters/01-future"
 	executor "github.com/edo/edo/chapters/02-executor"
+	waker "github.com/edo/edo/chapters/03-waker"
 	budget "github.com/edo/edo/chapters/07-budget"
 )
 
@@ -40,7 +41,39 @@ func (c *Client) Listen(show func(headline string)) future.Future[error] {
 				return err
 			}
 			c.strikes = 0
-			show(text)
+			if text != "" {
+				show(text)
+			}
+		}
+	})
+}
+
+//edo:right hunts.2 a-task-that-only-reads
+func (c *Client) Listen(show func(headline string)) future.Future[error] {
+	return executor.Async(func(co *executor.Co) error {
+		inbox := waker.NewChannel[future.Result[string]](1)
+		budget.Spawn(c.rt, co.Context(), executor.Async(func(co *executor.Co) error {
+			for {
+				message := executor.Await(co, c.message())
+				if executor.Await(co, inbox.Send(message)); message.Err != nil {
+					return message.Err
+				}
+			}
+		}))
+		for {
+			message, late := executor.Try(co, budget.Timeout(c.rt.Timers, Quiet, inbox.Recv()))
+			switch {
+			case late != nil:
+				if err := c.ping(co); err != nil {
+					return err
+				}
+				continue
+			case message.Err != nil:
+				return message.Err
+			case message.Value != "":
+				show(message.Value)
+			}
+			c.strikes = 0
 		}
 	})
 }

@@ -15,9 +15,9 @@ type bell struct {
 	fd int // an eventfd: a counter in the kernel, readable while above zero
 }
 
-// openBell returns a silent bell: an eventfd that starts at zero, never
-// blocks (unix.EFD_NONBLOCK) and is closed on exec (unix.EFD_CLOEXEC). If the
-// kernel refuses, it returns the error.
+// openBell returns a silent bell, or the kernel's error. Nothing that is done to
+// the bell can ever put a thread to sleep, and a program that this one starts
+// does not inherit it.
 //
 //edo:step 4.1
 func openBell() (bell, error) {
@@ -25,33 +25,33 @@ func openBell() (bell, error) {
 	return bell{fd}, err
 }
 
-// ring makes b.fd readable, by writing a number above zero to it, as eight
-// bytes in this machine's byte order. The write can only fail if the counter
-// is full, and then the bell is ringing already.
+// ring leaves b.fd readable until the next silence. Any thread may call it, any
+// number of times.
 //
 //edo:step 4.1
 func (b bell) ring() {
 	_, _ = unix.Write(b.fd, binary.NativeEndian.AppendUint64(nil, 1))
 }
 
-// silence makes b.fd unreadable, however often it was rung, by reading the
-// counter's eight bytes. It does nothing to a bell that is silent.
+// silence leaves b.fd unreadable, whether it was rung once, many times or never.
 //
 //edo:step 4.1
 func (b bell) silence() {
 	_, _ = unix.Read(b.fd, make([]byte, 8))
 }
 
-// A poller watches many descriptors with one epoll instance.
+// A poller watches many descriptors with one epoll instance. In an EpollEvent,
+// Fd holds a token's Index, and Pad its Generation.
 type poller struct {
 	epoll  int
 	bell   bell              // watched under bellToken
 	buffer []unix.EpollEvent // for the kernel to fill
 }
 
-// add asks epoll to watch fd for reading and writing, edge-triggered. The
-// token's Index goes in the event's Fd field and its Generation in Pad. It
-// returns the kernel's error, if any.
+// add starts a watch on fd, or returns the kernel's error. For as long as the
+// watch lasts, epoll reports fd under token whenever a task that waits to read
+// it, or to write it, could go on. It never reports fd again while nothing
+// happens to it.
 //
 //edo:step 4.2
 func (p *poller) add(fd int, token Token) error {
@@ -62,16 +62,18 @@ func (p *poller) add(fd int, token Token) error {
 	})
 }
 
-// remove asks epoll to stop watching fd, and returns the kernel's error.
+// remove ends the watch on fd, or returns the kernel's error. The descriptor
+// still belongs to the caller.
 //
 //edo:step 4.2
 func (p *poller) remove(fd int) error {
 	return unix.EpollCtl(p.epoll, unix.EPOLL_CTL_DEL, fd, nil)
 }
 
-// readyFrom says which directions an event's flags make worth trying.
-// EPOLLIN is Readable and EPOLLOUT is Writable. EPOLLERR or EPOLLHUP is both,
-// so that whoever waits makes a system call and learns what has happened.
+// readyFrom returns the directions in which these flags, in any combination,
+// show that a system call would not have to wait. Only the tasks that wait in
+// those directions will be woken, and none may be left waiting for an event that
+// can never come.
 //
 //edo:step 4.3
 func readyFrom(flags uint32) Ready {
@@ -86,11 +88,13 @@ func readyFrom(flags uint32) Ready {
 	return ready
 }
 
-// wait calls unix.EpollWait once, with p.buffer and milliseconds(timeout), and
-// returns an Event for each entry that the kernel filled. The entry with
-// bellToken is not one of them: wait silences the bell instead. A wait cut
-// short by a signal (unix.EINTR) gives no events and no error. Any other error
-// is returned.
+// wait sleeps in the kernel until a watched socket has news, the bell rings, a
+// signal comes, or all of timeout has passed.
+//
+//   - It returns one Event for each socket that the kernel reported this time,
+//     and no other Event.
+//   - A ring that has ended one wait does not end the next.
+//   - A signal is not a failure. Any other error from the kernel is returned.
 //
 //edo:step 4.4
 func (p *poller) wait(timeout time.Duration) ([]Event, error) {

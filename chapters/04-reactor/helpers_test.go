@@ -2,6 +2,7 @@ package reactor
 
 import (
 	"errors"
+	"strings"
 	"testing"
 	"time"
 
@@ -82,6 +83,7 @@ func finish[T any](t *testing.T, r *Reactor, name string, f future.Future[future
 	for range 100 {
 		cx, w := probe.NewContext()
 		if result, ready := f.Poll(cx).Get(); ready {
+			refuseEAGAIN(t, result.Err)
 			return result.Value, result.Err
 		}
 		for w.Wakes() == 0 {
@@ -100,6 +102,7 @@ func settle[T any](t *testing.T, r *Reactor, f future.Future[future.Result[T]], 
 	for range 100 {
 		cx, w := probe.NewContext()
 		if result, ready := f.Poll(cx).Get(); ready {
+			refuseEAGAIN(t, result.Err)
 			t.Fatalf("%s\n  it gave: %v, error %v", ifReady, result.Value, result.Err)
 		}
 		if r.Park(0); w.Wakes() == 0 {
@@ -108,6 +111,21 @@ func settle[T any](t *testing.T, r *Reactor, f future.Future[future.Result[T]], 
 	}
 	t.Fatal("The future is woken again and again while nothing happens on its socket. That is spinning, which the reactor should prevent.")
 	return nil
+}
+
+// refuseEAGAIN fails the test if a future's result is EAGAIN in any form, and
+// says how that got past pollIO.
+func refuseEAGAIN(t *testing.T, err error) {
+	t.Helper()
+	const fault = "The result is EAGAIN, which is not a failure: the future must wait.\n  its error: %v\n%s"
+	switch {
+	case err == unix.EAGAIN: //nolint:errorlint // a wrapped one has another cause
+		t.Fatalf(fault, err, "pollIO turns EAGAIN into waiting, but only if the system call is made inside the call that it is given.")
+	case errors.Is(err, unix.EAGAIN):
+		t.Fatalf(fault, err, "This step wraps the error, and your pollIO (step 4.10) does not recognise a wrapped EAGAIN. Does it compare with == or a switch?\nEither use errors.Is there, for EINTR too, or give pollIO the kernel's error unchanged.")
+	case err != nil && strings.Contains(err.Error(), unix.EAGAIN.Error()):
+		t.Fatalf(fault, err, "This step keeps only the error's text, so pollIO cannot recognise it. Give pollIO the kernel's error unchanged.")
+	}
 }
 
 // A fakePoller stands in for the kernel, and records what it is asked.

@@ -16,9 +16,9 @@ type bell struct {
 	handle int // the writing end
 }
 
-// openBell returns a silent bell: an empty pipe, neither end of which blocks
-// (unix.SetNonblock) or survives an exec (unix.CloseOnExec). If the kernel
-// refuses the pipe, it returns the error.
+// openBell returns a silent bell, or the kernel's error. Nothing that is done to
+// the bell can ever put a thread to sleep, and a program that this one starts
+// does not inherit it.
 //
 //edo:step 4.1
 func openBell() (bell, error) {
@@ -33,16 +33,15 @@ func openBell() (bell, error) {
 	return bell{fd: ends[0], handle: ends[1]}, nil
 }
 
-// ring makes b.fd readable, by writing a byte to b.handle. The write can only
-// fail if the pipe is full, and then the bell is ringing already.
+// ring leaves b.fd readable until the next silence. Any thread may call it, any
+// number of times.
 //
 //edo:step 4.1
 func (b bell) ring() {
 	_, _ = unix.Write(b.handle, []byte{1})
 }
 
-// silence makes b.fd unreadable, however often it was rung, by reading until
-// the pipe is empty. It does nothing to a bell that is silent.
+// silence leaves b.fd unreadable, whether it was rung once, many times or never.
 //
 //edo:step 4.1
 func (b bell) silence() {
@@ -57,7 +56,7 @@ func (b bell) silence() {
 // A poller watches many descriptors with poll(2). The kernel remembers nothing
 // between calls, so the list is kept here.
 type poller struct {
-	bell bell
+	bell bell // on every list, under bellToken
 	// unix.Poll. Not every system lets a test aim a signal at one thread, so
 	// the tests put an interrupted call here instead.
 	poll func(entries []unix.PollFd, milliseconds int) (n int, err error)
@@ -72,9 +71,9 @@ type watch struct {
 	armed Ready
 }
 
-// add puts fd in p.watched, with its token and both directions armed. Then it
-// rings the bell, so that a wait under way starts again with the new list. Any
-// thread may call it, and it returns nil.
+// add starts a watch on fd, in both directions, under token. Any thread may call
+// it, at any moment of another thread's wait, and that thread is never left
+// asleep with a list that lacks fd. It returns nil.
 //
 //edo:step 4.2
 func (p *poller) add(fd int, token Token) error {
@@ -85,8 +84,9 @@ func (p *poller) add(fd int, token Token) error {
 	return nil
 }
 
-// remove takes fd out of p.watched, and then rings the bell. Any thread may
-// call it, and it returns nil.
+// remove ends the watch on fd. Any thread may call it, at any moment of another
+// thread's wait, and that thread is never left asleep with a list that still has
+// fd. It returns nil.
 //
 //edo:step 4.2
 func (p *poller) remove(fd int) error {
@@ -97,9 +97,10 @@ func (p *poller) remove(fd int) error {
 	return nil
 }
 
-// readyFrom says which directions an entry's flags make worth trying. POLLIN
-// is Readable and POLLOUT is Writable. POLLERR, POLLHUP or POLLNVAL is both,
-// so that whoever waits makes a system call and learns what has happened.
+// readyFrom returns the directions in which these flags, in any combination,
+// show that a system call would not have to wait. Only the tasks that wait in
+// those directions will be woken, and none may be left waiting for an event that
+// can never come.
 //
 //edo:step 4.3
 func readyFrom(flags int16) Ready {
@@ -114,11 +115,14 @@ func readyFrom(flags int16) Ready {
 	return ready
 }
 
-// wait calls p.poll once, with p.list() and milliseconds(timeout), and
-// returns an Event for each entry whose Revents is not zero, after passing it
-// to p.disarm. The entry with bellToken is not one of them: wait silences the
-// bell instead. A wait cut short by a signal (unix.EINTR) gives no events and
-// no error. Any other error is returned.
+// wait sleeps in the kernel until a watched socket has news, the bell rings, a
+// signal comes, or all of timeout has passed.
+//
+//   - It returns one Event for each socket that the kernel reported this time,
+//     and no other Event.
+//   - A direction that it has reported is not reported again before a rearm.
+//   - A ring that has ended one wait does not end the next.
+//   - A signal is not a failure. Any other error from the kernel is returned.
 //
 //edo:step 4.4
 func (p *poller) wait(timeout time.Duration) ([]Event, error) {

@@ -15,11 +15,11 @@ type Reactor struct {
 	table table // guarded by mu
 }
 
-// Park is the dispatch loop. It waits on the poller once, for timeout at most,
-// and gives each event's Ready bits to the Readiness that its token names. An
-// event for a socket that has gone is skipped. Other threads use the table, so
-// Park holds r.mu to look in it, but neither while waiting nor during Set. If
-// the poller fails, Park panics with its error.
+// Park is one wait of the poller, for timeout at most. By the time it returns,
+// every event of that wait has reached its socket's Readiness, unless the socket
+// has gone. Sockets are opened and closed at any moment, by other threads and by
+// the wakers that Park causes to run, and none of them may have to wait for Park
+// to end. If the poller fails, Park panics with its error.
 //
 //edo:step 4.8
 func (r *Reactor) Park(timeout time.Duration) {
@@ -37,21 +37,24 @@ func (r *Reactor) Park(timeout time.Duration) {
 	}
 }
 
-// Unpark ends the Park that is under way, or else the next one, by
-// interrupting the poller.
+// Unpark ends the Park that is under way, or else the next one. Any thread may
+// call it.
 //
 //edo:step 4.8
 func (r *Reactor) Unpark() {
 	r.poller.interrupt()
 }
 
-// EventInterval is how many tasks may run between two looks at the sockets.
+// EventInterval is how many tasks run between two looks at the sockets.
 const EventInterval = 61
 
-// RunUntil is e.RunUntil for a parker that has events to deliver. It runs tasks
-// until finished returns true, asking before each one, and parks with Forever
-// when the queue is empty. In a queue that never empties, it also parks with a
-// zero timeout once every EventInterval tasks. The first time may be sooner.
+// RunUntil is e.RunUntil for a parker that has events to deliver.
+//
+//   - It returns once finished is true, and from then on neither runs a task nor
+//     sleeps.
+//   - It never sleeps while a task is queued, and uses no CPU while none is.
+//   - While the queue never empties, the parker still gets to deliver its
+//     events, once every EventInterval tasks. The first time may be sooner.
 //
 //edo:step 4.9
 func RunUntil(e *waker.Executor, finished func() bool) {

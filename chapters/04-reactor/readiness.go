@@ -30,9 +30,10 @@ func (r *Readiness) slot(direction Ready) *waker.Slot {
 	return &r.writer
 }
 
-// Set records an event. In one atomic step it adds ready to the bits and one to
-// the tick, even if the bits were set already. Then it wakes the slot of each
-// direction in ready, and no other, from outside any poll.
+// Set records an event. Afterwards the bits include ready, none has been taken
+// away, and the tick is one higher. The tasks that wait in ready's directions
+// are woken, and no other. Any number of threads may call it, from outside any
+// poll: no event is lost, and no thread ever sees half of one.
 //
 //edo:step 4.5
 func (r *Readiness) Set(ready Ready) {
@@ -51,10 +52,10 @@ func (r *Readiness) Set(ready Ready) {
 	}
 }
 
-// Poll returns future.Ready with the current tick if direction's bit is set,
-// and leaves the bit set. If it returns Pending, the next Set of that direction
-// will wake cx's waker, even if it is running on another thread right now. Poll
-// itself wakes nobody.
+// Poll returns future.Ready with the current tick if direction's bit is set. If
+// it returns Pending, the next Set of that direction will wake cx's waker, even
+// if it is running on another thread right now. Poll changes neither bits nor
+// tick, and wakes nobody.
 //
 //edo:step 4.5
 func (r *Readiness) Poll(cx *future.Context, direction Ready) future.Poll[uint64] {
@@ -65,10 +66,10 @@ func (r *Readiness) Poll(cx *future.Context, direction Ready) future.Poll[uint64
 	return future.Pending[uint64]()
 }
 
-// Clear records that a system call would have blocked. It takes direction's
-// bit away, and nothing else, but only if the tick still equals seen, the tick that
-// Poll gave before the call. A newer tick means an event that the call may have
-// missed, and the kernel will not report it again.
+// Clear records an EAGAIN from a system call that began after Poll gave the tick
+// seen. If no event has come since, direction's bit is clear afterwards. An
+// event that the call may have missed is never erased, and nothing else in the
+// word changes, whatever Sets and Clears other threads are making.
 //
 //edo:step 4.6
 func (r *Readiness) Clear(direction Ready, seen uint64) {

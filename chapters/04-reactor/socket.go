@@ -8,16 +8,16 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// pollIO turns a non-blocking system call into a poll. While s.readiness is
-// Pending in the given direction, pollIO returns Pending without making the
-// call. When the readiness is Ready, pollIO makes the call through attempt.
-// What it does next depends on the error:
+// pollIO is one poll of a non-blocking system call on s, in the given direction.
+// It is Ready with the call's answer: a value, or an error and a zero value.
+// unix.EAGAIN and unix.EINTR are not answers.
 //
-//   - unix.EAGAIN, "would block": clears the readiness with the tick seen
-//     before the call, calls s.rearm, and starts again.
-//   - unix.EINTR, "a signal came": starts again.
-//   - nil or any other: returns Ready with attempt's value and error. The
-//     value is zero if there is an error, whatever the call returned.
+//   - It makes no call while s.readiness says that it would be useless, and none
+//     on a closed socket, whose answer is net.ErrClosed.
+//   - It is Pending only if the direction is not ready, so that the next event
+//     wakes the task. It never wakes the task itself.
+//   - The readiness and the poller both learn of each EAGAIN, and no edge is
+//     forgotten, even one that another thread records during the call.
 //
 //edo:step 4.10
 func pollIO[T any](cx *future.Context, s *source, direction Ready, call func(fd int) (T, error)) future.Poll[future.Result[T]] {
@@ -49,10 +49,10 @@ type Conn struct {
 	source *source
 }
 
-// Accept returns the future of the next connection. Each poll is a pollIO, in
-// the Readable direction, of a call that takes a descriptor from unix.Accept
-// and makes a Conn of it, with the watch method of the listener's reactor. An
-// error from either is the result.
+// Accept returns the future of the next connection, as a Conn that the
+// listener's reactor watches. No client is taken from the kernel's queue except
+// in the poll that is Ready, so a future that is given up loses none. Any
+// failure on the way to a working Conn is the result.
 //
 //edo:step 4.11
 func (l *Listener) Accept() future.Future[future.Result[*Conn]] {
@@ -71,9 +71,9 @@ func (l *Listener) Accept() future.Future[future.Result[*Conn]] {
 
 // Read returns a future that fills the start of buffer with whatever has
 // arrived, and gives the number of bytes, or the error. It waits for the first
-// byte, never for more. When the peer has closed its side, unix.Read gives zero
-// bytes and no error; Read gives io.EOF. An empty buffer gives zero too, and
-// that is not io.EOF.
+// byte, never for more, and takes nothing except in the poll that is Ready. The
+// error is io.EOF itself when the stream has ended, and only then. The buffer
+// may have any length.
 //
 //edo:step 4.12
 func (c *Conn) Read(buffer []byte) future.Future[future.Result[int]] {
@@ -89,10 +89,10 @@ func (c *Conn) Read(buffer []byte) future.Future[future.Result[int]] {
 	})
 }
 
-// Write returns a future that sends all of data, though one unix.Write may
-// take only a part, and the rest may have to wait for a later poll. It gives
-// the number of bytes sent in all, which is len(data) unless there is an error.
-// It is Pending only when pollIO, in the Writable direction, is Pending.
+// Write returns a future that sends all of data, each byte once and in order,
+// starting at its first poll. It gives the number of bytes sent in all, which is
+// len(data) unless there is an error too. It is Pending only when the kernel has
+// refused to take any more, and it never wakes its own task.
 //
 //edo:step 4.13
 func (c *Conn) Write(data []byte) future.Future[future.Result[int]] {

@@ -38,13 +38,15 @@ func TestStep4_04_EachReadySocketGivesOneEvent(t *testing.T) {
 		p.interrupt() // so that the bell comes before the sockets
 		require.NoError(t, p.add(first, quiet))
 		require.NoError(t, p.add(second, talking))
-		require.Equal(t, map[Token]string{quiet: named(Writable), talking: named(both)}, look(t, p),
-			"The bell rang, two sockets have room, and one of them has data. wait must give each socket's whole token and its directions.")
+		found := look(t, p)
+		require.True(t, len(found) == 2, "The bell rang and two sockets have room, but wait gave events for %d. It must give each socket's whole token and its directions.\nDoes it stop at the bell's entry? The entries after that one are events too, and the kernel will not repeat them.\n%s", len(found), ifMissed)
+		require.Equal(t, map[Token]string{quiet: named(Writable), talking: named(both)}, found,
+			"Two sockets have room, and one of them has data. wait must give each socket's whole token, with its Generation, and its directions.")
 
 		require.True(t, len(look(t, p)) == 0, "Nothing has changed, and wait reported a socket again. If an old event can end a wait, the reactor never sleeps.\n"+ifRepeated)
 
 		send(t, firstPeer, "hello")
-		found := look(t, p)
+		found = look(t, p)
 		require.True(t, strings.Contains(found[quiet], named(Readable)), "Data arrived, and wait did not report its socket as Readable.\n"+ifMissed)
 		require.True(t, len(found) == 1, "Data arrived on one socket, and wait reported others too.\n"+ifRepeated)
 	})

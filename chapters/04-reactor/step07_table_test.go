@@ -7,6 +7,8 @@ import (
 	"github.com/stretchr/testify/require"
 )
 
+const ifACopy = "\nDid you change a copy? A place is a struct, so p := t.places[i] copies it."
+
 // fill inserts n new sockets, and checks that each token finds its own.
 func fill(t *testing.T, tb *table, n int) []Token {
 	t.Helper()
@@ -16,7 +18,7 @@ func fill(t *testing.T, tb *table, n int) []Token {
 		require.True(t, tokens[i].Index >= 0 && int(tokens[i].Index) < len(tb.places), "The token's Index, %d, is not a place in the table.", tokens[i].Index)
 	}
 	for i, token := range tokens {
-		require.True(t, tb.lookup(token) == &sockets[i], "Token %+v does not lead to the Readiness that it was given for, so that socket would not get its events.", token)
+		require.True(t, tb.lookup(token) == &sockets[i], "Token %+v does not lead to the Readiness that it was given for, so that socket would not get its events."+ifACopy, token)
 	}
 	return tokens
 }
@@ -28,7 +30,7 @@ func TestStep4_07_ATokenFindsItsSocketUntilItIsRemoved(t *testing.T) {
 		gone := tb.lookup(tokens[1])
 		tb.remove(tokens[1])
 
-		require.True(t, tb.lookup(tokens[1]) == nil, "A removed token still finds a Readiness.")
+		require.True(t, tb.lookup(tokens[1]) == nil, "A removed token still finds a Readiness, so a closed socket would get events."+ifACopy)
 		require.True(t, tb.lookup(tokens[0]) != nil && tb.lookup(tokens[2]) != nil, "Removing one socket lost another. Places must not move: the kernel holds their indexes.")
 		for _, p := range tb.places {
 			require.True(t, p.readiness != gone, "The table still points to a removed Readiness, so the collector cannot free its socket.")
@@ -58,7 +60,7 @@ func TestStep4_07_AnOldTokenNeverFindsANewSocket(t *testing.T) {
 				require.True(t, tb.lookup(token) == nil, "Token %+v was removed, and now finds the new socket in its place. A late event would reach the wrong socket.", token)
 			}
 			tb.remove(current)
-			require.Equal(t, current.Generation+1, tb.places[current.Index].generation, "remove must add one to the generation, which counts the sockets that have left. If it does not, a late event would reach the wrong socket.")
+			require.Equal(t, current.Generation+1, tb.places[current.Index].generation, "A place's generation counts the sockets that have left it, so it must be one higher after remove. If it is not, a late event would reach the wrong socket.")
 			old = append(old, current)
 		}
 	})

@@ -36,14 +36,18 @@ func TestStep4_09_AnEmptyQueueSleeps(t *testing.T) {
 	harness.Run(t, func(t *testing.T) {
 		task := probe.NewScript(t, "the waiting task", probe.Never, 0)
 		task.Silent = true
-		parks, asked := 0, 0
+		parks, looks, asked := 0, 0, 0
 		e := waker.NewExecutor(parkFunc(func(timeout time.Duration) {
-			if task.Polls() == 0 {
-				require.True(t, timeout == 0, "RunUntil parked with a timeout before it had run the queued task. With no event, it would sleep while there is work.")
-				return // the first look at the sockets may come at once
+			const idle = "The queue is empty, and RunUntil did not park with Forever. An idle server would keep using the CPU."
+			if timeout == 0 { // a look at the sockets may come before or after any task
+				looks++
+				require.True(t, looks <= 3, idle)
+				return
 			}
+			looks = 0
+			require.True(t, task.Polls() > 0, "RunUntil parked with a timeout before it had run the queued task. With no event, it would sleep while there is work.")
 			require.True(t, task.Polls() == 1, "RunUntil parked after finished had become true. It must ask again after each task.")
-			require.Equal(t, waker.Forever, timeout, "The queue is empty, and RunUntil did not park with Forever. An idle server would keep using the CPU.")
+			require.Equal(t, waker.Forever, timeout, idle)
 			if parks++; parks == 3 { // the first two end with no event
 				task.Finish()
 			}
@@ -75,5 +79,24 @@ func TestStep4_09_BusyTasksDoNotStarveSockets(t *testing.T) {
 			require.Equal(t, EventInterval, looks[i]-looks[i-1], "EventInterval tasks must run between two looks. With more the sockets wait, and with fewer we pay for needless system calls.")
 		}
 		require.True(t, len(looks) >= 5, "RunUntil looked at the sockets and then stopped looking. It must do so every EventInterval tasks.")
+	})
+}
+
+func TestStep4_09_ALookMayFillTheQueue(t *testing.T) {
+	harness.Run(t, func(t *testing.T) {
+		task := probe.NewScript(t, "the waiting task", probe.Never, 0)
+		task.Silent = true
+		queued, parks := true, 0
+		task.OnPoll = func(*future.Context) { queued = false }
+		e := waker.NewExecutor(parkFunc(func(timeout time.Duration) {
+			parks++
+			require.False(t, queued && timeout != 0, "RunUntil looked at the sockets, and then slept with a task in the queue.\nA Park with a zero timeout uses up an Unpark too, so what RunUntil knew of the queue before it is out of date.")
+			if timeout == 0 && !queued {
+				queued = true
+				task.Waker().Wake()
+			}
+		}))
+		waker.Spawn(e, nil, task)
+		RunUntil(e, func() bool { return parks > 3*EventInterval })
 	})
 }

@@ -60,7 +60,7 @@ func TestStep4_10_AValueOrAnErrorIsTheResult(t *testing.T) {
 			call := answers(t, "pollIO made the call again after it had its answer. Only EAGAIN and EINTR need another try.", want.Err)
 			result, ready := pollIO(cx, s, Readable, call).Get()
 			require.True(t, ready, "The call gave its answer (error: %v), and pollIO returned Pending.", want.Err)
-			require.True(t, result == want, "pollIO must give the value and error that attempt returned, which were %d and %v. It gave %d and %v.", want.Value, want.Err, result.Value, result.Err)
+			require.True(t, result == want, "pollIO must give the call's answer as attempt returns it, which is %d and %v. It gave %d and %v.", want.Value, want.Err, result.Value, result.Err)
 			require.Equal(t, named(Readable), bits(&s.readiness), "pollIO cleared the readiness with no EAGAIN. There may be more data, and no new edge will announce it.")
 		}
 	})
@@ -117,7 +117,7 @@ func TestStep4_10_DataThatArrivesDuringTheCallIsRead(t *testing.T) {
 			s.readiness.Set(Readable) // just after the kernel found nothing
 			return -1, unix.EAGAIN
 		}).Get()
-		require.True(t, ready, "Data arrived just after the call said EAGAIN, and pollIO did not read it. Clear with the tick from before the call, and then start again.")
+		require.True(t, ready, "Data arrived just after the call said EAGAIN, and pollIO did not read it. No further event will come for that data.\nAn EAGAIN speaks only for the tick from before the call, and only the readiness can say whether the task may wait.")
 	})
 }
 

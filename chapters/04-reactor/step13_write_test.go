@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"io"
 	"math/rand/v2"
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -64,6 +66,7 @@ func TestStep4_13_AShortWriteIsCarriedOn(t *testing.T) {
 			got = append(got, drain(peer)...)
 			require.True(t, bytes.HasPrefix(data, got), "The peer got bytes twice, or out of order. Each unix.Write must start where the last one stopped, even in a later poll.")
 			if ready {
+				refuseEAGAIN(t, result.Err)
 				require.NoError(t, result.Err, "The socket was only full, and Write failed.")
 				require.True(t, len(got) == len(data), "Write finished, but bytes were lost: the peer got only the start of the data. The kernel takes what fits, and a short write is not a whole one.")
 				require.Equal(t, len(data), result.Value, "Write must give the number of bytes sent in all, over every poll.")
@@ -87,6 +90,34 @@ func TestStep4_13_APeerThatLeavesEndsTheWrite(t *testing.T) {
 		n, err := finish(t, r, "A Write whose peer has gone", write)
 		require.Error(t, err, "The peer left in the middle of a Write, and Write gave no error.")
 		require.Equal(t, len(got), n, "With its error, Write must give the number of bytes that it had sent by then.\nWith an error, pollIO's value is zero, whatever the call returned. So put your own count in the Result.")
+	})
+}
+
+// No socket can be told to take a few bytes and then fail, so a file that is about
+// to reach the process's size limit stands in for one.
+func TestStep4_13_AShortWriteIsNotEAGAIN(t *testing.T) {
+	harness.Run(t, func(t *testing.T) {
+		const limit, room = 16 << 20, 3
+		file, err := os.Create(filepath.Join(t.TempDir(), "wire"))
+		require.NoError(t, err)
+		defer file.Close()
+		start, err := file.Seek(limit-room, io.SeekStart)
+		require.NoError(t, err)
+		s, _ := fakeSource(Writable)
+		s.fd = int(file.Fd())
+
+		var usual unix.Rlimit
+		require.NoError(t, unix.Getrlimit(unix.RLIMIT_FSIZE, &usual))
+		require.NoError(t, unix.Setrlimit(unix.RLIMIT_FSIZE, &unix.Rlimit{Cur: limit, Max: usual.Max}))
+		cx, _ := probe.NewContext()
+		result, ready := (&Conn{source: s}).Write([]byte("hello")).Poll(cx).Get()
+		require.NoError(t, unix.Setrlimit(unix.RLIMIT_FSIZE, &usual))
+
+		require.True(t, ready, "The kernel took a part of the data, and Write waits as if it had said EAGAIN. It had not, so no event need ever come.\nA write can be short because the next one will fail. Only that next write can tell.")
+		require.Error(t, result.Err, "The kernel took a part of the data and refused the rest, and Write gave no error.")
+		end, err := file.Seek(0, io.SeekCurrent)
+		require.NoError(t, err)
+		require.Equal(t, int(end-start), result.Value, "With its error, Write must give the number of bytes that it had sent by then, even in the same poll.")
 	})
 }
 

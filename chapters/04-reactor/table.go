@@ -12,8 +12,8 @@ type place struct {
 	generation int32      // how many sockets have left this place
 }
 
-// insert puts r in a vacant place, or in a new one if none is vacant, and
-// returns the token that names it there.
+// insert stores r, and returns a token that names it until it is removed. The
+// table grows only when it has no vacant place.
 //
 //edo:step 4.7
 func (t *table) insert(r *Readiness) Token {
@@ -27,8 +27,8 @@ func (t *table) insert(r *Readiness) Token {
 	return Token{Index: index, Generation: t.places[index].generation}
 }
 
-// lookup returns the Readiness that insert gave this token for, or nil if it
-// has been removed since, even if its place holds a new socket.
+// lookup returns the Readiness that insert gave this token for. Once that has
+// been removed it returns nil, whatever has happened to the table since.
 //
 //edo:step 4.7
 func (t *table) lookup(token Token) *Readiness {
@@ -38,8 +38,9 @@ func (t *table) lookup(token Token) *Readiness {
 	return nil
 }
 
-// remove makes the token's place vacant, keeping no pointer to its Readiness,
-// and adds one to the place's generation. It is called once for each token.
+// remove forgets the token's socket, so that the collector can free it and
+// another can have its place. Every other token stays good. It is called once
+// for each token.
 //
 //edo:step 4.7
 func (t *table) remove(token Token) {

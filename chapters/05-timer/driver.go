@@ -8,13 +8,18 @@ import (
 )
 
 // A Driver is a waker.Parker that wraps another, and fires timers.
+//
+// Its rules: any thread may start or cancel a timer at any moment, and so may a
+// waker that an alarm calls. Whenever mu is free, reached is the tick that the
+// store was last advanced to, and an entry is marked stored if, and only if, the
+// store holds it.
 type Driver struct {
 	inner waker.Parker
 	start time.Time // tick 0
 
 	mu      sync.Mutex // guards the fields below
 	store   Store
-	reached Tick // the last Advance
+	reached Tick
 }
 
 // NewDriver returns a driver that sleeps on inner and keeps its timers in store.
@@ -25,16 +30,17 @@ func NewDriver(inner waker.Parker, store Store) *Driver {
 // Unpark ends the Park that is in progress, or else the next one.
 func (d *Driver) Unpark() { d.inner.Unpark() }
 
-// now returns the last tick that has begun: the time, rounded down.
+// now returns the last tick that has begun. Tick n begins n milliseconds after
+// d.start.
 //
 //edo:step 5.4
 func (d *Driver) now() Tick {
 	return Tick(time.Since(d.start) / time.Millisecond)
 }
 
-// tickFor returns the first tick that begins at or after deadline: the time,
-// rounded up, so that no timer is early. A deadline before d.start is tick 0,
-// and one too far away for a time.Duration counts as the largest Duration.
+// tickFor returns the earliest tick at which a timer for deadline can fire
+// without being early. Every time.Time is a valid deadline. One that is too far
+// away for a time.Duration counts as the largest Duration.
 //
 //edo:step 5.4
 func (d *Driver) tickFor(deadline time.Time) Tick {
@@ -46,11 +52,13 @@ func (d *Driver) tickFor(deadline time.Time) Tick {
 	return tick
 }
 
-// register starts the timer e. If e.when is at or before d.reached, it sends e's
-// alarm at once, without the lock. If not, it puts e in the store and marks it
-// stored, without releasing the lock after that comparison. A thread may be
-// parked until the store's old Next; so if the store was empty, or e is due
-// before that Next, register unparks the thread. Otherwise it does not.
+// register starts the timer e, and keeps Driver's rules.
+//
+//   - If the driver has reached e.when, e has fired by the time register
+//     returns. A timer that has not fired is in the store.
+//   - At any moment, another thread may have chosen how long to park from what
+//     the store held before this call. It must not sleep through e's tick.
+//   - If such a thread would wake in time by itself, it is not unparked.
 //
 //edo:step 5.5
 func (d *Driver) register(e *Entry) {
@@ -70,11 +78,13 @@ func (d *Driver) register(e *Entry) {
 	}
 }
 
-// Park parks on the inner parker once, for timeout or until the store's Next
-// tick begins (d.until), whichever is sooner. Then, in one hold of the lock, it
-// advances the store and d.reached to a single reading of d.now(), and marks the
-// due timers as not stored. Last, it sends their alarms in order. The lock is
-// held neither while parked nor while sending.
+// Park is one Park of the inner parker, with timers. It keeps Driver's rules.
+//
+//   - It asks to sleep for as long as it may: not beyond timeout, and not beyond
+//     the beginning of the store's Next tick.
+//   - When it returns, the driver has reached the tick in which that sleep
+//     ended. Every timer due by then has fired, earliest first, and no other.
+//   - Nobody who starts or cancels a timer has to wait for Park to end.
 //
 //edo:step 5.6
 func (d *Driver) Park(timeout time.Duration) {

@@ -3,8 +3,8 @@ package timer
 // A Heap is a Store that keeps its nearest timer in front. The zero Heap is
 // empty.
 //
-// The entry at i has its children at 2i+1 and 2i+2, and is due no later than
-// either. Every entry's index field is its own i.
+// Its rules: the entry at i has its children at 2i+1 and 2i+2, and is due no
+// later than either. Every entry's index field is its own i.
 type Heap struct {
 	entries []*Entry
 }
@@ -15,8 +15,9 @@ func (h *Heap) swap(i, j int) {
 	h.entries[i].index, h.entries[j].index = i, j
 }
 
-// up moves the entry at i towards the front, for as long as it is due before
-// its parent.
+// up puts in order a heap whose only fault is that the entry at i may be too far
+// from the front. It moves no entry that could stay where it is, and looks only
+// along one path between top and bottom.
 //
 //edo:step 5.1
 func (h *Heap) up(i int) {
@@ -30,8 +31,8 @@ func (h *Heap) up(i int) {
 	}
 }
 
-// Insert adds e, and leaves the heap in order. It repairs one path between top
-// and bottom, and never goes through the whole slice.
+// Insert adds e. Heap's rules hold afterwards, and the work grows with the
+// number of rows, not of entries.
 //
 //edo:step 5.1
 func (h *Heap) Insert(e *Entry) {
@@ -40,8 +41,9 @@ func (h *Heap) Insert(e *Entry) {
 	h.up(e.index)
 }
 
-// down moves the entry at i away from the front, for as long as one of its
-// children is due before it.
+// down puts in order a heap whose only fault is that the entry at i may be too
+// near the front. It moves no entry that could stay where it is, and changes
+// only one path between top and bottom.
 //
 //edo:step 5.2
 func (h *Heap) down(i int) {
@@ -60,9 +62,9 @@ func (h *Heap) down(i int) {
 	}
 }
 
-// Remove takes e out, wherever it is, and leaves the heap in order, with no
-// pointer to e in it or in its slice's spare capacity. Like Insert, it never
-// goes through the whole slice, whether to find e or to repair the order.
+// Remove takes e out, wherever it is. Heap's rules hold afterwards, and nothing
+// in h keeps the collector from freeing e. The work grows with the number of
+// rows, not of entries.
 //
 //edo:step 5.2
 func (h *Heap) Remove(e *Entry) {
@@ -77,7 +79,7 @@ func (h *Heap) Remove(e *Entry) {
 }
 
 // Next returns the tick of the nearest timer, or false if there is none. It
-// does not search.
+// changes nothing, and costs the same in a heap of any size.
 //
 //edo:step 5.3
 func (h *Heap) Next() (Tick, bool) {
@@ -87,8 +89,8 @@ func (h *Heap) Next() (Tick, bool) {
 	return h.entries[0].when, true
 }
 
-// Advance takes out the timers that are due at or before now, and returns
-// them, earliest first. It does not search for them.
+// Advance takes out the timers that are due at or before now, and returns them,
+// earliest first. It never goes through the timers that stay.
 //
 //edo:step 5.3
 func (h *Heap) Advance(now Tick) []*Entry {

@@ -22,11 +22,13 @@ func (d *Driver) Interval(period time.Duration) *Interval {
 	return &Interval{driver: d, period: period, next: time.Now()}
 }
 
-// Beat returns a future that sleeps until the next beat is due, and gives the
-// time at which it was due. The beat after is due one period after that, however
-// late this one was, so missed beats come at once. A Beat that is dropped
-// before it is Ready leaves no timer behind, and uses up no beat. Which beat is
-// the next is decided at the future's first poll, and not when it is made.
+// Beat returns a future that is Ready when the next beat is due, and gives the
+// time at which it was due. Which beat is the next is decided at its first poll.
+//
+//   - Beats are due exactly one period apart, however late any of them is taken.
+//     None is skipped, so missed beats come at once.
+//   - A Beat that is dropped before it is Ready leaves no timer behind, and uses
+//     up no beat.
 //
 //edo:step 5.10
 func (i *Interval) Beat() future.Future[time.Time] {

@@ -24,9 +24,10 @@ func (d *Driver) SleepUntil(deadline time.Time) *SleepFuture {
 	return &SleepFuture{driver: d, deadline: deadline}
 }
 
-// Poll decides the deadline on its first call, makes f.entry for that
-// deadline's tick, and registers it with the driver. Every call returns the
-// result of polling the entry's alarm.
+// Poll is Ready as soon as the driver has reached the deadline's tick, and never
+// before the deadline. Until then, the sleep has exactly one timer, f.entry,
+// however often it is polled. When that fires, it wakes the waker of the latest
+// poll.
 //
 //edo:step 5.7
 func (f *SleepFuture) Poll(cx *future.Context) future.Poll[struct{}] {
@@ -40,10 +41,9 @@ func (f *SleepFuture) Poll(cx *future.Context) future.Poll[struct{}] {
 	return f.entry.alarm.Poll(cx)
 }
 
-// Drop cancels the timer: under the driver's lock, an entry that is stored is
-// taken out of the store and marked as not stored. Drop is harmless before the
-// first poll, after the timer has fired, while it fires on another thread, and
-// when it is called twice.
+// Drop cancels the sleep: when it returns, the driver's store holds nothing of
+// f's. It keeps Driver's rules, and does no harm at any moment of the sleep's
+// life, however often it is called and whatever the parked thread is doing.
 //
 //edo:step 5.8
 func (f *SleepFuture) Drop() {

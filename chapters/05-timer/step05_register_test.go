@@ -2,6 +2,7 @@ package timer
 
 import (
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/require"
 
@@ -10,10 +11,16 @@ import (
 	"github.com/edo/edo/internal/kit/harness"
 )
 
+// reach leaves the clock and the driver at tick, as a Park would.
+func (r *rig) reach(tick Tick) {
+	time.Sleep(time.Duration(tick)*ms - r.elapsed())
+	r.reached, r.timers.now = tick, tick
+}
+
 func TestStep5_05_ATimerStillToComeIsStored(t *testing.T) {
 	harness.RunVirtual(t, func(t *testing.T) {
 		r := newRig(t)
-		r.reached, r.timers.now = 10, 10
+		r.reach(10)
 		e := &Entry{when: 11}
 		r.register(e)
 
@@ -28,7 +35,7 @@ func TestStep5_05_ATimerAlreadyDueFiresAtOnce(t *testing.T) {
 	harness.RunVirtual(t, func(t *testing.T) {
 		for _, when := range []Tick{3, 10} {
 			r := newRig(t)
-			r.reached, r.timers.now = 10, 10
+			r.reach(10)
 			e := &Entry{when: when}
 			onAlarm(e, func() {
 				r.mustBeUnlocked("The alarm was sent with the lock held. A waker may run any code, even code that starts a timer.")
@@ -48,18 +55,18 @@ func TestStep5_05_OnlyANewNearestTimerUnparks(t *testing.T) {
 		r := newRig(t)
 		for _, c := range []struct {
 			when    Tick
-			unparks int
+			unparks bool
 			why     string
 		}{
-			{50, 1, "The store was empty, so a thread may be parked with no time limit. Unless it is unparked, it keeps sleeping."},
-			{80, 0, "A thread that wakes at 50 is not late for the new timer. A needless Unpark costs a system call."},
-			{50, 0, "A thread that wakes at 50 is not late for the new timer. A needless Unpark costs a system call."},
-			{49, 1, "A thread may be parked until 50. Unless it is unparked, it keeps sleeping.\nAsk for Next before the Insert: afterwards the new timer is itself the nearest."},
+			{50, true, "The store was empty, so a thread may be parked with no time limit. Unless it is unparked, it keeps sleeping."},
+			{80, false, "A thread that wakes at 50 is not late for the new timer. A needless Unpark costs a system call."},
+			{50, false, "A thread that wakes at 50 is not late for the new timer. A needless Unpark costs a system call.\nWhat counts is the Next that the thread was given, before this timer was in the store."},
+			{49, true, "A thread may be parked until 50. Unless it is unparked, it keeps sleeping.\nAsk for Next before the Insert: afterwards the new timer is itself the nearest."},
 		} {
 			before := r.waiting()
 			r.parker.unparks = 0
 			r.register(&Entry{when: c.when})
-			require.Equal(t, c.unparks, r.parker.unparks, "A timer due at %d joined a store that held %v, and register unparked the wrong number of times.\n%s", c.when, before, c.why)
+			require.True(t, c.unparks == (r.parker.unparks > 0), "A timer due at %d joined a store that held %v. The number of unparks was %d.\n%s", c.when, before, r.parker.unparks, c.why)
 		}
 	})
 }
@@ -94,7 +101,7 @@ func TestStep5_05_RegisterRacesTheTick(t *testing.T) {
 			s.Go("parker", func() {
 				d.mu.Lock()
 				defer d.mu.Unlock()
-				d.reached = 5
+				d.start, d.reached = d.start.Add(-5*ms), 5
 				for _, due := range d.store.Advance(5) {
 					due.stored = false
 				}

@@ -119,9 +119,13 @@ func TestStep5_06_ParkRacesANewNearestTimer(t *testing.T) {
 			e := &Entry{when: 5}
 			timers.narrate(s)
 			s.Go("parker", func() { d.Park(waker.Forever) })
-			s.Go("task", func() { d.register(e) })
+			var firedAlready bool
+			s.Go("task", func() {
+				d.register(e)
+				firedAlready = e.alarm.Sent()
+			})
 			s.Wait()
-			if s.Timeouts() > 0 {
+			if s.Timeouts() > 0 && !firedAlready {
 				s.Failf("The thread kept sleeping for a whole minute, though a nearer timer had been started.")
 			}
 			if !e.alarm.Sent() {

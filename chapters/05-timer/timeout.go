@@ -14,16 +14,15 @@ type TimeoutFuture[T any] struct {
 }
 
 // Timeout returns a future of inner's value, or of context.DeadlineExceeded if
-// inner has not finished within limit. The limit starts when inner first
-// returns Pending.
+// inner has not finished within limit. The limit starts during the first poll.
 func Timeout[T any](d *Driver, limit time.Duration, inner future.Future[T]) *TimeoutFuture[T] {
 	return &TimeoutFuture[T]{inner: inner, limit: d.Sleep(limit)}
 }
 
-// Poll polls the inner future first, so a value that is there wins even if the
-// time is up too. If it is Pending and the limit is Ready, the result is
-// context.DeadlineExceeded. Whichever wins, the loser has been dropped by the
-// time Poll returns Ready.
+// Poll is Ready with the inner future's value whenever that can be had, however
+// late it is. Otherwise it is Ready with context.DeadlineExceeded once the limit
+// has passed. A timeout that is Ready leaves nothing behind, even if nobody
+// drops it.
 //
 //edo:step 5.9
 func (f *TimeoutFuture[T]) Poll(cx *future.Context) future.Poll[future.Result[T]] {
@@ -38,7 +37,7 @@ func (f *TimeoutFuture[T]) Poll(cx *future.Context) future.Poll[future.Result[T]
 	return future.Pending[future.Result[T]]()
 }
 
-// Drop gives up on both the inner future and the limit.
+// Drop gives up on the race. Afterwards no future under f holds anything.
 //
 //edo:step 5.9
 func (f *TimeoutFuture[T]) Drop() {

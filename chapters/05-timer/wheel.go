@@ -12,12 +12,13 @@ const (
 	beyond = levels
 )
 
-// A Wheel is a Store that never compares one timer with another. It reads a
-// tick as digits in base 64, and files a timer under the highest digit in which
-// it differs from now. The zero Wheel is empty, at tick 0.
+// A Wheel is a Store that never compares one timer with another. A slot of level
+// 0 is one tick wide, and a slot of any other level is as wide as a turn of the
+// level below. Turns follow each other from tick 0, and each level shows the
+// turn that now is in. The zero Wheel is empty, at tick 0.
 //
-// Every timer is where place would put it now. So each occupied slot is later
-// in its level's turn than now, and a lower level is due before a higher one.
+// Its rules: every timer is in the list that place would choose for it now, its
+// level and slot fields name that list, and every occupied word is correct.
 type Wheel struct {
 	now    Tick
 	levels [levels + 1]level
@@ -29,9 +30,8 @@ type level struct {
 }
 
 // place returns the level and slot for a timer that is due at the tick when,
-// which is after now. The level is the highest base-64 digit in which the two
-// differ, counting the lowest as 0, and the slot is that digit of when. If they
-// differ above the top level, the place is slot 0 of beyond.
+// which is after now. It is the narrowest slot that covers when, of all those
+// that the levels show at now. If none covers it, the place is slot 0 of beyond.
 //
 //edo:step 5.11
 func place(now, when Tick) (level, slot int) {
@@ -42,8 +42,8 @@ func place(now, when Tick) (level, slot int) {
 	return level, int(when >> (level * slotBits) % slots)
 }
 
-// Insert puts e in the list at its place, records the place in e, and marks
-// the slot occupied.
+// Insert adds e, which is due after w.now. Wheel's rules hold afterwards, and
+// the work is the same however many timers there are.
 //
 //edo:step 5.12
 func (w *Wheel) Insert(e *Entry) {
@@ -53,8 +53,8 @@ func (w *Wheel) Insert(e *Entry) {
 	level.occupied |= 1 << e.slot
 }
 
-// Remove takes e out of its list. If that empties the slot, it is no longer
-// marked occupied.
+// Remove takes out e, which is in the wheel. Wheel's rules hold afterwards, and
+// the work is the same however many timers there are.
 //
 //edo:step 5.12
 func (w *Wheel) Remove(e *Entry) {
@@ -65,11 +65,10 @@ func (w *Wheel) Remove(e *Entry) {
 	}
 }
 
-// nextSlot finds the slot that is due first: the lowest occupied slot of the
-// lowest occupied level. It returns that slot's list and the tick at which it
-// begins, which is now with that level's digit set to the slot and the lower
-// digits zero. The level beyond is searched last, and its slot 0 begins where
-// the top level's turn ends. In an empty wheel the list is nil.
+// nextSlot finds the occupied slot that time will get to first. It returns the
+// wheel's own list for that slot, and the first tick that the slot covers. The
+// slot of beyond covers every tick that the top level does not show yet. In an
+// empty wheel the list is nil. nextSlot changes nothing.
 //
 //edo:step 5.13
 func (w *Wheel) nextSlot() (timers *list, begins Tick) {
@@ -96,10 +95,8 @@ func (w *Wheel) Next() (Tick, bool) {
 }
 
 // Advance takes out the timers that are due at or before now, and returns them,
-// earliest first. It jumps from one occupied slot to the next, never tick by
-// tick. At each it moves w.now to the slot's beginning and empties the slot: a
-// timer due then is taken, and any other is inserted again. At the end w.now
-// equals now.
+// earliest first. Afterwards w.now equals now, and Wheel's rules hold. Ticks in
+// which there is nothing to do cost nothing, so it can cross years in one call.
 //
 //edo:step 5.14
 func (w *Wheel) Advance(now Tick) []*Entry {

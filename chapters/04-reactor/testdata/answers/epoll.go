@@ -188,7 +188,7 @@ func (p *poller) wait(timeout time.Duration) ([]Event, error) {
 	return events, nil
 }
 
-//edo:wrong 4.4 stops-at-the-bell "each socket's whole token"
+//edo:wrong 4.4 stops-at-the-bell "Does it stop at the bell's entry?"
 func (p *poller) wait(timeout time.Duration) ([]Event, error) {
 	n, err := unix.EpollWait(p.epoll, p.buffer, milliseconds(timeout))
 	if errors.Is(err, unix.EINTR) {
@@ -264,4 +264,24 @@ func (l *Listener) Accept() future.Future[future.Result[*Conn]] {
 	return future.Func[future.Result[*Conn]](func(cx *future.Context) future.Poll[future.Result[*Conn]] {
 		return pollIO(cx, l.source, Readable, accept)
 	})
+}
+
+//edo:wrong 4.2 one-shot "must last beyond the first event"
+func (p *poller) add(fd int, token Token) error {
+	return unix.EpollCtl(p.epoll, unix.EPOLL_CTL_ADD, fd, &unix.EpollEvent{
+		Events: unix.EPOLLIN | unix.EPOLLOUT | unix.EPOLLONESHOT,
+		Fd:     token.Index,
+		Pad:    token.Generation,
+	})
+}
+
+//edo:wrong 4.3 only-the-reader-hears-of-failure "waits for ever"
+func readyFrom(flags uint32) (ready Ready) {
+	if flags&(unix.EPOLLIN|unix.EPOLLERR|unix.EPOLLHUP) != 0 {
+		ready |= Readable
+	}
+	if flags&unix.EPOLLOUT != 0 {
+		ready |= Writable
+	}
+	return ready
 }

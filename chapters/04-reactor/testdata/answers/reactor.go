@@ -131,3 +131,27 @@ func RunUntil(e *waker.Executor, finished func() bool) {
 		}
 	}
 }
+
+//edo:right 4.9 looks-after-the-first-task
+func RunUntil(e *waker.Executor, finished func() bool) {
+	for n := 0; !finished(); n++ {
+		if !e.RunNext() {
+			e.Parker().Park(waker.Forever)
+		} else if n%EventInterval == 0 {
+			e.Parker().Park(0)
+		}
+	}
+}
+
+//edo:wrong 4.9 sleeps-after-a-look "uses up an Unpark"
+func RunUntil(e *waker.Executor, finished func() bool) {
+	for tick := 1; !finished(); tick++ {
+		ran := e.RunNext()
+		if tick%EventInterval == 0 {
+			e.Parker().Park(0)
+		}
+		if !ran {
+			e.Parker().Park(waker.Forever)
+		}
+	}
+}

@@ -118,3 +118,30 @@ func (r *Readiness) Set(ready Ready) {
 		r.writer.Wake(nil)
 	}
 }
+
+//edo:right 4.6 writers-take-a-lock
+type Readiness struct {
+	mu             sync.Mutex
+	word           atomic.Uint64
+	reader, writer waker.Slot
+}
+
+func (r *Readiness) Set(ready Ready) {
+	r.mu.Lock()
+	was, tick := unpack(r.word.Load())
+	r.word.Store(pack(was|ready, tick+1))
+	r.mu.Unlock()
+	for _, direction := range []Ready{Readable, Writable} {
+		if ready&direction != 0 {
+			r.slot(direction).Wake(nil)
+		}
+	}
+}
+
+func (r *Readiness) Clear(direction Ready, seen uint64) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if ready, tick := unpack(r.word.Load()); tick == seen {
+		r.word.Store(pack(ready&^direction, tick))
+	}
+}

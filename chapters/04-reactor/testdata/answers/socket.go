@@ -336,3 +336,148 @@ func (c *Conn) Write(data []byte) future.Future[future.Result[int]] {
 		return pollIO(cx, c.source, Writable, write)
 	})
 }
+
+//edo:wrong 4.10 calls-before-asking "made the system call though"
+func pollIO[T any](cx *future.Context, s *source, direction Ready, call func(fd int) (T, error)) future.Poll[future.Result[T]] {
+	for {
+		tick, ready := s.readiness.Poll(cx, direction).Get()
+		v, err := attempt(s, call)
+		if err != unix.EAGAIN && err != unix.EINTR {
+			return future.Ready(future.Result[T]{Value: v, Err: err})
+		}
+		if !ready {
+			return future.Pending[future.Result[T]]()
+		}
+		s.readiness.Clear(direction, tick)
+		s.rearm(direction)
+	}
+}
+
+//edo:right 4.10 rearms-first
+func pollIO[T any](cx *future.Context, s *source, direction Ready, call func(fd int) (T, error)) future.Poll[future.Result[T]] {
+	for {
+		tick, ready := s.readiness.Poll(cx, direction).Get()
+		if !ready {
+			return future.Pending[future.Result[T]]()
+		}
+		v, err := attempt(s, call)
+		for errors.Is(err, unix.EINTR) {
+			v, err = attempt(s, call)
+		}
+		if !errors.Is(err, unix.EAGAIN) {
+			return future.Ready(future.Result[T]{Value: v, Err: err})
+		}
+		s.rearm(direction)
+		s.readiness.Clear(direction, tick)
+	}
+}
+
+//edo:wrong 4.11 wraps-what-pollio-compares "does not recognise a wrapped EAGAIN"
+func pollIO[T any](cx *future.Context, s *source, direction Ready, call func(fd int) (T, error)) future.Poll[future.Result[T]] {
+	tick, ready := s.readiness.Poll(cx, direction).Get()
+	if !ready {
+		return future.Pending[future.Result[T]]()
+	}
+	v, err := attempt(s, call)
+	if err == unix.EAGAIN {
+		s.readiness.Clear(direction, tick)
+		s.rearm(direction)
+	} else if err != unix.EINTR {
+		return future.Ready(future.Result[T]{Value: v, Err: err})
+	}
+	return pollIO(cx, s, direction, call)
+}
+
+func (l *Listener) Accept() future.Future[future.Result[*Conn]] {
+	accept := func(fd int) (*Conn, error) {
+		accepted, _, err := unix.Accept(fd)
+		if err != nil {
+			return nil, fmt.Errorf("accept: %w", err)
+		}
+		s, err := l.source.reactor.watch(accepted)
+		return &Conn{source: s}, err
+	}
+	return future.Func[future.Result[*Conn]](func(cx *future.Context) future.Poll[future.Result[*Conn]] {
+		return pollIO(cx, l.source, Readable, accept)
+	})
+}
+
+//edo:wrong 4.11 keeps-only-the-text "keeps only the error's text"
+func (l *Listener) Accept() future.Future[future.Result[*Conn]] {
+	accept := func(fd int) (*Conn, error) {
+		accepted, _, err := unix.Accept(fd)
+		if err != nil {
+			return nil, fmt.Errorf("accept: %v", err)
+		}
+		s, err := l.source.reactor.watch(accepted)
+		return &Conn{source: s}, err
+	}
+	return future.Func[future.Result[*Conn]](func(cx *future.Context) future.Poll[future.Result[*Conn]] {
+		return pollIO(cx, l.source, Readable, accept)
+	})
+}
+
+//edo:right 4.11 watches-afterwards
+func (l *Listener) Accept() future.Future[future.Result[*Conn]] {
+	return future.Func[future.Result[*Conn]](func(cx *future.Context) future.Poll[future.Result[*Conn]] {
+		accepted, ready := pollIO(cx, l.source, Readable, func(fd int) (int, error) {
+			accepted, _, err := unix.Accept(fd)
+			return accepted, err
+		}).Get()
+		if !ready {
+			return future.Pending[future.Result[*Conn]]()
+		}
+		if accepted.Err != nil {
+			return future.Ready(future.Result[*Conn]{Err: accepted.Err})
+		}
+		s, err := l.source.reactor.watch(accepted.Value)
+		if err != nil {
+			return future.Ready(future.Result[*Conn]{Err: err})
+		}
+		return future.Ready(future.Result[*Conn]{Value: &Conn{source: s}})
+	})
+}
+
+//edo:wrong 4.13 short-means-eagain "as if it had said EAGAIN"
+func (c *Conn) Write(data []byte) future.Future[future.Result[int]] {
+	sent := 0
+	write := func(fd int) (int, error) {
+		n, err := unix.Write(fd, data[sent:])
+		if err != nil {
+			return 0, err
+		}
+		if sent += n; sent < len(data) {
+			return 0, unix.EAGAIN
+		}
+		return 0, nil
+	}
+	return future.Func[future.Result[int]](func(cx *future.Context) future.Poll[future.Result[int]] {
+		last, ready := pollIO(cx, c.source, Writable, write).Get()
+		if !ready {
+			return future.Pending[future.Result[int]]()
+		}
+		return future.Ready(future.Result[int]{Value: sent, Err: last.Err})
+	})
+}
+
+//edo:right 4.13 loops-inside-the-call
+func (c *Conn) Write(data []byte) future.Future[future.Result[int]] {
+	sent := 0
+	write := func(fd int) (struct{}, error) {
+		for sent < len(data) {
+			n, err := unix.Write(fd, data[sent:])
+			if err != nil {
+				return struct{}{}, err
+			}
+			sent += n
+		}
+		return struct{}{}, nil
+	}
+	return future.Func[future.Result[int]](func(cx *future.Context) future.Poll[future.Result[int]] {
+		last, ready := pollIO(cx, c.source, Writable, write).Get()
+		if !ready {
+			return future.Pending[future.Result[int]]()
+		}
+		return future.Ready(future.Result[int]{Value: sent, Err: last.Err})
+	})
+}

@@ -39,3 +39,11 @@ func (t *table) insert(r *Readiness) Token {
 	t.places[index].readiness = r
 	return Token{index, t.places[index].generation}
 }
+
+//edo:wrong 4.7 changes-a-copy "Did you change a copy?"
+func (t *table) remove(token Token) {
+	p := t.places[token.Index]
+	p.readiness = nil
+	p.generation++
+	t.free = append(t.free, token.Index)
+}

@@ -368,3 +368,69 @@ func (d *Driver) Park(timeout time.Duration) {
 		e.alarm.Send(nil, struct{}{})
 	}
 }
+
+//edo:right 5.5 asks-the-clock
+func (d *Driver) register(e *Entry) {
+	d.mu.Lock()
+	if e.when <= d.now() {
+		d.mu.Unlock()
+		e.alarm.Send(nil, struct{}{})
+		return
+	}
+	before, waiting := d.store.Next()
+	d.store.Insert(e)
+	e.stored = true
+	after, _ := d.store.Next()
+	d.mu.Unlock()
+
+	if !waiting || after < before {
+		d.Unpark()
+	}
+}
+
+//edo:wrong 5.5 asks-if-it-is-the-nearest "before this timer was in the store"
+func (d *Driver) register(e *Entry) {
+	d.mu.Lock()
+	if e.when <= d.reached {
+		d.mu.Unlock()
+		e.alarm.Send(nil, struct{}{})
+		return
+	}
+	d.store.Insert(e)
+	e.stored = true
+	next, _ := d.store.Next()
+	d.mu.Unlock()
+
+	if next == e.when {
+		d.Unpark()
+	}
+}
+
+//edo:right 5.6 fires-before-and-after
+func (d *Driver) Park(timeout time.Duration) {
+	if d.fire() {
+		timeout = 0
+	}
+	d.mu.Lock()
+	next, ok := d.store.Next()
+	d.mu.Unlock()
+	if ok {
+		timeout = min(timeout, d.until(next))
+	}
+	d.inner.Park(timeout)
+	d.fire()
+}
+
+func (d *Driver) fire() bool {
+	d.mu.Lock()
+	d.reached = d.now()
+	due := d.store.Advance(d.reached)
+	for _, e := range due {
+		e.stored = false
+	}
+	d.mu.Unlock()
+	for _, e := range due {
+		e.alarm.Send(nil, struct{}{})
+	}
+	return len(due) > 0
+}

@@ -178,3 +178,8 @@ func (h *Heap) Next() (Tick, bool) {
 	}
 	return nearest, true
 }
+
+//edo:wrong 5.2 closes-the-gap "its index field says"
+func (h *Heap) Remove(e *Entry) {
+	h.entries = slices.Delete(h.entries, e.index, e.index+1)
+}

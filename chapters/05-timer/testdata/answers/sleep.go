@@ -85,3 +85,19 @@ func (f *SleepFuture) Drop() {
 	}
 	d.mu.Unlock()
 }
+
+//edo:wrong 5.7 keeps-the-first-waker "the latest poll's waker"
+func (f *SleepFuture) Poll(cx *future.Context) future.Poll[struct{}] {
+	if f.entry == nil {
+		if f.deadline.IsZero() {
+			f.deadline = time.Now().Add(f.delay)
+		}
+		f.entry = &Entry{when: f.driver.tickFor(f.deadline)}
+		f.entry.alarm.Poll(cx)
+		f.driver.register(f.entry)
+	}
+	if f.entry.alarm.Sent() {
+		return future.Ready(struct{}{})
+	}
+	return future.Pending[struct{}]()
+}

@@ -55,3 +55,17 @@ func (f *TimeoutFuture[T]) Poll(cx *future.Context) future.Poll[future.Result[T]
 	f.Drop()
 	return future.Ready(result)
 }
+
+//edo:right 5.9 polls-both
+func (f *TimeoutFuture[T]) Poll(cx *future.Context) future.Poll[future.Result[T]] {
+	_, expired := f.limit.Poll(cx).Get()
+	v, ready := f.inner.Poll(cx).Get()
+	if !ready && !expired {
+		return future.Pending[future.Result[T]]()
+	}
+	f.Drop()
+	if ready {
+		return future.Ready(future.Result[T]{Value: v})
+	}
+	return future.Ready(future.Result[T]{Err: context.DeadlineExceeded})
+}

@@ -284,3 +284,22 @@ func (w *Wheel) Advance(now Tick) []*Entry {
 		}
 	}
 }
+
+//edo:right 5.14 sorts-what-is-due
+func (w *Wheel) Advance(now Tick) (due []*Entry) {
+	var met []*Entry
+	for timers, begins := w.nextSlot(); timers != nil && begins <= now; timers, begins = w.nextSlot() {
+		met = append(met, timers.first)
+		w.Remove(timers.first)
+	}
+	w.now = now
+	for _, e := range met {
+		if e.when <= now {
+			due = append(due, e)
+		} else {
+			w.Insert(e)
+		}
+	}
+	slices.SortFunc(due, func(a, b *Entry) int { return int(a.when) - int(b.when) })
+	return due
+}

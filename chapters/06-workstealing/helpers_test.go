@@ -115,17 +115,20 @@ func (f *fakeIdlers) notify() {
 	call(f.onNotify)
 }
 
-func (f *fakeIdlers) beginSearch(*sleeper) bool {
+func (f *fakeIdlers) beginSearch(w *sleeper) bool {
 	f.calls = append(f.calls, "beginSearch")
-	return !f.refuse
+	w.searching = w.searching || !f.refuse
+	return w.searching
 }
 
-func (f *fakeIdlers) endSearch(*sleeper) {
+func (f *fakeIdlers) endSearch(w *sleeper) {
 	f.calls = append(f.calls, "endSearch")
+	w.searching = false
 }
 
 func (f *fakeIdlers) sleep(w *sleeper, hasWork func() bool) {
 	f.calls = append(f.calls, "sleep")
+	w.searching = false
 	f.onSleep(w, hasWork)
 }
 

@@ -9,14 +9,20 @@ import (
 
 // idlers decides which workers look for work, sleep and wake. The first two
 // sittings use sleepers, and the third searchers.
+//
+// A worker may count as searching, and then the others rely on it to find new
+// tasks. So there are two rules: a worker steals only with permission, and it
+// never runs a task while it counts as searching.
 type idlers interface {
 	// notify is called after a task has been queued where others can take it.
 	notify()
-	// beginSearch reports whether w, which has no task, may try to steal one.
+	// beginSearch asks for permission to steal. With it, w counts as searching.
 	beginSearch(w *sleeper) bool
-	// endSearch is called when w has a task to run, wherever it came from.
+	// endSearch says that w has a task, so it does not count as searching. That
+	// may wake another worker, so a worker with no task never calls it.
 	endSearch(w *sleeper)
-	// sleep is called when w has found none. hasWork looks in every queue.
+	// sleep parks w, searching or not, until it may be needed. It may wake up
+	// counted as searching. hasWork must see every task that w could take.
 	sleep(w *sleeper, hasWork func() bool)
 }
 

@@ -14,8 +14,8 @@ const ringSize = 256
 //	claimed..head   a thief is still copying these; empty when there is no thief
 //	head..tail      the queued tasks, oldest first
 //
-// A task belongs to whoever moves head past it. Only the owner fills slots and
-// moves tail, and it fills none that is between claimed and tail.
+// Every other slot is free. A task belongs to whoever moves head past it. Only
+// the owner fills slots and moves tail. No thread ever waits for another.
 type ring struct {
 	heads  atomic.Uint64 // claimed and head, in one word: see pack and unpack
 	tail   atomic.Uint32
@@ -23,9 +23,9 @@ type ring struct {
 	global *lockedQueue // takes what does not fit
 }
 
-// tryPush adds t at the tail and returns true, or returns false if every slot is
-// in use, counting those that a thief is copying. A thief never sees the new
-// tail before t is in its slot. Only the owner calls it.
+// tryPush queues t and returns true, or changes nothing and returns false if no
+// slot is free. Only the owner calls it. Thieves may look at any moment, and what
+// the counters tell them is always true.
 //
 //edo:step 6.10
 func (r *ring) tryPush(t *waker.Task) bool {
@@ -39,10 +39,12 @@ func (r *ring) tryPush(t *waker.Task) bool {
 	return true
 }
 
-// pop takes the oldest task, and leaves nil in its slot, or returns nil if there
-// is none. It moves head on by one. With no thief at work, claimed moves with it;
-// with one, claimed stays. Only the owner calls it, but a thief may move the
-// counters at any moment.
+// pop takes the oldest queued task, and returns nil only if there is none. Only
+// the owner calls it. A theft may be under way, or begin at any moment: no task is
+// taken twice, and the thief's slots stay guarded.
+//
+// The ring keeps no pointer to the task. Its slot is free at once, unless a thief
+// is at work.
 //
 //edo:step 6.11
 func (r *ring) pop() *waker.Task {
@@ -61,10 +63,13 @@ func (r *ring) pop() *waker.Task {
 	}
 }
 
-// claimHalf starts a theft. It moves head past the older half of the tasks,
-// rounded up, and leaves claimed behind to guard their slots. It returns the
-// first one's position and how many there are. The count is zero, and nothing
-// changes, if the ring is empty or another thief is at work.
+// claimHalf starts a theft. The older half of the queued tasks, rounded up, become
+// the caller's, and stay in their slots, safe from the owner. It returns the first
+// one's position and how many there are.
+//
+// The owner and other thieves go on meanwhile, and it never claims a task that is
+// not there. The count is zero only if the ring is empty or another thief is at
+// work, and then nothing changes.
 //
 //edo:step 6.12
 func (r *ring) claimHalf() (first, count uint32) {
@@ -81,10 +86,12 @@ func (r *ring) claimHalf() (first, count uint32) {
 	}
 }
 
-// stealHalf claims half of the tasks, takes them from their slots, leaving nil,
-// and only then gives the slots back, by moving claimed up to head, which the
-// owner may have moved meanwhile. It returns the tasks, oldest first. If it
-// claims none, it changes nothing.
+// stealHalf is a whole theft. It returns the tasks that it could claim, oldest
+// first. Whatever the owner and other thieves do meanwhile, no task is lost or
+// taken twice.
+//
+// Afterwards the ring keeps no pointer to those tasks, and nothing of this theft
+// is left to hold up the owner or the next thief.
 //
 //edo:step 6.13
 func (r *ring) stealHalf() []*waker.Task {
@@ -105,9 +112,13 @@ func (r *ring) stealHalf() []*waker.Task {
 	}
 }
 
-// push adds t, and never fails or waits. If the ring is full, the owner steals
-// from itself: what stealHalf gives, followed by t, goes to the global queue in
-// one pushAll. If a thief is at work, that is t alone.
+// push queues t, and never fails or waits. Only the owner calls it. Tasks go to
+// r.global only if the ring is full, and oldest first. None is lost or queued
+// twice, whatever thieves are doing.
+//
+// The global queue's lock is expensive. Unless a thief is in the way, a long run
+// of pushes takes it only once for each half a ring of tasks, and never leaves the
+// ring less than half full.
 //
 //edo:step 6.14
 func (r *ring) push(t *waker.Task) {

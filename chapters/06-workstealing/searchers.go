@@ -7,26 +7,24 @@ import (
 )
 
 // searchers is sleepers that wakes nobody while some worker is already awake and
-// looking for work.
+// looking for work. A task that is queued without a wake is the searchers' duty.
 //
-// A task that is queued without a wake is therefore the searchers' duty, and the
-// last of them must not just stop. If it has found a task, it wakes another
-// worker to continue the search. And any worker that goes to sleep with nobody
-// left searching looks at every queue once more, when it is on the list and out
-// of the count.
+// A worker's own searching field says whether it is in the count, whenever it is
+// outside sleep. Nobody holds mu during a call of Park, Unpark or hasWork.
 type searchers struct {
 	workers   int32
-	searching atomic.Int32 // counts a woken worker from before it is unparked
+	searching atomic.Int32 // how many are searching, or have been woken to search
 
 	mu     sync.Mutex
 	asleep countedRoll // guarded by mu, except for empty
 }
 
-// notify does nothing, and takes no lock, if a worker is searching or none is
-// asleep. Otherwise it takes the lock and asks both questions again. If it is
-// still needed, it takes one worker off the list and counts it as searching. It
-// unparks that worker after releasing the lock, and leaves the worker's own
-// searching field alone.
+// notify is called after a task has been queued. If nobody is searching and
+// somebody is asleep, one sleeper becomes a searcher: only one, however many
+// threads call at once, and however long it takes to wake. The count never makes
+// anybody rely on a searcher that will not come.
+//
+// Nearly always there is nothing to do, and then notify takes no lock.
 //
 //edo:step 6.15
 func (s *searchers) notify() {
@@ -44,9 +42,9 @@ func (s *searchers) notify() {
 	w.parker.Unpark()
 }
 
-// beginSearch returns true if w is searching already. If not, it refuses when
-// half of the workers or more are searching; otherwise it counts w, sets
-// w.searching, and returns true. Two workers may pass the limit together.
+// beginSearch reports whether w may steal, and if so w is a searcher. A searcher
+// may always go on. Any other worker is refused if half of the workers or more are
+// searching, though two that ask at once may both pass.
 //
 //edo:step 6.16
 func (s *searchers) beginSearch(w *sleeper) bool {
@@ -57,8 +55,10 @@ func (s *searchers) beginSearch(w *sleeper) bool {
 	return w.searching
 }
 
-// endSearch does nothing unless w is searching. It takes w out of the count,
-// clears w.searching, and, if w was the last searcher, notifies.
+// endSearch is called by a worker that is about to run a task. Afterwards w is not
+// a searcher. No task that was left for it to find is stranded, even if other
+// searchers stop at the same moment. Nobody is woken while another worker
+// searches, or if w was not searching.
 //
 //edo:step 6.16
 func (s *searchers) endSearch(w *sleeper) {
@@ -71,14 +71,16 @@ func (s *searchers) endSearch(w *sleeper) {
 	}
 }
 
-// sleep puts w on the list, and takes it out of the count if it was searching.
-// After that, if nobody is searching, and only then, it takes the second look: if
-// hasWork says that there is a task, it notifies, which is likely to pick w itself.
-// In every case it then parks once, with the timeout Forever. The lock is held
-// for none of those calls.
+// sleep is called by a worker that has found no task, whether it was searching or
+// was refused. It parks w at most once, with the timeout Forever, and must do so
+// if there is no work.
 //
-// When sleep returns, w is off the list. If notify took it off, it has been
-// counted, so w.searching is true; if something else woke it, that is false.
+// A task that is queued before this call or during it is never left with a worker
+// asleep and nobody searching. hasWork visits every queue, so w does not call it
+// while another worker is searching.
+//
+// The driver may end a park too, and that makes nobody a searcher. Whatever
+// happened, w is not on the list when sleep returns.
 //
 //edo:step 6.17
 func (s *searchers) sleep(w *sleeper, hasWork func() bool) {
@@ -89,6 +91,8 @@ func (s *searchers) sleep(w *sleeper, hasWork func() bool) {
 		s.searching.Add(-1)
 	}
 
+	// A spawner queues and then reads the count and the list; we write those and
+	// then read the queues. Whoever comes second sees what the first one did.
 	if s.searching.Load() == 0 && hasWork() {
 		s.notify()
 	}

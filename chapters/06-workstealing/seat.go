@@ -30,10 +30,10 @@ type seat struct {
 	driver *sharedDriver
 }
 
-// Park sleeps on the driver if it can take the driver's lock without waiting,
-// and holds the lock until it wakes. Otherwise it sleeps on s.own. It passes
-// timeout on, and first moves the state from awake to where it will sleep; if
-// the state is unparked, it does not sleep at all. The state ends as awake.
+// Park sleeps until Unpark is called or timeout has passed: on the driver if no
+// other worker has it, and on s.own if one has. The worker never waits where
+// Unpark cannot reach it, and no Unpark is lost, however early it comes. While the
+// worker sleeps, the state says where. When Park returns, the state is awake.
 //
 //edo:step 6.1
 func (s *seat) Park(timeout time.Duration) {
@@ -48,8 +48,8 @@ func (s *seat) Park(timeout time.Duration) {
 	s.state.Store(awake)
 }
 
-// Unpark makes the state unparked and, if the worker was parked, unparks the
-// parker that it is on, and no other. Park may be running on another thread.
+// Unpark ends this worker's Park, or else its next one. Any thread may call it, at
+// any moment. It unparks no parker that this worker is not on.
 //
 //edo:step 6.1
 func (s *seat) Unpark() {

@@ -13,7 +13,8 @@ type Shared struct {
 	idle  sleepers
 }
 
-// Schedule puts t at the back of the queue, and then notifies a sleeper.
+// Schedule gives t a turn after the tasks that are queued already, and does not
+// leave it stranded. Any thread may call it.
 //
 //edo:step 6.3
 func (s *Shared) Schedule(t *waker.Task, from *future.Context) {
@@ -21,12 +22,14 @@ func (s *Shared) Schedule(t *waker.Task, from *future.Context) {
 	s.idle.notify()
 }
 
-// work is one worker's main loop. Until s.closed is set, which it checks before
-// each task and each sleep, it takes a task, runs it with cx, and queues it
-// again if Run says so, with or without a notify. With no task to take it calls
-// s.idle.sleep, whose hasWork must look at the queue on each call, and take
-// nothing out. While it stays busy, it calls s.pollDriver once every
-// reactor.EventInterval tasks.
+// work is the main loop of the worker w, whose polls get cx.
+//
+//   - Tasks run in the order of the queue. One that is woken during its own poll
+//     gets another turn, after the others.
+//   - With nothing to run, the worker sleeps. No task is lost or stranded.
+//   - While it stays busy, it polls the driver once every reactor.EventInterval
+//     tasks.
+//   - Once s.closed is set, it starts no task and no sleep, and returns.
 //
 //edo:step 6.3
 func (s *Shared) work(w *sleeper, cx *future.Context) {

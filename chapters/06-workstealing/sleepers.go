@@ -5,18 +5,15 @@ import (
 	"github.com/edo/edo/internal/kit/sync"
 )
 
-// sleepers is the list of workers that have run out of work.
-//
-// No task is stranded because the two sides go in opposite orders. Whoever has
-// a task queues it and then looks for a sleeper; a worker joins the list and
-// then looks for a task. Whoever comes second sees what the first one did.
+// sleepers is the list of workers that have run out of work. Every worker needs
+// mu, so nobody holds it during a call of Park, Unpark or hasWork.
 type sleepers struct {
 	mu     sync.Mutex
 	asleep roll // guarded by mu
 }
 
-// notify is called after a task has been queued. It takes one worker off the
-// list, if there is one, and unparks it without holding the lock.
+// notify is called after a task has been queued. It wakes one sleeper, if there is
+// one. Two calls wake two different sleepers.
 //
 //edo:step 6.2
 func (s *sleepers) notify() {
@@ -28,9 +25,13 @@ func (s *sleepers) notify() {
 	}
 }
 
-// sleep puts w on the list and then, unless hasWork says that there is a task
-// after all, parks it once with the timeout Forever. The lock is not held during
-// either call. When sleep returns, w is off the list, whatever woke it.
+// sleep is called by a worker that has found no task. It parks w once, with the
+// timeout Forever, unless there is a task after all: hasWork tells whether one is
+// queued right now. No task is stranded, even one that is queued just before this
+// call or during it.
+//
+// The driver may end a park too. Whatever happened, w is not on the list when
+// sleep returns.
 //
 //edo:step 6.2
 func (s *sleepers) sleep(w *sleeper, hasWork func() bool) {
@@ -38,6 +39,8 @@ func (s *sleepers) sleep(w *sleeper, hasWork func() bool) {
 	s.asleep.push(w)
 	s.mu.Unlock()
 
+	// A spawner queues and then reads the list; we join and then read the queue.
+	// Whoever comes second sees what the first one did.
 	if !hasWork() {
 		w.parker.Park(waker.Forever)
 	}

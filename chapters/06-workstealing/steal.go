@@ -2,9 +2,9 @@ package workstealing
 
 import waker "github.com/edo/edo/chapters/03-waker"
 
-// stealHalf takes the older half of the queue, rounded up so that a single task
-// can be stolen, and returns it, oldest first. It counts and takes under one
-// hold of the lock.
+// stealHalf takes the older half of the queue, rounded up, and returns it, oldest
+// first. Other threads are using the queue, and to them the whole theft seems to
+// happen in one instant.
 //
 //edo:step 6.4
 func (q *lockedQueue) stealHalf() []*waker.Task {
@@ -17,11 +17,13 @@ func (q *lockedQueue) stealHalf() []*waker.Task {
 	return loot
 }
 
-// steal finds a task for a worker that has none. It visits each of the other
-// workers once at most, starting from one picked with w.random, and stops at the
-// first whose local queue gives anything to stealHalf. It returns one of those
-// tasks and pushes the rest, in order, on w's own queue; if there were any, it
-// then notifies w.scheduler.idle. If no worker has a task it returns nil.
+// steal returns a task for w, which has none, from another worker's local queue.
+// It returns nil only if none of them had anything to give.
+//
+// It asks no worker twice, and robs only one. So that thieves do not all crowd
+// around one queue, any of the others may be asked first. The tasks that it takes
+// and does not return become w's own, in order. None of them is stranded, and
+// nobody is woken if there are none.
 //
 //edo:step 6.5
 func (w *worker) steal() *waker.Task {

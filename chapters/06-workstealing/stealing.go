@@ -9,7 +9,7 @@ import (
 )
 
 const (
-	// globalInterval is how often, in ticks, the global queue goes first.
+	// globalInterval is how often, in ticks, a busy worker serves the global queue.
 	globalInterval = 31
 	// lifoCap is how many tasks may run from the LIFO slot in a row.
 	lifoCap = 3

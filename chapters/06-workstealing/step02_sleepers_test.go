@@ -32,18 +32,28 @@ func TestStep6_02_NotifyWakesOneSleeper(t *testing.T) {
 	})
 }
 
-func TestStep6_02_SleepJoinsTheListThenLooks(t *testing.T) {
+func TestStep6_02_SleepParksUnlessThereIsWork(t *testing.T) {
 	harness.Run(t, func(t *testing.T) {
 		for _, work := range []bool{false, true} {
 			other, _ := fakeSleeper()
 			late, _ := fakeSleeper()
 			s := sleepers{asleep: roll{other}}
 			w, parker := fakeSleeper()
-			parker.onPark = func() { requireUnlocked(t, &s.mu, "during Park") }
+			others := 1
+			anotherJoins := func() {
+				if others == 1 && slices.Contains(s.asleep, w) {
+					s.asleep.push(late)
+					others++
+				}
+			}
+			parker.onPark = func() {
+				requireUnlocked(t, &s.mu, "during Park")
+				require.True(t, slices.Contains(s.asleep, w), "The worker is parked, and is not on the list. No notify can find it.")
+				anotherJoins()
+			}
 			s.sleep(w, func() bool {
 				requireUnlocked(t, &s.mu, "during hasWork")
-				require.True(t, slices.Contains(s.asleep, w), "The worker looked for work before it was on the list. A task queued between the two would find nobody to wake.")
-				s.asleep.push(late)
+				anotherJoins()
 				return work
 			})
 			if work {
@@ -53,7 +63,7 @@ func TestStep6_02_SleepJoinsTheListThenLooks(t *testing.T) {
 			}
 			requireUnlocked(t, &s.mu, "after sleep")
 			require.False(t, slices.Contains(s.asleep, w), "The worker is awake but still on the list, so a later notify would be wasted on it.")
-			require.Equal(t, 2, len(s.asleep), "Two other workers are asleep, and must stay on the list. Did sleep ask hasWork, and take off only w?")
+			require.Equal(t, others, len(s.asleep), "Other workers are asleep, and must stay on the list. Did sleep take off only w?")
 		}
 	})
 }
@@ -97,7 +107,7 @@ func TestStep6_02_NoScheduleStrandsATask(t *testing.T) {
 		explore.Explorable(t, "6.2")
 		for _, workers := range []int{1, 2} {
 			explore.Check(t, idleBounds, func(x *explore.Scenario) {
-				x.OnDeadlock("work is stranded: a task is queued, and a worker sleeps")
+				x.OnDeadlock("work is stranded: a task is queued, and a worker sleeps.\nDid the worker take its last look for work before it was on the list?")
 				takeOneEach(x, new(sleepers), workers)
 			})
 		}

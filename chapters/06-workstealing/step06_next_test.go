@@ -1,6 +1,7 @@
 package workstealing
 
 import (
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -8,22 +9,40 @@ import (
 	"github.com/edo/edo/internal/kit/harness"
 )
 
-func TestStep6_06_LocalFirstButNotAlways(t *testing.T) {
+func TestStep6_06_NilOnlyIfBothAreEmpty(t *testing.T) {
 	harness.Run(t, func(t *testing.T) {
-		for tick := range 3 * globalInterval {
+		for _, c := range []struct{ local, global, want string }{{"A", "", "A"}, {"", "Z", "Z"}, {"", "", "."}} {
 			s, _ := stopped(1)
 			w := s.workers[0]
-			w.tick = tick
+			for tick := range 2 * globalInterval {
+				w.tick = tick
+				fill(w.local, c.local)
+				fill(&s.global, c.global)
+				require.Equal(t, c.want, spell(w.next()), "At tick %d the local queue held %q and the global one %q. When one queue is empty, try the other. (A dot is nil.)", tick, c.local, c.global)
+				require.Empty(t, drain(w.local)+drain(&s.global), "The task that next returns must leave its queue, or it would run twice.")
+				require.Equal(t, tick, w.tick, "next must leave the tick alone: the work loop advances it.")
+			}
+		}
+	})
+}
+
+func TestStep6_06_LocalFirstButNotAlways(t *testing.T) {
+	harness.Run(t, func(t *testing.T) {
+		s, _ := stopped(1)
+		w := s.workers[0]
+		var turns string
+		for w.tick = 1; w.tick <= 4*globalInterval; w.tick++ {
 			fill(w.local, "AB")
 			fill(&s.global, "YZ")
-			got := spell(w.next(), w.next(), w.next(), w.next(), w.next())
-			require.Equal(t, tick, w.tick, "next must leave the tick alone: the work loop advances it.")
-			require.Equal(t, ".ABYZ", sorted(got), "At tick %d, five calls must give each of the four tasks once, and then nil (a dot). When one queue is empty, try the other.", tick)
-			if tick%globalInterval == 0 {
-				require.Equal(t, "YZAB.", got, "At tick %d the global queue (YZ) goes first. Otherwise a busy worker never looks there, and tasks from outside starve.", tick)
-			} else {
-				require.Equal(t, "ABYZ.", got, "At tick %d the local queue (AB) goes first, to keep the worker away from the lock that everyone shares.", tick)
-			}
+			got := spell(w.next())
+			left := drain(w.local) + drain(&s.global)
+			require.Contains(t, []string{"A BYZ", "Y ABZ"}, got+" "+left, "From the queues AB and YZ, next returned %s and left %s. It must take the oldest task of one queue, and leave the rest as they are.", got, left)
+			turns += got
+		}
+		for i := range len(turns) - globalInterval + 1 {
+			served := strings.Count(turns[i:i+globalInterval], "Y")
+			require.False(t, served == 0, "Both queues had tasks, and the global one got no turn in ticks %d to %d.\nA busy worker's local queue is never empty, so tasks from outside starve.", i+1, i+globalInterval)
+			require.False(t, served > 1, "Both queues had tasks, and the global one got %d turns in ticks %d to %d.\nOne is enough. Each takes the lock that all the workers share.", served, i+1, i+globalInterval)
 		}
 	})
 }

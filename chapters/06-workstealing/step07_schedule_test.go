@@ -26,7 +26,7 @@ func TestStep6_07_AWakeFromOutsideGoesGlobal(t *testing.T) {
 				require.Equal(t, 1, s.global.len(), "A worker was notified while the task was not in the global queue. It could look, find nothing, and go back to sleep.")
 			}
 			s.Schedule(task('A'), c.from)
-			require.Equal(t, "A", drain(&s.global), "The wake came from %s, so the task belongs in the global queue.", c.where)
+			require.Equal(t, "A", drain(&s.global), "The wake came from %s, so the task belongs in the global queue. Only a scheduler's own workers may run its tasks.", c.where)
 			require.Equal(t, []string{"notify"}, idle.calls, "All the workers may be asleep, so one must be notified.")
 			for _, w := range []*worker{s.workers[0], foreign.workers[0]} {
 				require.Equal(t, ".", spell(w.lifo)+drain(w.local), "The task went to a worker as well as to the global queue, and would run twice.")
@@ -44,11 +44,14 @@ func TestStep6_07_TheLatestWakeTakesTheSlot(t *testing.T) {
 		require.Zero(t, w.local.len(), "The slot was empty, so nothing belongs in the local queue. Was nil pushed, or the task as well?")
 		require.Empty(t, idle.calls, "Nobody else can take a task from the slot, so there is no point in waking anybody.")
 
+		queuedAtNotify := 0
+		idle.onNotify = func() { queuedAtNotify = w.local.len() }
 		s.Schedule(task('B'), w.cx)
 		s.Schedule(task('C'), w.cx)
 		require.Equal(t, "C", spell(w.lifo), "A, B and C were woken in that order. The latest has the slot: last in, first out.")
 		require.Equal(t, "AB", drain(w.local), "A task that loses the slot goes to the back of the local queue. Otherwise it is lost for ever.")
 		require.Equal(t, []string{"notify", "notify"}, idle.calls, "Two tasks became stealable, and idle workers must be notified of each.")
+		require.Equal(t, 2, queuedAtNotify, "A worker was notified before the task was in the local queue. It could look, find nothing, and go back to sleep.")
 		require.Empty(t, drain(&s.global), "A wake on a worker must not touch the global queue.")
 	})
 }

@@ -1,6 +1,7 @@
 package workstealing
 
 import (
+	"slices"
 	"strings"
 	"testing"
 
@@ -20,25 +21,26 @@ func TestStep6_09_AnIdleWorkerSleepsUntilClosed(t *testing.T) {
 	})
 }
 
+// queueChecked puts a task in q that checks that w is not searching when it runs.
+func (d *diary) queueChecked(t *testing.T, w *worker, q localQueue, name, story string) {
+	spawn(w.scheduler, nil, func(*future.Context) bool {
+		d.polls += name
+		require.False(t, w.sleeper.searching, "%s It ran the task while it still counted as searching.\nThe third sitting relies on a searcher to find new tasks, and wakes nobody else for them.", story)
+		return true
+	})
+	q.push(w.scheduler.global.pop())
+}
+
 func TestStep6_09_OwnWorkThenStealThenSleep(t *testing.T) {
 	harness.Run(t, func(t *testing.T) {
-		for _, c := range []struct {
-			what   string
-			holder int // the worker whose queue has the task
-			refuse bool
-			want   string
-			turns  int
-		}{
-			{"The task is in the worker's own queue.", 0, false, "endSearch run beginSearch sleep", 2},
-			{"The task is in another worker's queue.", 1, false, "beginSearch endSearch run beginSearch sleep", 2},
-			{"The task is in another worker's queue, but beginSearch says no.", 1, true, "beginSearch sleep", 1},
-		} {
-			harness.IfStuck(c.what + " The worker never got as far as idle.sleep.")
+		harness.IfStuck("The worker ran out of tasks that it may take, and never got as far as idle.sleep.")
+		for _, refuse := range []bool{true, false} {
 			s, idle := stopped(2)
 			w := s.workers[0]
-			spawn(s, nil, func(*future.Context) bool { idle.calls = append(idle.calls, "run"); return true })
-			s.workers[c.holder].local.push(s.global.pop())
-			idle.calls, idle.refuse = nil, c.refuse
+			var d diary
+			d.queueChecked(t, w, w.local, "a", "The worker had a task in its own queue.")
+			d.queueChecked(t, w, s.workers[1].local, "b", "The worker stole a task.")
+			idle.refuse = refuse
 			idle.onSleep = func(who *sleeper, hasWork func() bool) {
 				require.Same(t, w.sleeper, who, "The worker must sleep as w.sleeper.")
 				fill(s.workers[1].local, "A")
@@ -46,9 +48,40 @@ func TestStep6_09_OwnWorkThenStealThenSleep(t *testing.T) {
 				s.closed.Store(true)
 			}
 			w.work()
-			require.Equal(t, c.want, strings.Join(idle.calls, " "), "%s These are the worker's calls to s.idle, and the task's run, in order. The third sitting relies on them.", c.what)
-			require.Equal(t, c.turns, w.tick, "Each turn of the loop adds one to the tick, whether it runs a task or sleeps.")
+			if refuse {
+				require.NotContains(t, d.polls, "b", "The worker stole a task without permission from beginSearch. The third sitting relies on that to limit the thieves.")
+				require.Equal(t, "a", d.polls, "The worker may not steal, but it must still run the task in its own queue before it sleeps.")
+			} else {
+				require.Equal(t, "ab", d.polls, "The worker had task a, and another worker had b. It must run its own, and then steal, before it sleeps.")
+			}
 		}
+	})
+}
+
+func TestStep6_09_AWorkerMayWakeUpSearching(t *testing.T) {
+	harness.Run(t, func(t *testing.T) {
+		s, idle := stopped(1)
+		w := s.workers[0]
+		var d diary
+		idle.onSleep = func(*sleeper, func() bool) {
+			d.queueChecked(t, w, &s.global, "a", "The worker woke up as a searcher, and found a task in the global queue, with no need to steal.")
+			w.sleeper.searching = true
+			idle.onSleep = func(*sleeper, func() bool) { s.closed.Store(true) }
+		}
+		w.work()
+		require.Equal(t, "a", d.polls, "A task was queued while the worker slept. When it wakes, it must look for work again.")
+	})
+}
+
+func TestStep6_09_AFruitlessSearchEndsInSleep(t *testing.T) {
+	harness.Run(t, func(t *testing.T) {
+		s, idle := stopped(2)
+		idle.onSleep = func(w *sleeper, _ func() bool) {
+			w.searching = true
+			idle.onSleep = func(*sleeper, func() bool) { s.closed.Store(true) }
+		}
+		s.workers[0].work()
+		require.False(t, slices.Contains(idle.calls, "endSearch"), "The worker had no task, and called endSearch. In the third sitting that wakes another worker, which would do the same:\nidle workers would wake each other for ever. A search that finds nothing is ended by sleep.")
 	})
 }
 
@@ -57,15 +90,24 @@ func TestStep6_09_ABusyWorkerLooksOutside(t *testing.T) {
 		s, idle := stopped(1)
 		w := s.workers[0]
 		idle.onSleep = func(*sleeper, func() bool) { s.closed.Store(true) }
-		var driverAt []int
-		s.driver.parker = &fakeParker{onPark: func() { driverAt = append(driverAt, w.tick) }}
 		var d diary
-		spawn(s, nil, d.task("a", 2*reactor.EventInterval+10))
+		var ticks, driverAt []int
+		s.driver.parker = &fakeParker{onPark: func() { driverAt = append(driverAt, w.tick) }}
+		busy := d.task("a", 3*reactor.EventInterval+10)
+		spawn(s, nil, func(cx *future.Context) bool {
+			ticks = append(ticks, w.tick)
+			return busy(cx)
+		})
 		spawn(s, nil, d.chain(s, "bc"))
 		w.work()
-		require.True(t, strings.Count(d.polls, "a") > 1, "Task a woke itself, and was never run again. Does work call w.run? A bare t.Run requeues nothing, and leaves the slot full.")
-		require.Equal(t, []int{reactor.EventInterval, 2 * reactor.EventInterval}, driverAt, "These are the ticks at which a busy worker looked at the driver. Without those looks, busy tasks starve sockets and timers.")
-		require.Equal(t, globalInterval-1, strings.Index(d.polls, "bc"), "While task a kept the worker busy, b waited in the global queue. It must run at tick %d, with c straight after it from the slot.", globalInterval)
+		require.True(t, len(ticks) > 1, "Task a woke itself, and was never run again. Does work call w.run? A bare t.Run requeues nothing, and leaves the slot full.")
+		require.InDelta(t, len(ticks), ticks[len(ticks)-1]-ticks[0], 1, "w.tick must go up by one for each task that the worker takes from a queue. next shares out its turns by it.")
+		require.GreaterOrEqual(t, len(driverAt), 3, "The worker was busy for three whole intervals, and looked at the driver too seldom. Busy tasks would starve sockets and timers.")
+		for i := 1; i < len(driverAt); i++ {
+			require.Equal(t, reactor.EventInterval, driverAt[i]-driverAt[i-1], "This many ticks must pass between two looks at the driver. Each look is a system call.")
+		}
+		at := strings.Index(d.polls, "bc")
+		require.True(t, 0 < at && at <= globalInterval, "While task a kept the worker busy, b waited in the global queue. It must run within %d ticks, with c straight after it from the slot.\nDoes work get its tasks from w.next?", globalInterval)
 	})
 }
 

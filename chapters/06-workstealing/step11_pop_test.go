@@ -15,7 +15,9 @@ func TestStep6_11_PopsOldestFirst(t *testing.T) {
 		for _, start := range starts {
 			r := ringAt(start, 4, "", "ABCD")
 			for i, letter := range "ABCD" {
-				require.Equal(t, string(letter), spell(r.pop()), "pop must return the task at head. (A dot is nil. %s)", began(start))
+				got := spell(r.pop())
+				require.False(t, i == 0 && got == "." && picture(r) == "[]ABCD", "The ring was full, and pop took it for empty. In a full ring head and tail name the same slot, but they are not equal.\nAnd tail may have wrapped around, and be the smaller number. %s", began(start))
+				require.Equal(t, string(letter), got, "pop must return the task at head. (A dot is nil. %s)", began(start))
 				requireRing(t, r, start, "[]"+"ABCD"[i+1:], "With no thief at work, claimed moves on with head. Otherwise the slot is never free again.")
 				require.Equal(t, ".", spell(r.slot(start+uint32(i)).Load()), "The slot still points at the popped task, so the collector cannot free it.")
 			}

@@ -63,3 +63,16 @@ func TestStep6_12_RacesTheOwner(t *testing.T) {
 		}
 	})
 }
+
+func TestStep6_12_RacesAnotherThief(t *testing.T) {
+	harness.Run(t, func(t *testing.T) {
+		exploreRing(t, 4, "ABCD", func(r *race) {
+			var one, other uint32
+			r.Go("thief 1", func() { _, one = r.ring.claimHalf() })
+			r.Go("thief 2", func() { _, other = r.ring.claimHalf() })
+			if r.Wait(); min(one, other) != 0 || picture(r.ring) != "[AB]CD" {
+				r.Failf("Two thieves raced for ABCD. They claimed %d and %d tasks, and left %q. One must get AB, and the other nothing.\nA thief that loses a race may have lost it to another thief.", one, other, picture(r.ring))
+			}
+		})
+	})
+}

@@ -91,6 +91,28 @@ func TestStep6_15_TheSleeperMayLeaveFirst(t *testing.T) {
 	})
 }
 
+func TestStep6_15_TheCountCanBeTrusted(t *testing.T) {
+	harness.Run(t, func(t *testing.T) {
+		explore.Check(t, explore.Options{Preemptions: 3}, func(x *explore.Scenario) {
+			s, parker := crowd(0, 1)
+			w, relied := s.asleep.list[0], false
+			x.Go("spawner", s.notify)
+			x.Go("worker", func() { // the driver wakes it, and it goes back to sleep
+				s.mu.Lock()
+				s.asleep.remove(w)
+				s.mu.Unlock()
+				s.mu.Lock()
+				s.asleep.push(w)
+				s.mu.Unlock()
+				relied = s.searching.Load() > 0
+			})
+			if x.Wait(); relied && parker.unparks == 0 {
+				x.Failf("A worker joined the list, saw a searcher in the count, and left the queues to it. That searcher never came:\nnotify had counted one, and found nobody to wake. The task is stranded.")
+			}
+		})
+	})
+}
+
 func TestStep6_15_TwoNotifiesWakeOneWorker(t *testing.T) {
 	harness.Run(t, func(t *testing.T) {
 		explore.Explorable(t, "6.15")

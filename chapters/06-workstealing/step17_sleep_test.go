@@ -1,6 +1,7 @@
 package workstealing
 
 import (
+	"slices"
 	"testing"
 	"time"
 
@@ -16,10 +17,11 @@ func TestStep6_17_AWorkerWithNothingToDoParks(t *testing.T) {
 	harness.Run(t, func(t *testing.T) {
 		harness.IfStuck("sleep never returned, though its Park did. Is the lock taken twice, or the Park in a loop?")
 		for _, searching := range []int32{0, 1} {
-			s, _ := crowd(searching, 0)
+			s, neighbour := crowd(searching, 1)
 			w, parker := fakeSleeper()
 			w.searching = searching > 0
 			s.sleep(w, func() bool { return false })
+			require.Zero(t, neighbour.unparks, "There was no work, yet another worker was woken. It would find nothing and do the same, for ever.\nDoes sleep call endSearch? That is for a worker that has a task.")
 			require.Equal(t, []time.Duration{waker.Forever}, parker.parks, "With no work, the worker must park once, with the timeout Forever. Otherwise it spins.")
 			require.Zero(t, parker.unparks, "There was no work, yet the worker notified, and so woke itself. It would never get to sleep.")
 		}
@@ -54,14 +56,27 @@ func TestStep6_17_AWorkerKnowsWhatWokeIt(t *testing.T) {
 	})
 }
 
-func TestStep6_17_AWorkerThatSeesATaskStillParks(t *testing.T) {
+// checkWoken checks the list and the count after w's sleep, with the given number
+// of other workers searching.
+func checkWoken(t require.TestingT, s *searchers, w *sleeper, others int32, what string) {
+	require.False(t, slices.Contains(s.asleep.list, w), "%s sleep returned with w still on the list, so a later notify would be wasted on it.", what)
+	if counted := s.searching.Load() - others; w.searching {
+		require.True(t, counted == 1, "%s w.searching is true, so w must be counted exactly once, but it is counted %d times.\nA notify may take w off the list, and count it, at any moment while it is there.", what, counted)
+	} else {
+		require.True(t, counted == 0, "%s w.searching is false, but w is counted %d times.\nA worker that is counted must know it, or it never leaves the count, and every later notify wakes nobody.", what, counted)
+	}
+}
+
+func TestStep6_17_AWorkerThatSeesATaskKeepsTheCountRight(t *testing.T) {
 	harness.Run(t, func(t *testing.T) {
 		harness.IfStuck("hasWork said that there is a task, and sleep never returned. Is notify called with the lock held?")
-		s, _ := crowd(1, 0)
-		w, parker := fakeSleeper()
-		w.searching = true
-		s.sleep(w, func() bool { return true })
-		require.Len(t, parker.parks, 1, "hasWork said that there is a task. The worker must notify and then park anyway, once.\nIf notify picked this worker, the park ends at once, and it leaves sleep in the usual way, as a searcher.")
+		for _, searching := range []int32{0, 1} {
+			s, _ := crowd(searching, 0)
+			w, _ := fakeSleeper()
+			w.searching = searching > 0
+			s.sleep(w, func() bool { return true })
+			checkWoken(t, s, w, 0, "A task was queued as w went to sleep.")
+		}
 	})
 }
 
@@ -106,7 +121,7 @@ func TestStep6_17_LooksAgainIfNobodyIsSearching(t *testing.T) {
 			{"A worker that was refused goes to sleep, while another searches.", false, 1, true},
 			{"A worker that was refused goes to sleep, after the searchers have all stopped.", false, 0, true},
 		} {
-			s, _ := crowd(c.others, 0)
+			s, neighbour := crowd(c.others, 1)
 			w, parker := fakeSleeper()
 			if w.searching = c.searching; w.searching {
 				s.searching.Add(1)
@@ -118,21 +133,34 @@ func TestStep6_17_LooksAgainIfNobodyIsSearching(t *testing.T) {
 				requireUnlocked(t, &s.mu, "during hasWork")
 				return c.work
 			})
-			require.Equal(t, c.others == 0, looked, "%s It must call hasWork if nobody is left searching, and only then.", c.what)
-			require.Equal(t, []time.Duration{waker.Forever}, parker.parks, "%s It must park once, with the timeout Forever, even if it has just unparked itself.", c.what)
+			require.Equal(t, c.others == 0, looked, "%s It must call hasWork if nobody else is searching, and only then.", c.what)
 			requireUnlocked(t, &s.mu, "after sleep")
-			require.True(t, s.asleep.empty(), "%s When sleep returns it must be off the list.", c.what)
+			checkWoken(t, s, w, c.others+int32(neighbour.unparks), c.what)
 
-			if notified := looked && c.work; notified {
-				require.Equal(t, 1, parker.unparks, "%s It saw the task, so it must notify.", c.what)
-				require.True(t, w.searching, "%s notify took it off the list and counted it, so it must wake up searching.", c.what)
-				requireCount(t, s, 1, c.what+" notify has counted it, once.")
+			if looked && c.work {
+				require.LessOrEqual(t, len(parker.parks), 1, "%s It may park once at most.", c.what)
+				require.True(t, s.searching.Load() > 0, "%s It saw a task, yet another worker is still asleep, and nobody is searching.\nMany tasks may have been queued without a wake. Only a searcher passes that duty on when it takes one.", c.what)
+				requireCount(t, s, 1, c.what+" One searcher is enough.")
 			} else {
-				require.Zero(t, parker.unparks, "%s There is no reason to wake anybody.", c.what)
+				require.Equal(t, []time.Duration{waker.Forever}, parker.parks, "%s It is not needed, so it must park once, with the timeout Forever.", c.what)
+				require.Zero(t, parker.unparks+neighbour.unparks, "%s There is no reason to wake anybody.", c.what)
 				require.False(t, w.searching, "%s Then the driver woke it, not notify, so it is not counted and must not think that it is.", c.what)
-				requireCount(t, s, c.others, c.what)
 			}
 		}
+	})
+}
+
+func TestStep6_17_ANotifyComesDuringTheLook(t *testing.T) {
+	harness.Run(t, func(t *testing.T) {
+		explore.Check(t, explore.Options{Preemptions: 2}, func(x *explore.Scenario) {
+			s, _ := crowd(1, 0)
+			w, _ := fakeSleeper()
+			w.searching = true
+			x.Go("worker", func() { s.sleep(w, func() bool { return true }) })
+			x.Go("spawner", s.notify)
+			x.Wait()
+			checkWoken(x, s, w, 0, "A spawner notified as w saw its task.")
+		})
 	})
 }
 

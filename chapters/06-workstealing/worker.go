@@ -6,9 +6,11 @@ import (
 	reactor "github.com/edo/edo/chapters/04-reactor"
 )
 
-// next takes a task from w's local queue or, if that is empty, from the global
-// one. When w.tick is a multiple of globalInterval it tries them in the other
-// order. If both are empty it returns nil. It does not change w.tick.
+// next takes a task from w's local queue or from the global one, and returns nil
+// only if both are empty. It is called once a tick, and leaves w.tick alone.
+//
+// Neither queue starves, but the global queue's lock is expensive: while both have
+// tasks, it gets just one turn in any globalInterval ticks in a row.
 //
 //edo:step 6.6
 func (w *worker) next() *waker.Task {
@@ -22,13 +24,13 @@ func (w *worker) next() *waker.Task {
 	return second.pop()
 }
 
-// Schedule decides where a woken task goes.
+// Schedule finds a place for t. Any thread may call it: from is the Context of the
+// poll that woke t, or nil.
 //
-//   - If from carries no worker under currentWorker, or another scheduler's, t
-//     goes to the global queue, and then s.idle is notified.
-//   - If not, and s.useLIFO is false, that worker requeues t.
-//   - Otherwise t takes that worker's LIFO slot, and a task that was there is
-//     requeued. Filling an empty slot notifies nobody.
+// A task that is woken on one of s's workers stays with that worker, and any other
+// goes to the global queue. If s.useLIFO is set, the task that a worker woke last
+// is the one in its LIFO slot. No task is lost. One sleeper is notified for each
+// task that it could come and take, and for no other.
 //
 //edo:step 6.7
 func (s *Stealing) Schedule(t *waker.Task, from *future.Context) {
@@ -46,10 +48,12 @@ func (s *Stealing) Schedule(t *waker.Task, from *future.Context) {
 	}
 }
 
-// run runs t with w.cx, and after it whatever is in the LIFO slot, and so on, up
-// to lifoCap tasks from the slot. A task that is in the slot after that is
-// requeued, so the slot is always empty when run returns. A task whose Run
-// returns true is requeued as well; it never takes the slot.
+// run gives t a turn, with w.cx. A task that a turn leaves in the LIFO slot has
+// the very next turn, up to lifoCap such tasks in one call. A task that was woken
+// during its own poll has had its turn, and waits behind the local queue.
+//
+// When run returns, every task that still needs a turn is where a thief can take
+// it, and one sleeper has been notified for each.
 //
 //edo:step 6.8
 func (w *worker) run(t *waker.Task) {
@@ -65,12 +69,14 @@ func (w *worker) run(t *waker.Task) {
 	}
 }
 
-// work is one worker's main loop. Until the scheduler is closed, each turn adds one
-// to w.tick, calls pollDriver if the tick is a multiple of
-// reactor.EventInterval, and looks for a task: with next, or, if that finds
-// none, with steal, if idle.beginSearch allows. With a task, it calls
-// idle.endSearch and then run. With none, it calls idle.sleep, with the
-// scheduler's hasWork.
+// work is one worker's main loop. Once the scheduler is closed, it takes no more
+// tasks from any queue, and returns. Until then:
+//
+//   - The worker steals only when it has no other way to get a task, and sleeps
+//     only when it cannot steal one. No task is lost or stranded.
+//   - It keeps the rules of idlers, as w.sleeper.
+//   - While it stays busy, w.tick goes up by one for each task that it takes from
+//     a queue, and it polls the driver once every reactor.EventInterval ticks.
 //
 //edo:step 6.9
 func (w *worker) work() {

@@ -100,7 +100,10 @@ func (w *watcher) spawn(name string, from *future.Context, body func(*executor.C
 }
 
 func (w *watcher) sayTaken(worker int, name string) {
+	_, own := w.s.PeekWorker(worker)
 	switch was := w.was[name]; {
+	case was == global && len(own) > 0:
+		w.say(worker, "It is the global queue's turn, so worker %d takes `%s` from there, ahead of its own ring.", worker, name)
 	case was == global:
 		w.say(worker, "Worker %d has nothing of its own, so it takes `%s` from the global queue.", worker, name)
 	case was.kind == "lifo":
@@ -126,6 +129,9 @@ func (w *watcher) Schedule(t *waker.Task, from *future.Context) {
 		w.say(thread, "`%s` is %s from outside the workers, so it goes to the global queue, and a sleeper is notified.", name, verb)
 	case len(slot) == 0:
 		w.say(thread, "`%s` is %s on worker %d, but does not take its LIFO slot.", name, verb, thread)
+	case len(spilled) > 0 && len(requeued) > 0:
+		w.say(thread, "`%s` takes the slot, but the ring is full. Room is made for %s by an overflow to the global queue: %s.", name, scene.List(requeued), scene.List(spilled))
+		w.r.Still()
 	case len(spilled) > 0:
 		w.say(thread, "`%s` takes the slot, but the ring is full. Its older half overflows to the global queue, with the task that did not fit: %s.", name, scene.List(spilled))
 		w.r.Still()

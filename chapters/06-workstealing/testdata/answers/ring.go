@@ -285,3 +285,80 @@ func (r *ring) push(t *waker.Task) {
 		}
 	}
 }
+
+//edo:wrong 6.11 full-looks-empty "The ring was full"
+func (r *ring) pop() *waker.Task {
+	for {
+		heads := r.heads.Load()
+		claimed, head := unpack(heads)
+		if r.slot(head) == r.slot(r.tail.Load()) {
+			return nil
+		}
+		if claimed == head {
+			claimed++
+		}
+		if r.heads.CompareAndSwap(heads, pack(claimed, head+1)) {
+			return r.slot(head).Swap(nil)
+		}
+	}
+}
+
+//edo:wrong 6.12 looks-for-a-thief-once "lost it to another thief"
+func (r *ring) claimHalf() (first, count uint32) {
+	if claimed, head := unpack(r.heads.Load()); claimed != head {
+		return 0, 0
+	}
+	for {
+		heads := r.heads.Load()
+		claimed, head := unpack(heads)
+		count = (r.tail.Load() - head + 1) / 2
+		if r.heads.CompareAndSwap(heads, pack(claimed, head+count)) {
+			return head, count
+		}
+	}
+}
+
+//edo:wrong 6.14 counts-on-the-room "nothing that the owner does can free a slot"
+func (r *ring) push(t *waker.Task) {
+	if !r.tryPush(t) {
+		r.global.pushAll(r.stealHalf()...)
+		r.tryPush(t)
+	}
+}
+
+//edo:wrong 6.14 empties-the-ring "Half a ring must stay"
+func (r *ring) push(t *waker.Task) {
+	if !r.tryPush(t) {
+		var all []*waker.Task
+		for old := r.pop(); old != nil; old = r.pop() {
+			all = append(all, old)
+		}
+		r.global.pushAll(append(all, t)...)
+	}
+}
+
+//edo:right 6.14 makes-room-and-tries-again
+func (r *ring) push(t *waker.Task) {
+	for !r.tryPush(t) {
+		half := r.stealHalf()
+		if len(half) == 0 {
+			r.global.push(t)
+			return
+		}
+		r.global.pushAll(half...)
+	}
+}
+
+//edo:right 6.14 pops-half
+func (r *ring) push(t *waker.Task) {
+	if r.tryPush(t) {
+		return
+	}
+	var batch []*waker.Task
+	for range r.size() / 2 {
+		if old := r.pop(); old != nil {
+			batch = append(batch, old)
+		}
+	}
+	r.global.pushAll(append(batch, t)...)
+}

@@ -212,7 +212,7 @@ func (s *searchers) sleep(w *sleeper, hasWork func() bool) {
 	s.mu.Unlock()
 }
 
-//edo:wrong 6.17 returns-after-its-notify "park anyway"
+//edo:wrong 6.17 returns-after-its-notify "A worker that is counted must know it"
 func (s *searchers) sleep(w *sleeper, hasWork func() bool) {
 	s.mu.Lock()
 	s.asleep.push(w)
@@ -282,6 +282,111 @@ func (s *searchers) sleep(w *sleeper, hasWork func() bool) {
 	if s.searching.Load() == 0 && hasWork() {
 		s.notify()
 	}
+	s.mu.Lock()
+	w.searching = !s.asleep.remove(w)
+	s.mu.Unlock()
+}
+
+//edo:wrong 6.15 takes-its-count-back-late "That searcher never came"
+func (s *searchers) notify() {
+	if s.asleep.empty() || !s.searching.CompareAndSwap(0, 1) {
+		return
+	}
+	s.mu.Lock()
+	w := s.asleep.pop()
+	s.mu.Unlock()
+	if w == nil {
+		s.searching.Add(-1)
+		return
+	}
+	w.parker.Unpark()
+}
+
+//edo:right 6.15 takes-its-count-back-under-the-lock
+func (s *searchers) notify() {
+	if s.asleep.empty() || !s.searching.CompareAndSwap(0, 1) {
+		return
+	}
+	s.mu.Lock()
+	w := s.asleep.pop()
+	if w == nil {
+		s.searching.Add(-1)
+	}
+	s.mu.Unlock()
+	if w != nil {
+		w.parker.Unpark()
+	}
+}
+
+//edo:wrong 6.17 stays-up-but-not-as-a-searcher "nobody is searching"
+func (s *searchers) sleep(w *sleeper, hasWork func() bool) {
+	if w.searching {
+		s.searching.Add(-1)
+	}
+	s.mu.Lock()
+	s.asleep.push(w)
+	s.mu.Unlock()
+	found := s.searching.Load() == 0 && hasWork()
+	if !found {
+		w.parker.Park(waker.Forever)
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	w.searching = !s.asleep.remove(w)
+}
+
+//edo:wrong 6.17 counts-itself-again "counted exactly once"
+func (s *searchers) sleep(w *sleeper, hasWork func() bool) {
+	if w.searching {
+		s.searching.Add(-1)
+	}
+	s.mu.Lock()
+	s.asleep.push(w)
+	s.mu.Unlock()
+	found := s.searching.Load() == 0 && hasWork()
+	if !found {
+		w.parker.Park(waker.Forever)
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	w.searching = !s.asleep.remove(w)
+	if found {
+		w.searching = true
+		s.searching.Add(1)
+	}
+}
+
+//edo:right 6.17 searches-again-without-parking
+func (s *searchers) sleep(w *sleeper, hasWork func() bool) {
+	if w.searching {
+		s.searching.Add(-1)
+	}
+	s.mu.Lock()
+	s.asleep.push(w)
+	s.mu.Unlock()
+	found := s.searching.Load() == 0 && hasWork()
+	if !found {
+		w.parker.Park(waker.Forever)
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	w.searching = !s.asleep.remove(w)
+	if found && !w.searching {
+		w.searching = true
+		s.searching.Add(1)
+	}
+}
+
+//edo:wrong 6.17 leaves-by-endsearch "Does sleep call endSearch?"
+func (s *searchers) sleep(w *sleeper, hasWork func() bool) {
+	s.endSearch(w)
+	s.mu.Lock()
+	s.asleep.push(w)
+	s.mu.Unlock()
+	if s.searching.Load() == 0 && hasWork() {
+		s.notify()
+	}
+	w.parker.Park(waker.Forever)
 	s.mu.Lock()
 	w.searching = !s.asleep.remove(w)
 	s.mu.Unlock()

@@ -58,3 +58,19 @@ func (s *sleepers) notify() {
 	s.mu.Unlock()
 	w.parker.Unpark()
 }
+
+//edo:right 6.2 looks-before-and-after-joining
+func (s *sleepers) sleep(w *sleeper, hasWork func() bool) {
+	if hasWork() {
+		return
+	}
+	s.mu.Lock()
+	s.asleep.push(w)
+	s.mu.Unlock()
+	if !hasWork() {
+		w.parker.Park(waker.Forever)
+	}
+	s.mu.Lock()
+	s.asleep.remove(w)
+	s.mu.Unlock()
+}

@@ -271,3 +271,103 @@ func (w *worker) work() {
 		w.run(t)
 	}
 }
+
+//edo:wrong 6.6 global-first "One is enough"
+func (w *worker) next() *waker.Task {
+	if t := w.scheduler.global.pop(); t != nil {
+		return t
+	}
+	return w.local.pop()
+}
+
+//edo:right 6.6 on-the-last-tick-of-each-round
+func (w *worker) next() *waker.Task {
+	if w.tick%globalInterval == globalInterval-1 || w.local.len() == 0 {
+		if t := w.scheduler.global.pop(); t != nil {
+			return t
+		}
+	}
+	if t := w.local.pop(); t != nil {
+		return t
+	}
+	return w.scheduler.global.pop()
+}
+
+//edo:wrong 6.7 notifies-for-the-slot "no point in waking anybody"
+func (s *Stealing) Schedule(t *waker.Task, from *future.Context) {
+	defer s.idle.notify()
+	w, ok := currentWorker.From(from)
+	if !ok || w.scheduler != s {
+		s.global.push(t)
+		return
+	}
+	if s.useLIFO {
+		t, w.lifo = w.lifo, t
+	}
+	if t != nil {
+		w.local.push(t)
+	}
+}
+
+//edo:wrong 6.9 ends-the-search-only-after-a-theft "woke up as a searcher"
+func (w *worker) work() {
+	s := w.scheduler
+	for !s.closed.Load() {
+		if w.tick++; w.tick%reactor.EventInterval == 0 {
+			s.pollDriver()
+		}
+		t := w.next()
+		if t == nil && s.idle.beginSearch(w.sleeper) {
+			if t = w.steal(); t != nil {
+				s.idle.endSearch(w.sleeper)
+			}
+		}
+		if t == nil {
+			s.idle.sleep(w.sleeper, s.hasWork)
+			continue
+		}
+		w.run(t)
+	}
+}
+
+//edo:wrong 6.9 ends-every-search "wake each other for ever"
+func (w *worker) work() {
+	s := w.scheduler
+	for !s.closed.Load() {
+		if w.tick++; w.tick%reactor.EventInterval == 0 {
+			s.pollDriver()
+		}
+		t := w.next()
+		if t == nil && s.idle.beginSearch(w.sleeper) {
+			t = w.steal()
+		}
+		s.idle.endSearch(w.sleeper)
+		if t == nil {
+			s.idle.sleep(w.sleeper, s.hasWork)
+			continue
+		}
+		w.run(t)
+	}
+}
+
+//edo:right 6.9 ticks-after-each-task
+func (w *worker) work() {
+	s := w.scheduler
+	for !s.closed.Load() {
+		t := w.next()
+		if t == nil && s.idle.beginSearch(w.sleeper) {
+			t = w.steal()
+		}
+		if t == nil {
+			s.idle.sleep(w.sleeper, s.hasWork)
+			continue
+		}
+		if w.sleeper.searching {
+			s.idle.endSearch(w.sleeper)
+		}
+		w.run(t)
+		if w.tick++; w.tick%reactor.EventInterval == 0 {
+			s.pollDriver()
+		}
+	}
+}

@@ -15,9 +15,9 @@ type BudgetedFuture[T any] struct{ inner future.Future[T] }
 // Budgeted wraps the root of a task, to give each of its polls a budget.
 func Budgeted[T any](f future.Future[T]) *BudgetedFuture[T] { return &BudgetedFuture[T]{f} }
 
-// Poll polls the inner future once, and returns its answer. The Context that it
-// passes is cx with a full budget, PerPoll, under the key remaining. Nothing is
-// carried over from an earlier poll, or shared with another task.
+// Poll answers as the inner future does. In each poll, the futures below find
+// PerPoll units under the key remaining, whatever earlier polls have spent and
+// whatever other tasks are doing. They also find everything else that cx carries.
 //
 //edo:step 7.1
 func (f *BudgetedFuture[T]) Poll(cx *future.Context) future.Poll[T] {
@@ -28,9 +28,11 @@ func (f *BudgetedFuture[T]) Poll(cx *future.Context) future.Poll[T] {
 // Drop gives up on the inner future.
 func (f *BudgetedFuture[T]) Drop() { future.Drop(f.inner) }
 
-// spend takes one unit from cx's budget and returns true. If none is left, it
-// takes nothing, wakes cx's waker, since nothing else will, and returns false.
-// If cx has no budget, it returns true. When it returns true it wakes nobody.
+// spend reports whether the task may do one more operation in this poll, and takes
+// one unit for it if so. Without a budget it always may.
+//
+// A leaf that is refused returns Pending, and does nothing else. That must cost
+// the task its turn and no more. A task that is not refused gets no extra poll.
 //
 //edo:step 7.2
 func spend(cx *future.Context) bool {
@@ -52,11 +54,13 @@ type ChargedFuture[T any] struct{ inner future.Future[T] }
 // Charge wraps a leaf future, so that completing it costs one unit.
 func Charge[T any](f future.Future[T]) *ChargedFuture[T] { return &ChargedFuture[T]{f} }
 
-// Poll spends a unit, and then polls the inner future once, with cx, and returns
-// its answer. If there is no unit to spend, it returns Pending without that
-// poll. If the inner future is Pending, that one unit is given back, but not the
-// units that the inner future spent itself, and waking is the inner future's
-// job. cx may have no budget at all.
+// Poll answers as the inner future does when polled once with cx, unless the
+// budget is empty. Then the answer is Pending, and the task loses nothing but its
+// turn.
+//
+// Only progress costs: an operation takes one unit in the poll in which it
+// completes, and none before. What the inner future spends itself stays spent, and
+// a budget never goes below zero. cx may have no budget at all.
 //
 //edo:step 7.3
 func (f *ChargedFuture[T]) Poll(cx *future.Context) future.Poll[T] {

@@ -41,9 +41,9 @@ func Recv[T any](c *waker.Channel[T]) future.Future[T] {
 	return Charge(c.Recv())
 }
 
-// Yield returns a future that gives the other tasks a turn. Its first poll wakes
-// cx's waker and returns Pending. Its second is Ready, and wakes nobody. It costs
-// no budget.
+// Yield returns a future that gives the other tasks a turn. A task that awaits it
+// stops once, and goes on in its next poll, even if nothing else ever happens. It
+// causes no other poll, and neither needs nor costs any budget.
 //
 //edo:step 7.5
 func Yield() future.Future[struct{}] {

@@ -10,12 +10,12 @@ import (
 // A Mutex is a lock that a task may hold across an Await: waiting for it stops
 // the task, not the thread. The zero Mutex is unlocked.
 //
-// It is fair. Unlock hands it straight to the first waiter, so it stays locked
-// while anybody waits, and a newcomer cannot go first.
+// It is fair: tasks get it in the order in which they asked, and a newcomer never
+// goes ahead of a waiter.
 type Mutex struct {
-	mu      sync.Mutex // guards the fields below, and those of every lockFuture; never held for long
-	locked  bool
-	waiters []*lockFuture // oldest first
+	mu      sync.Mutex    // guards the fields below, and those of every lockFuture; never held for long
+	locked  bool          // somebody owns the mutex
+	waiters []*lockFuture // each future that is waiting, and no other, oldest first
 }
 
 type lockState int
@@ -23,7 +23,7 @@ type lockState int
 const (
 	fresh    lockState = iota // never polled
 	waiting                   // among the waiters
-	granted                   // handed the lock, and has not been polled since
+	granted                   // owns the mutex, but its task does not know yet
 	finished                  // Ready, or dropped
 )
 
@@ -31,18 +31,19 @@ const (
 type lockFuture struct {
 	mutex *Mutex
 	state lockState
-	waker future.Waker // of the latest poll
+	waker future.Waker // whom to tell when it is granted
 }
 
 // Lock returns a future that is Ready when the task holds m. It is charged to
 // the budget.
 func (m *Mutex) Lock() future.Future[struct{}] { return Charge(&lockFuture{mutex: m}) }
 
-// Poll takes the mutex if f is fresh and it is unlocked, or accepts it if f has
-// been granted it; f is then finished, and the answer is Ready. Otherwise a fresh
-// f joins the back of the waiters and becomes waiting, a waiting one keeps its
-// place, cx's waker replaces any earlier one, and the answer is Pending. Poll
-// wakes nobody.
+// Poll is Ready when f's task holds the mutex. The first poll is when the task
+// asks for it, and no later poll changes its place in the line. f.state always
+// tells the truth.
+//
+// After a Pending, an Unlock can find and wake the task that made this poll, even
+// an Unlock that is running on another thread right now. Poll itself wakes nobody.
 //
 //edo:step 7.7
 func (f *lockFuture) Poll(cx *future.Context) future.Poll[struct{}] {
@@ -61,10 +62,13 @@ func (f *lockFuture) Poll(cx *future.Context) future.Poll[struct{}] {
 	return future.Pending[struct{}]()
 }
 
-// Unlock is called by the task that holds m. With no waiters, m becomes unlocked.
-// Otherwise it stays locked: the oldest waiter leaves the list, becomes granted,
-// and is woken with from.Wake, after m.mu is released. Its waker is read before
-// that, in the same hold of m.mu. from is nil if the caller has no Context.
+// Unlock gives up m, which the caller holds. If anybody waits, the oldest waiter
+// is the next owner, whoever else asks before its task runs. That task alone is
+// woken, and its scheduler learns that the wake came from the poll from, which may
+// be nil.
+//
+// Meanwhile other threads may be polling or dropping any lockFuture. So may the
+// waker, which can run any code.
 //
 //edo:step 7.8
 func (m *Mutex) Unlock(from *future.Context) {
@@ -82,11 +86,12 @@ func (m *Mutex) Unlock(from *future.Context) {
 	from.Wake(w)
 }
 
-// Drop gives up the wait, and leaves f finished. A waiting f leaves the list, and
-// the others keep their order. A granted f holds a lock that its task will never
-// know about, so Drop unlocks it, with a nil from. In the other states the mutex
-// is left alone. An Unlock may be granting f the lock on another thread right
-// now.
+// Drop gives up the wait, and leaves f finished. The other tasks go on as if f had
+// never asked: none loses its place, or waits for ever. A task that knows that it
+// holds the mutex keeps it.
+//
+// Drop may be called in any state, more than once, and while Unlock is running on
+// another thread.
 //
 //edo:step 7.9
 func (f *lockFuture) Drop() {

@@ -10,14 +10,13 @@ import (
 // A Pool runs calls that block, on threads that run no tasks. It starts them as
 // they are needed, up to a limit, and each ends when it finds no job waiting.
 //
-// A job waits in the queue only while limit threads are running, and a thread
-// leaves the count under the same hold of mu in which it finds the queue empty.
-// So no job is left with nobody to run it.
+// A job waits only while limit threads are at work, so none is ever left with
+// nobody to run it.
 type Pool struct {
 	limit int
 
 	mu      sync.Mutex // guards the fields below
-	threads int        // how many are running
+	threads int        // how many have been started, and have not ended
 	jobs    executor.Queue[func()]
 }
 
@@ -29,9 +28,9 @@ func NewPool(limit int) *Pool {
 	return &Pool{limit: limit}
 }
 
-// submit arranges for job to run, and never waits for it. If fewer than limit
-// threads are running, it counts one more and starts it, with sync.Go, on
-// p.work(job). Otherwise the job joins the back of the queue.
+// submit arranges for job to run once, on a thread of the pool. Jobs that have to
+// wait begin in the order in which they came, and no more than limit ever run at
+// once. Workers call it, many at a time, so it never waits for any job.
 //
 //edo:step 7.10
 func (p *Pool) submit(job func()) {
@@ -45,9 +44,9 @@ func (p *Pool) submit(job func()) {
 	sync.Go(func() { p.work(job) })
 }
 
-// work is one thread's main loop. It runs job, and then the queued jobs, oldest
-// first, never holding the lock while one runs. When the queue is empty it
-// subtracts itself from the count and returns.
+// work is the whole life of a thread, which p.threads already counts, and job is
+// the first thing that it runs. A job may block for a long time, and that holds up
+// no other thread. work returns when the pool has no more use for this one.
 //
 //edo:step 7.10
 func (p *Pool) work(job func()) {
@@ -56,7 +55,7 @@ func (p *Pool) work(job func()) {
 		p.mu.Lock()
 		next, ok := p.jobs.Pop()
 		if !ok {
-			p.threads--
+			p.threads-- // in the same hold of mu, or submit could queue a job for us
 			p.mu.Unlock()
 			return
 		}
@@ -65,9 +64,9 @@ func (p *Pool) work(job func()) {
 	}
 }
 
-// SpawnBlocking submits call to p at once, and returns the future of what it
-// returns, charged to the budget. The call runs once, whether or not that future
-// is polled.
+// SpawnBlocking has p run call, once, and returns the future of its value, charged
+// to the budget. The call does not wait for that future to be polled, and may end
+// before, during or after any poll. No worker blocks or spins meanwhile.
 //
 //edo:step 7.11
 func SpawnBlocking[T any](p *Pool, call func() T) future.Future[T] {

@@ -20,10 +20,10 @@ type Server struct {
 	logging Mutex
 }
 
-// echo writes back whatever it reads from conn, with the charged Read and Write,
-// until either fails, the client closes its side, or one Read has waited for
-// s.IdleLimit. It returns how many bytes it wrote, counting those that a failed
-// Write had sent. It does not close conn.
+// echo sends back whatever the client sends, until a read or a write fails, the
+// client closes its side, or one read has waited for s.IdleLimit. Every read and
+// write is charged to the budget. It returns how many bytes were really sent, and
+// leaves conn open.
 //
 //edo:step 7.12
 func (s *Server) echo(co *executor.Co, conn *reactor.Conn) (echoed int) {
@@ -41,9 +41,12 @@ func (s *Server) echo(co *executor.Co, conn *reactor.Conn) (echoed int) {
 	}
 }
 
-// handle returns the task for one connection. It echoes, and closes conn. Then it
-// takes s.logging, and calls s.Log with the count, on the runtime's pool. When that
-// call has returned it unlocks, with the Context of the current poll.
+// handle returns the task for one connection, which echoes, and then has s.Log
+// called once with the count. It ends when that call has returned.
+//
+// No worker ever blocks, and no client waits for the log, even to see its
+// connection closed. Calls of Log take turns by s.logging, and the next in line is
+// woken on the worker that this task is on at that moment.
 //
 //edo:step 7.13
 func (s *Server) handle(conn *reactor.Conn) future.Future[struct{}] {
@@ -61,10 +64,12 @@ func (s *Server) handle(conn *reactor.Conn) future.Future[struct{}] {
 	})
 }
 
-// Serve returns a future that accepts connections from l, with the charged Accept,
-// and starts a task to handle each, with Spawn and the Context of the current
-// poll. It ends with the first error from Accept, which is net.ErrClosed once l
-// has been closed.
+// Serve returns a future that handles every client of l. No client waits for
+// another, and neither a flood of new clients nor one fast client can keep a
+// worker for ever. A client's task starts on the worker that accepted it.
+//
+// The future ends with the first error from accepting, which is net.ErrClosed once
+// l has been closed.
 //
 //edo:step 7.13
 func (s *Server) Serve(l *reactor.Listener) future.Future[error] {

@@ -76,6 +76,16 @@ func TestStep7_03_OnlyOneUnitIsRefunded(t *testing.T) {
 	})
 }
 
+func TestStep7_03_TheInnerFutureWantsTheLastUnit(t *testing.T) {
+	harness.Run(t, func(t *testing.T) {
+		operation := probe.NewScript(t, "The operation", 0, 7)
+		cx, left, _ := withBudget(1)
+		answer := Charge(Charge(operation)).Poll(cx)
+		require.GreaterOrEqual(t, *left, 0, "One unit was left, and both the inner future and Charge took it. A budget below zero is never seen to be empty.")
+		require.Equal(t, operation.Polls() > 0, isReady(answer), "One unit was left, and the inner future wanted it too. If the operation was tried, its value must be returned: it cannot be put back.")
+	})
+}
+
 func TestStep7_03_ItWorksWithNoBudget(t *testing.T) {
 	harness.Run(t, func(t *testing.T) {
 		harness.IfStuck("This Context has no budget, so there is no counter to give a unit back to.")

@@ -87,22 +87,22 @@ func TestStep7_06_ItEndsALoopThatNeverWaits(t *testing.T) {
 
 func TestStep7_06_TheSpareUnitIsTheLimitsOwn(t *testing.T) {
 	harness.Run(t, func(t *testing.T) {
-		var worker future.Key[int]
 		for _, expired := range []bool{false, true} {
 			f, sleep := timeoutOf(t, spender(t, 1), expired)
 			cx, left, w := withBudget(1)
-			answer := f.Poll(worker.With(cx, 3))
+			answer := f.Poll(cx)
 			require.Equal(t, expired, isReady(answer), "The inner future took the last unit. The timeout must still answer as its limit does.")
 			require.Zero(t, *left, "The spare unit ended up in the task's budget, which was empty. Give the limit a counter of its own.")
 			require.True(t, sleep.Waker() == future.Waker(w), "The limit must be polled with the task's waker.")
-
-			given := sleep.Contexts()[0]
-			_, kept := worker.From(given)
-			require.True(t, kept, "The limit's Context has lost a value that cx carried. Make it from cx, with remaining.With.")
-			if expired {
-				require.True(t, exhausted(given), "The limit must get a budget of exactly one unit.")
-			}
 		}
+	})
+}
+
+func TestStep7_06_TheLastUnitIsTheInnerFutures(t *testing.T) {
+	harness.Run(t, func(t *testing.T) {
+		f, _ := timeoutOf(t, Charge(probe.NewScript(t, "The inner future", 0, 7)), true)
+		cx, _, _ := withBudget(1)
+		require.Equal(t, future.Ready(future.Result[int]{Value: 7}), f.Poll(cx), "The time was up, the value was there, and one unit was left. The value must win.\nDid the limit take that unit first?")
 	})
 }
 

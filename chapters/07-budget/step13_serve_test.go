@@ -65,7 +65,7 @@ func TestStep7_13_HandleLogsOnThePoolUnderTheLock(t *testing.T) {
 		require.Equal(t, []int{5}, *logged, "s.Log must be called once, with what echo returned.")
 		require.True(t, task.Sent(), "s.Log has returned, and handle has not finished.")
 		require.Equal(t, 1, next.wakes, "handle finished with s.logging still locked. No other connection would ever be logged.")
-		require.True(t, next.from != nil, "Unlock was given nil, so the next owner would go to the global queue. handle is inside a poll: pass co.Context().")
+		require.True(t, next.from != nil, "Unlock was given nil, so the next owner would go to the global queue. Unlock in the task, not in the job, and pass co.Context().")
 		require.True(t, next.from == task.latest, "Unlock was not given the Context of the current poll. One from before an Await may name another worker.\nA defer evaluates its arguments at once: ask for co.Context() at the moment that you unlock.")
 	})
 }

@@ -26,11 +26,15 @@ func Timeout[T any](d *timer.Driver, limit time.Duration, inner future.Future[T]
 	return &TimeoutFuture[T]{inner: inner, limit: Sleep(d, limit)}
 }
 
-// Poll is chapter 5's: the inner future goes first, an expired limit gives
-// context.DeadlineExceeded, and the loser is dropped. There is one more rule. If
-// this poll of the inner future took the last of the budget, the limit is polled
-// with one unit of its own, which the task's budget never sees. In every other
-// case, even if the budget was empty before, the limit is polled with cx.
+// Poll is chapter 5's: a value that is there wins even if the time is up, an
+// expired limit gives context.DeadlineExceeded, and the loser is dropped. The
+// budget adds three rules.
+//
+//   - The limit fires on time, even if the inner future spends the whole budget in
+//     every poll.
+//   - An inner future never times out in a poll in which it had no unit to spend.
+//   - The limit pays from the task's budget whenever a unit is left there, and the
+//     task never gains a unit.
 //
 //edo:step 7.6
 func (f *TimeoutFuture[T]) Poll(cx *future.Context) future.Poll[future.Result[T]] {

@@ -135,3 +135,30 @@ func (f *ChargedFuture[T]) Poll(cx *future.Context) future.Poll[T] {
 	}
 	return future.Pending[T]()
 }
+
+//edo:wrong 7.3 pays-afterwards-without-looking "below zero"
+func (f *ChargedFuture[T]) Poll(cx *future.Context) future.Poll[T] {
+	if exhausted(cx) {
+		cx.Waker().Wake()
+		return future.Pending[T]()
+	}
+	answer := f.inner.Poll(cx)
+	left, limited := remaining.From(cx)
+	if _, ready := answer.Get(); ready && limited {
+		*left--
+	}
+	return answer
+}
+
+//edo:right 7.3 looks-first-and-pays-afterwards
+func (f *ChargedFuture[T]) Poll(cx *future.Context) future.Poll[T] {
+	if exhausted(cx) {
+		cx.Waker().Wake()
+		return future.Pending[T]()
+	}
+	answer := f.inner.Poll(cx)
+	if _, ready := answer.Get(); ready && !exhausted(cx) {
+		spend(cx)
+	}
+	return answer
+}

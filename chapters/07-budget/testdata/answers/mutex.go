@@ -264,3 +264,34 @@ func (f *lockFuture) Drop() {
 	m.waiters = slices.DeleteFunc(m.waiters, func(w *lockFuture) bool { return w == f })
 	f.state = finished
 }
+
+//edo:wrong 7.9 stays-in-the-line "It must leave the list"
+func (f *lockFuture) Drop() {
+	m := f.mutex
+	m.mu.Lock()
+	was := f.state
+	f.state = finished
+	m.mu.Unlock()
+	if was == granted {
+		m.Unlock(nil)
+	}
+}
+
+//edo:right 7.9 hands-over-by-itself
+func (f *lockFuture) Drop() {
+	m := f.mutex
+	var next future.Waker
+	m.mu.Lock()
+	m.waiters = slices.DeleteFunc(m.waiters, func(w *lockFuture) bool { return w == f })
+	if f.state == granted {
+		if m.locked = len(m.waiters) > 0; m.locked {
+			m.waiters[0].state, next = granted, m.waiters[0].waker
+			m.waiters = m.waiters[1:]
+		}
+	}
+	f.state = finished
+	m.mu.Unlock()
+	if next != nil {
+		next.Wake()
+	}
+}

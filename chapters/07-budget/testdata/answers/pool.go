@@ -112,3 +112,14 @@ func SpawnBlocking[T any](p *Pool, call func() T) future.Future[T] {
 	p.submit(func() { future.Spin(results.Send(call())) })
 	return Recv(results)
 }
+
+//edo:right 7.10 queues-every-job
+func (p *Pool) submit(job func()) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.jobs.Push(job)
+	if p.threads < p.limit {
+		p.threads++
+		sync.Go(func() { p.work(func() {}) })
+	}
+}

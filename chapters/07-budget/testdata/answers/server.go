@@ -283,3 +283,18 @@ func (s *Server) Serve(l *reactor.Listener) future.Future[error] {
 		}
 	})
 }
+
+//edo:wrong 7.13 unlocks-on-the-pool "Unlock in the task"
+func (s *Server) handle(conn *reactor.Conn) future.Future[struct{}] {
+	return executor.Async(func(co *executor.Co) struct{} {
+		echoed := s.echo(co, conn)
+		conn.Close()
+
+		executor.Await(co, s.logging.Lock())
+		return executor.Await(co, SpawnBlocking(s.Runtime.Pool, func() struct{} {
+			s.Log(echoed)
+			s.logging.Unlock(nil)
+			return struct{}{}
+		}))
+	})
+}

@@ -83,3 +83,37 @@ func (f *TimeoutFuture[T]) Poll(cx *future.Context) future.Poll[future.Result[T]
 	f.Drop()
 	return future.Ready(result)
 }
+
+//edo:wrong 7.6 asks-the-limit-first "take that unit first"
+func (f *TimeoutFuture[T]) Poll(cx *future.Context) future.Poll[future.Result[T]] {
+	_, expired := f.limit.Poll(cx).Get()
+	if v, ready := f.inner.Poll(cx).Get(); ready {
+		future.Drop(f.limit)
+		return future.Ready(future.Result[T]{Value: v})
+	}
+	if expired {
+		future.Drop(f.inner)
+		return future.Ready(future.Result[T]{Err: context.DeadlineExceeded})
+	}
+	return future.Pending[future.Result[T]]()
+}
+
+//edo:right 7.6 no-budget-for-the-limit
+func (f *TimeoutFuture[T]) Poll(cx *future.Context) future.Poll[future.Result[T]] {
+	if exhausted(cx) {
+		cx.Waker().Wake()
+		return future.Pending[future.Result[T]]()
+	}
+	if v, ready := f.inner.Poll(cx).Get(); ready {
+		future.Drop(f.limit)
+		return future.Ready(future.Result[T]{Value: v})
+	}
+	if exhausted(cx) {
+		cx = future.NewContext(cx.Waker())
+	}
+	if _, expired := f.limit.Poll(cx).Get(); expired {
+		future.Drop(f.inner)
+		return future.Ready(future.Result[T]{Err: context.DeadlineExceeded})
+	}
+	return future.Pending[future.Result[T]]()
+}

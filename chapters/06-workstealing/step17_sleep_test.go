@@ -28,8 +28,8 @@ func TestStep6_17_AWorkerWithNothingToDoParks(t *testing.T) {
 	})
 }
 
-// The next three come before the explorer, whose stories cannot show a plain
-// field such as w.searching.
+// The tests of w.searching come before the search for a stranded task, whose
+// stories cannot show a plain field.
 func TestStep6_17_AWorkerKnowsWhatWokeIt(t *testing.T) {
 	harness.Run(t, func(t *testing.T) {
 		for _, searching := range []int32{0, 1} {
@@ -63,7 +63,7 @@ func checkWoken(t require.TestingT, s *searchers, w *sleeper, others int32, what
 	if counted := s.searching.Load() - others; w.searching {
 		require.True(t, counted == 1, "%s w.searching is true, so w must be counted exactly once, but it is counted %d times.\nA notify may take w off the list, and count it, at any moment while it is there.", what, counted)
 	} else {
-		require.True(t, counted == 0, "%s w.searching is false, but w is counted %d times.\nA worker that is counted must know it, or it never leaves the count, and every later notify wakes nobody.", what, counted)
+		require.True(t, counted == 0, "%s w.searching is false, but its share of the count is %d.\nA worker that is counted must know it, or it never leaves the count, and every later notify wakes nobody.", what, counted)
 	}
 }
 
@@ -94,12 +94,26 @@ func TestStep6_17_TheLookIsNotOnlyForSearchers(t *testing.T) {
 	})
 }
 
+func TestStep6_17_ANotifyComesDuringTheLook(t *testing.T) {
+	harness.Run(t, func(t *testing.T) {
+		explore.Check(t, explore.Options{Preemptions: 2}, func(x *explore.Scenario) {
+			s, _ := crowd(1, 0)
+			w, _ := fakeSleeper()
+			w.searching = true
+			x.Go("worker", func() { s.sleep(w, func() bool { return true }) })
+			x.Go("spawner", s.notify)
+			x.Wait()
+			checkWoken(x, s, w, 0, "A spawner notified as w saw its task.")
+		})
+	})
+}
+
 func TestStep6_17_NoScheduleStrandsATask(t *testing.T) {
 	harness.Run(t, func(t *testing.T) {
 		explore.Explorable(t, "6.17")
 		for _, workers := range []int{1, 2} {
 			explore.Check(t, idleBounds, func(x *explore.Scenario) {
-				x.OnDeadlock("work is stranded: a task is queued, a worker sleeps, and nobody is searching")
+				x.OnDeadlock("work is stranded: a task is queued, a worker sleeps, and nobody is searching.\nDid a worker miss the task, or see it and leave without anybody becoming a searcher?")
 				x.OnLivelock("a worker with nothing to do loops without end, and never parks")
 				takeOneEach(x, &searchers{workers: int32(workers)}, workers)
 			})
@@ -147,20 +161,6 @@ func TestStep6_17_LooksAgainIfNobodyIsSearching(t *testing.T) {
 				require.False(t, w.searching, "%s Then the driver woke it, not notify, so it is not counted and must not think that it is.", c.what)
 			}
 		}
-	})
-}
-
-func TestStep6_17_ANotifyComesDuringTheLook(t *testing.T) {
-	harness.Run(t, func(t *testing.T) {
-		explore.Check(t, explore.Options{Preemptions: 2}, func(x *explore.Scenario) {
-			s, _ := crowd(1, 0)
-			w, _ := fakeSleeper()
-			w.searching = true
-			x.Go("worker", func() { s.sleep(w, func() bool { return true }) })
-			x.Go("spawner", s.notify)
-			x.Wait()
-			checkWoken(x, s, w, 0, "A spawner notified as w saw its task.")
-		})
 	})
 }
 

@@ -58,11 +58,13 @@ const EventInterval = 61
 //
 //edo:step 4.9
 func RunUntil(e *waker.Executor, finished func() bool) {
-	for tick := 1; !finished(); tick++ {
+	untilLook := EventInterval
+	for !finished() {
 		if !e.RunNext() {
 			e.Parker().Park(waker.Forever)
-		} else if tick%EventInterval == 0 {
+		} else if untilLook--; untilLook == 0 {
 			e.Parker().Park(0)
+			untilLook = EventInterval
 		}
 	}
 }

@@ -155,3 +155,14 @@ func RunUntil(e *waker.Executor, finished func() bool) {
 		}
 	}
 }
+
+//edo:right 4.9 counts-every-pass
+func RunUntil(e *waker.Executor, finished func() bool) {
+	for tick := 1; !finished(); tick++ {
+		if !e.RunNext() {
+			e.Parker().Park(waker.Forever)
+		} else if tick%EventInterval == 0 {
+			e.Parker().Park(0)
+		}
+	}
+}

@@ -50,9 +50,10 @@ func TestStep1_05_FirstGoesFirst(t *testing.T) {
 func TestStep1_05_SecondStartsInTheSamePoll(t *testing.T) {
 	harness.Run(t, func(t *testing.T) {
 		c := newChain(t, 0, 5)
-		cx, _ := probe.NewContext()
+		cx, w := probe.NewContext()
 		_, ready := c.Poll(cx).Get()
 		require.Equal(t, []int{42}, c.given, "When the first future is Ready, next must be called with its value.")
+		require.False(t, c.second.Polls() == 0 && w.Wakes() > 0, "The first future finished, and Then woke the waker to ask for another poll. That poll is not needed: the second future can start in this one.")
 		require.True(t, c.second.Polls() > 0, "The first future finished, but the second was not polled in the same poll. Neither child has arranged a wake, so Then would hang.")
 		require.Equal(t, 1, c.second.Polls(), "The second future was polled more than once in one poll of Then. If it is Pending, Then must return Pending too.")
 		require.False(t, ready, "Then was Ready while its second future was Pending.")

@@ -54,9 +54,10 @@ func (e *Executor) RunNext() bool {
 	return true
 }
 
-// RunUntil runs tasks until finished returns true, which may happen in any poll
-// or sleep. From then on it starts no poll and no sleep. It never sleeps while
-// a task is queued. With none queued it uses no CPU, and sets itself no timeout.
+// RunUntil runs tasks until finished returns true. Any poll may make it true, and
+// so may another thread, which then unparks e. From then on RunUntil starts no
+// poll and no sleep. It never sleeps while a task is queued. With none queued it
+// uses no CPU, and sets itself no timeout.
 //
 //edo:step 3.5
 func (e *Executor) RunUntil(finished func() bool) {

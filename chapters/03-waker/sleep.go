@@ -9,7 +9,7 @@ import (
 // A SleepFuture waits without being polled: a goroutine watches the time.
 type SleepFuture struct {
 	delay time.Duration
-	alarm *Oneshot[struct{}] // nil until the first poll
+	alarm *Oneshot[struct{}] // carries the news that the time is up
 }
 
 // Sleep returns a future that is Ready once d has passed since its first poll.

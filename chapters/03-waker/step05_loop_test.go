@@ -119,8 +119,11 @@ func TestStep3_05_AWokenTaskGoesToTheBack(t *testing.T) {
 func TestStep3_05_RunUntilStopsWhenItIsTold(t *testing.T) {
 	harness.Run(t, func(t *testing.T) {
 		for wanted := range 4 {
-			e := neverParks(t, "RunUntil parked with a task in the queue, or with finished already true. Nothing may ever unpark it.")
 			polls := 0
+			e := NewExecutor(fakeParker{onPark: func(time.Duration) {
+				require.True(t, polls < wanted, "RunUntil parked with finished already true, and nothing may ever unpark it. Any poll may be the one that finishes the work.")
+				t.Fatal("RunUntil parked with a task in the queue, and nothing may ever unpark it. One Unpark may stand for many tasks.")
+			}})
 			for range 3 {
 				start(e, func(*Task) bool {
 					polls++

@@ -73,17 +73,18 @@ func TestStep3_10_SendersMayComeBackDuringTheWakes(t *testing.T) {
 	harness.Run(t, func(t *testing.T) {
 		c := channelOf(1, 0)
 		a, b, late := new(hook), new(hook), []*hook{new(hook), new(hook)}
-		// Other threads could do all this while a is being woken.
+		// Other threads could do all this during the first wake, whichever sender gets it.
 		a.onWake = func() {
-			a.onWake = nil
+			a.onWake, b.onWake = nil, nil
 			c.pollSend(newContext(), 1)
 			for _, w := range late {
 				c.pollSend(future.NewContext(w), 2)
 			}
 		}
+		b.onWake = a.onWake
 		c.senders = []future.Waker{a, b}
 		c.pollRecv(newContext())
-		require.Equal(t, 1, b.wakes, "A waiting sender was overwritten by a new one. The slice that you took out must not share its array with c.senders.")
+		require.True(t, a.wakes == 1 && b.wakes == 1, "A waiting sender was overwritten by a new one. The slice that you took out must not share its array with c.senders.")
 
 		c.pollRecv(newContext())
 		require.NotZero(t, late[0].wakes, "A sender that began to wait during the wakes was thrown away. Empty the list before the wakes, not after.")

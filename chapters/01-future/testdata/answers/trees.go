@@ -38,6 +38,18 @@ func (f *ThenFuture[A, B]) Poll(cx *Context) Poll[B] {
 	return Pending[B]()
 }
 
+//edo:wrong 1.5 asks-for-another-turn "That poll is not needed"
+func (f *ThenFuture[A, B]) Poll(cx *Context) Poll[B] {
+	if f.second != nil {
+		return f.second.Poll(cx)
+	}
+	if a, ready := f.first.Poll(cx).Get(); ready {
+		f.second = f.next(a)
+		cx.Waker().Wake()
+	}
+	return Pending[B]()
+}
+
 //edo:wrong 1.5 spins-on-first "with more polls Then is waiting"
 func (f *ThenFuture[A, B]) Poll(cx *Context) Poll[B] {
 	if f.second == nil {

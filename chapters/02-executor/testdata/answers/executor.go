@@ -113,6 +113,16 @@ func BlockOn[T any](e *Executor, f future.Future[T]) T {
 	}
 }
 
+//edo:right 2.6 polls-after-each-lap
+func BlockOn[T any](e *Executor, f future.Future[T]) T {
+	return future.Spin(future.Func[T](func(cx *future.Context) future.Poll[T] {
+		for range e.queue.Len() {
+			e.RunNext()
+		}
+		return f.Poll(cx)
+	}))
+}
+
 //edo:right 2.6 with-a-task-of-its-own
 func BlockOn[T any](e *Executor, f future.Future[T]) T {
 	var value *T

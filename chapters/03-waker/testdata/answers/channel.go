@@ -269,3 +269,39 @@ func (c *Channel[T]) pollRecv(cx *future.Context) future.Poll[T] {
 	}
 	return future.Ready(v)
 }
+
+//edo:wrong 3.10 reuses-the-array-newest-first "share its array"
+func (c *Channel[T]) pollRecv(cx *future.Context) future.Poll[T] {
+	c.mu.Lock()
+	v, ok := c.buffer.Pop()
+	if !ok {
+		c.receiver = cx.Waker()
+		c.mu.Unlock()
+		return future.Pending[T]()
+	}
+	senders := c.senders
+	c.senders = c.senders[:0]
+	c.mu.Unlock()
+	for _, w := range slices.Backward(senders) {
+		cx.Wake(w)
+	}
+	return future.Ready(v)
+}
+
+//edo:right 3.10 newest-first
+func (c *Channel[T]) pollRecv(cx *future.Context) future.Poll[T] {
+	c.mu.Lock()
+	v, ok := c.buffer.Pop()
+	if !ok {
+		c.receiver = cx.Waker()
+		c.mu.Unlock()
+		return future.Pending[T]()
+	}
+	senders := c.senders
+	c.senders = nil
+	c.mu.Unlock()
+	for _, w := range slices.Backward(senders) {
+		cx.Wake(w)
+	}
+	return future.Ready(v)
+}

@@ -232,3 +232,11 @@ func (e *Executor) RunUntil(finished func() bool) {
 		}
 	}
 }
+
+//edo:wrong 3.5 parks-before-each-task "parked with a task in the queue"
+func (e *Executor) RunUntil(finished func() bool) {
+	for !finished() {
+		e.parker.Park(Forever)
+		e.RunNext()
+	}
+}

@@ -62,10 +62,10 @@ func (f *lockFuture) Poll(cx *future.Context) future.Poll[struct{}] {
 	return future.Pending[struct{}]()
 }
 
-// Unlock gives up m, which the caller holds. If anybody waits, the oldest waiter
-// is the next owner, whoever else asks before its task runs. That task alone is
-// woken, and its scheduler learns that the wake came from the poll from, which may
-// be nil.
+// Unlock gives up m, which the caller holds; from is the caller's Context, or nil.
+// If anybody waits, the oldest waiter is the next owner, whoever else asks before
+// its task runs. That task alone is woken, and its scheduler can tell which poll
+// the wake came from.
 //
 // Meanwhile other threads may be polling or dropping any lockFuture. So may the
 // waker, which can run any code.

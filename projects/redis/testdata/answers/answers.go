@@ -164,6 +164,9 @@ func (p *parser) begin(line string) error {
 	return nil
 }
 
+//edo:wrong redis.6 silent-at-an-error "redis-cli did not finish"
+func failure(string) reply { return "" }
+
 //edo:right redis.1 two-tasks-and-a-timer-for-each-key
 type client struct {
 	server   *server

@@ -3,6 +3,7 @@ package main
 import (
 	gotesting "testing"
 
+	_ "github.com/edo/edo/chapters/07-budget" // tells the harness which chapters the project needs
 	edowire "github.com/edo/edo/internal/kit/wire"
 )
 

@@ -98,20 +98,23 @@ func (a *app) begin(w *workspace.Workspace, p *project.Project) error {
 	v.row("Read", fmt.Sprintf("%s.html in the book (%s serve)", p.Name, a.Self))
 	v.row("Test", a.goCommand(w, "test", p.Dir()+"/..."))
 	v.row("Stuck", a.Self+" hint "+p.Name)
-	return a.mentionUnwritten(w, p)
+	return a.mentionNeeds(w, p)
 }
 
-// mentionUnwritten names the chapters that a project needs and that have blanks.
-func (a *app) mentionUnwritten(w *workspace.Workspace, p *project.Project) error {
+// mentionNeeds says what must be done before a project can run.
+func (a *app) mentionNeeds(w *workspace.Workspace, p *project.Project) error {
+	if w.UpgradeDue() {
+		a.out.Line("\nRun `%s upgrade` first: the project's tests need this version of the book.", a.Self)
+	}
 	report, err := progress.Survey(w)
 	var unwritten []string
 	for _, chapter := range report.Through(p.Needs).Chapters() {
 		if slices.ContainsFunc(chapter, func(r progress.Result) bool { return !r.Written() }) {
-			unwritten = append(unwritten, fmt.Sprint("chapter ", chapter[0].Step.ID.Chapter))
+			unwritten = append(unwritten, fmt.Sprint(chapter[0].Step.ID.Chapter))
 		}
 	}
 	if len(unwritten) > 0 {
-		a.out.Line("\nProject %s runs on your %s. Not written yet: %s.", p.Name, chaptersThrough(p.Needs), strings.Join(unwritten, ", "))
+		a.out.Line("\nProject %s runs on your %s. Chapters with unwritten steps: %s.", p.Name, chaptersThrough(p.Needs), strings.Join(unwritten, ", "))
 		a.out.Line("Write those steps first, or fill in the reference with `%s solve --through %d`.", a.Self, p.Needs)
 	}
 	return err
@@ -200,7 +203,7 @@ func (a *app) solvePart(w *workspace.Workspace, part workspace.Part) error {
 	if err := a.filled(w, "reference", describePart(part), receipt, err); err != nil {
 		return err
 	}
-	return a.mentionUnwritten(w, part.Project)
+	return a.mentionNeeds(w, part.Project)
 }
 
 func (a *app) resetPart(w *workspace.Workspace, t target) error {

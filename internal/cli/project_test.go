@@ -38,7 +38,7 @@ func TestProjectsAreListedAndAdded(t *testing.T) {
 	r := newReader(t)
 	out := r.run(0, "project", "twice")
 	assert.Contains(t, out, "go test ./projects/twice/...")
-	assert.Contains(t, out, "Not written yet: chapter 1.")
+	assert.Contains(t, out, "Chapters with unwritten steps: 1.")
 	assert.Contains(t, r.run(0, "project"), "needs chapter 1; begun\n")
 	assert.Contains(t, r.run(0, "project", "twice"), "was left as it is")
 
@@ -55,6 +55,9 @@ func TestProjectsAreListedAndAdded(t *testing.T) {
 		assert.Contains(t, r.run(2, strings.Fields(args)...), want)
 	}
 	assert.Equal(t, before, booktest.Tree(t, r.dir))
+
+	r.source["chapters/01-sums/README.md"].Data = []byte("Revised.")
+	assert.Contains(t, r.run(0, "project", "mend"), "Run `edo upgrade` first")
 }
 
 func TestCommandsFollowTheProjectThatTheReaderWorksIn(t *testing.T) {

@@ -2,6 +2,7 @@ package scratch_test
 
 import (
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/require"
 
@@ -22,6 +23,21 @@ func TestScratch_02_AnIdleRuntimeRests(t *testing.T) {
 		awaitQuiet()
 		require.Equal(t, before, openDescriptors(), "open no descriptor before the first Sleep, Readable or Writable: the explorer makes thousands of runtimes")
 		inTask(rt, func(*future.Context) {})
+	})
+}
+
+func TestScratch_02_NotEvenASlowTick(t *testing.T) {
+	harness.Run(t, func(t *testing.T) {
+		exploreRuntime(t, 2, 0, func(s *explore.Scenario, _ scratch.Runtime) {
+			s.Settle()
+			clock := sync.NewCond(new(sync.Mutex)) // its waits move the explorer's clock
+			clock.L.Lock()
+			for d, ours := time.Microsecond, 1; d < 24*time.Hour; d, ours = d*2, ours+1 {
+				if clock.WaitFor(d); s.Timeouts() > ours {
+					s.Rejectf("an idle worker waits with a time limit. That is a tick: with nothing to wait for, wait with no limit")
+				}
+			}
+		})
 	})
 }
 

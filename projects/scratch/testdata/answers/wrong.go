@@ -50,6 +50,13 @@ func (l *lot) rest() {
 	l.mu.Unlock()
 }
 
+//edo:wrong scratch.2 ticks-slowly "an idle worker waits with a time limit"
+func (l *lot) rest() {
+	l.sleepers++
+	l.asleep.WaitFor(time.Second)
+	l.mu.Unlock()
+}
+
 //edo:wrong scratch.2 looks-then-locks "a wake was lost"
 func (l *lot) park(needed func() bool) {
 	if !needed() {

@@ -1,0 +1,32 @@
+package stopping
+
+//edo:wrong stopping.5 writable-is-connected "nobody listens at the address"
+func connectResult(fd int) error { return nil }
+
+//edo:wrong stopping.5 no-error-is-connected "After a false alarm Dial is Ready"
+func connectResult(fd int) error {
+	errno, err := unix.GetsockoptInt(fd, unix.SOL_SOCKET, unix.SO_ERROR)
+	if err == nil && errno != 0 {
+		return unix.Errno(errno)
+	}
+	return err
+}
+
+//edo:wrong stopping.5 drop-closes-the-given-conn "Did dropping the finished Dial close it?"
+func Dial(r *reactor.Reactor, address string) future.Future[future.Result[*reactor.Conn]] {
+	return executor.Async(func(co *executor.Co) future.Result[*reactor.Conn] {
+		conn, err := beginConnect(r, address)
+		if err == nil {
+			defer conn.Close()
+			err = executor.Await(co, future.Func[error](func(cx *future.Context) future.Poll[error] {
+				return conn.PollWhenWritable(cx, connectResult)
+			}))
+		}
+		return future.Result[*reactor.Conn]{Value: conn, Err: err}
+	})
+}
+
+//edo:wrong stopping.5 drop-leaks "A Dial was dropped while it waited"
+func Dial(r *reactor.Reactor, address string) future.Future[future.Result[*reactor.Conn]] {
+	return future.Func[future.Result[*reactor.Conn]]((&dialFuture{reactor: r, address: address}).Poll)
+}

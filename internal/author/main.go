@@ -43,7 +43,7 @@ func command(tool *check.Tool) *cobra.Command {
 		root.AddCommand(cmd)
 		return cmd
 	}
-	var compare bool
+	var compare, traps bool
 	verb("blanks [CHAPTER|STEP...]", "Check that each step is complete, and needs no later one", tool.Blanks).
 		Flags().BoolVarP(&tool.Verbose, "verbose", "v", false, "show what a project's starter is told")
 	verb("answers [CHAPTER|STEP...]", "Check that wrong answers are told why, and right ones pass", tool.Answers).
@@ -52,8 +52,10 @@ func command(tool *check.Tool) *cobra.Command {
 	verb("record [CHAPTER|STEP|site|copies...]", "Record the output of the {{run}} directives",
 		func(ctx context.Context, args []string) error { return tool.Record(ctx, args, compare) }).
 		Flags().BoolVar(&compare, "check", false, "compare with the recordings, and write nothing")
-	verb("lesson CHAPTER|PAGE", "Print a lesson without its solutions and hints",
-		func(_ context.Context, args []string) error { return tool.Lesson(args[0]) }).Args = cobra.ExactArgs(1)
+	lesson := verb("lesson CHAPTER|PAGE", "Print a lesson without its solutions and hints",
+		func(_ context.Context, args []string) error { return tool.Lesson(args[0], traps) })
+	lesson.Args = cobra.ExactArgs(1)
+	lesson.Flags().BoolVar(&traps, "traps", false, "unfold the traps")
 	return root
 }
 

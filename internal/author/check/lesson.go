@@ -9,6 +9,7 @@ import (
 	"io/fs"
 	"os"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -16,9 +17,12 @@ import (
 	"github.com/edo/edo/internal/kit/step"
 )
 
+// trap matches a folded trap. The group is its title, which the book shows.
+var trap = regexp.MustCompile(`(?m)^> \[!TRAP\](.*)(?:\n>.*)*`)
+
 // Lesson prints a chapter, or a page of the site by its name, as plain
-// Markdown with no solutions and no hints.
-func (t *Tool) Lesson(name string) error {
+// Markdown with no solutions and no hints. Traps stay folded unless asked for.
+func (t *Tool) Lesson(name string, traps bool) error {
 	root := os.DirFS(t.Root)
 	pages, err := lesson.Pages(root)
 	if err != nil {
@@ -45,7 +49,11 @@ func (t *Tool) Lesson(name string) error {
 		margin, _, _ := strings.Cut(lines[d.Line-1], "{{")
 		lines[d.Line-1] = margin + strings.ReplaceAll(expanded, "\n", "\n"+margin)
 	}
-	_, err = io.WriteString(t.Out, strings.Join(lines, "\n"))
+	text = strings.Join(lines, "\n")
+	if !traps {
+		text = trap.ReplaceAllString(text, "[Folded, for after you have tried:$1]")
+	}
+	_, err = io.WriteString(t.Out, text)
 	return err
 }
 

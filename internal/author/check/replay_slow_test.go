@@ -26,7 +26,7 @@ func main() {
 `)
 	require.NoError(t, b.Record(t.Context(), []string{"1"}, false), &b.out)
 	require.NoError(t, b.Record(t.Context(), []string{"1"}, true), &b.out)
-	require.NoError(t, b.Lesson("1"))
+	require.NoError(t, b.Lesson("1", false))
 	b.said("[Replay: A sum]\n\n1. It is 5.")
 
 	b.replace("recorded/replay-sum.json", "It is 5", "It is 6")

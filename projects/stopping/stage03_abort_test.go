@@ -16,9 +16,14 @@ import (
 )
 
 // A runQueue is a scheduler whose tasks run only when the test says so.
-type runQueue struct{ tasks []*waker.Task }
+type runQueue struct {
+	tasks []*waker.Task
+	from  *future.Context // of the latest Schedule
+}
 
-func (q *runQueue) Schedule(t *waker.Task, _ *future.Context) { q.tasks = append(q.tasks, t) }
+func (q *runQueue) Schedule(t *waker.Task, from *future.Context) {
+	q.tasks, q.from = append(q.tasks, t), from
+}
 
 func (q *runQueue) runNext() {
 	t := q.tasks[0]
@@ -63,6 +68,14 @@ func TestStopping_03_TheHandleGivesTheValue(t *testing.T) {
 		require.Same(t, v, join.value.Value, "The handle must give the future's value.")
 		h.Drop()
 		require.Zero(t, v.drops, "The handle gave its value away, and then dropped it too. Await drops every future, even after Ready.")
+	})
+}
+
+func TestStopping_03_TheSchedulerLearnsWhoSpawned(t *testing.T) {
+	harness.Run(t, func(t *testing.T) {
+		q, from := new(runQueue), future.NewContext(future.NoWaker{})
+		stopping.Spawn(q, from, ready(0))
+		require.True(t, q.from == from, "Spawn did not pass from to the scheduler. Chapter 6 needs it to start the task on the worker that spawned it.")
 	})
 }
 
@@ -139,6 +152,11 @@ func TestStopping_03_ADroppedHandleLeavesTheTaskRunning(t *testing.T) {
 		h.Abort()
 		q.drain(t)
 		require.Equal(t, 1, work.Drops(), "Abort must still work after the handle has been dropped.")
+
+		h = stopping.Spawn(q, nil, asleep(t, "the task's future", new(parcel)))
+		h.Abort()
+		q.drain(t)
+		h.Drop() // an aborted task has no value to drop
 	})
 }
 

@@ -148,7 +148,7 @@ func TestStopping_05_ABadAddressIsAnError(t *testing.T) {
 		r := newReactor(t)
 		listen(t) // package net opens its own descriptors at its first use
 		before := openDescriptors()
-		for _, address := range []string{"127.0.0.1", "not an address"} {
+		for _, address := range []string{"127.0.0.1", "not an address", "[::1]:0"} {
 			_, err := await(t, r, "A Dial of a bad address", stopping.Dial(r, address))
 			require.ErrorContains(t, err, address, "Dial must give an error that quotes a bad address.")
 			require.Equal(t, before, openDescriptors(), "A Dial of a bad address left a descriptor open.")

@@ -4,6 +4,8 @@ import (
 	"errors"
 	"io"
 	"net"
+	"sync"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -303,6 +305,64 @@ func TestStopping_06_ALongLivedServerKeepsNothing(t *testing.T) {
 		s.serve()
 		mustNotGrow(t, "Connections come and end, and Serve keeps something of each.", func() { s.arrive(0) })
 		s.stop()
+	})
+}
+
+// A quickWorker is a scheduler that can run a task on another thread before
+// Schedule returns. Its other tasks wait in the queue.
+type quickWorker struct {
+	hurry   atomic.Bool // run the next task at once
+	running sync.WaitGroup
+	queue   chan *waker.Task
+}
+
+func (w *quickWorker) Schedule(t *waker.Task, _ *future.Context) {
+	if !w.hurry.Swap(false) {
+		w.queue <- t
+		return
+	}
+	polled := make(chan struct{})
+	w.running.Go(func() {
+		w.run(t)
+		close(polled)
+	})
+	select {
+	case <-polled:
+	case <-time.After(50 * time.Millisecond): // the task may need a lock that the caller holds
+	}
+}
+
+func (w *quickWorker) run(t *waker.Task) {
+	if again := t.Run(future.NewContext(future.NoWaker{})); again {
+		w.queue <- t
+	}
+}
+
+// settle gives serve and the queued tasks all the turns that one client can need.
+func (w *quickWorker) settle(serve *waiter[future.Result[int]]) {
+	for range 100 {
+		if w.running.Wait(); len(w.queue) > 0 {
+			w.run(<-w.queue)
+		} else {
+			serve.finished()
+		}
+	}
+}
+
+func TestStopping_06_ATaskMayEndBeforeSpawnReturns(t *testing.T) {
+	harness.Run(t, func(t *testing.T) {
+		s, c := newShop(t), new(client)
+		worker := &quickWorker{queue: make(chan *waker.Task, 1000)}
+		s.Scheduler, s.Grace = worker, forever
+		s.door.onAccept = func() { worker.hurry.Store(true) }
+		s.door.queue.Push(c)
+		serve := start(budget.Budgeted(stopping.Serve(s.Server)))
+		worker.settle(serve)
+		s.Stop.Cancel()
+		worker.settle(serve)
+		require.True(t, serve.ready, "A connection's task ended on another thread before Spawn had returned. Stop is canceled, and Serve still waits for that task.")
+		require.Zero(t, serve.value.Value, "The only task had finished, so none ran out of time.")
+		s.mustBeClean(c)
 	})
 }
 

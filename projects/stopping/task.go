@@ -27,7 +27,8 @@ type JoinHandle[T any] struct {
 }
 
 // Spawn starts f as a task on s, with a budget, and returns its handle. from is
-// the Context of the poll that spawns it, or nil outside any poll.
+// the Context of the poll that spawns it, or nil outside any poll. s gets it
+// with the task.
 //
 //edo:step stopping.3
 func Spawn[T any](s waker.Scheduler, from *future.Context, f future.Future[T]) *JoinHandle[T] {

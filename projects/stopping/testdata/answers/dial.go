@@ -1,5 +1,7 @@
 package stopping
 
+import "net/netip"
+
 //edo:wrong stopping.5 writable-is-connected "nobody listens at the address"
 func connectResult(fd int) error { return nil }
 
@@ -29,4 +31,21 @@ func Dial(r *reactor.Reactor, address string) future.Future[future.Result[*react
 //edo:wrong stopping.5 drop-leaks "A Dial was dropped while it waited"
 func Dial(r *reactor.Reactor, address string) future.Future[future.Result[*reactor.Conn]] {
 	return future.Func[future.Result[*reactor.Conn]]((&dialFuture{reactor: r, address: address}).Poll)
+}
+
+//edo:wrong stopping.5 any-address-is-ipv4 "As4 called on IPv6 address"
+func beginConnect(r *reactor.Reactor, address string) (*reactor.Conn, error) {
+	to, err := netip.ParseAddrPort(address)
+	if err != nil {
+		return nil, err
+	}
+	fd, err := unix.Socket(unix.AF_INET, unix.SOCK_STREAM, 0)
+	if err != nil {
+		return nil, err
+	}
+	if err := connect(fd, to); err != nil {
+		_ = unix.Close(fd)
+		return nil, err
+	}
+	return r.AdoptSocket(fd)
 }

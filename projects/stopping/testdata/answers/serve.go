@@ -36,6 +36,26 @@ func Serve[C Conn](s Server[C]) future.Future[future.Result[int]] {
 	})
 }
 
+//edo:wrong stopping.6 spawn-then-list "before Spawn had returned"
+func (g *group) spawn(from *future.Context, f future.Future[struct{}]) {
+	m := new(member)
+	m.handle = Spawn(g.scheduler, from, finally(f, func() { g.remove(m) }))
+	g.mu.Lock()
+	g.members[m] = struct{}{}
+	g.mu.Unlock()
+}
+
+// The task cannot leave the group until it has been listed.
+//
+//edo:right stopping.6 spawn-under-the-lock
+func (g *group) spawn(from *future.Context, f future.Future[struct{}]) {
+	m := new(member)
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	m.handle = Spawn(g.scheduler, from, finally(f, func() { g.remove(m) }))
+	g.members[m] = struct{}{}
+}
+
 // No handle is kept. Each task races its work against a token, and is counted.
 //
 //edo:right stopping.6 a-token-and-a-count

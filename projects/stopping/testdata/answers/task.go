@@ -21,6 +21,31 @@ func (h *JoinHandle[T]) advance(cx *future.Context, f future.Future[T]) (result 
 	return result, ended
 }
 
+//edo:wrong stopping.3 from-is-ignored "did not pass from"
+func Spawn[T any](s waker.Scheduler, from *future.Context, f future.Future[T]) *JoinHandle[T] {
+	h := new(JoinHandle[T])
+	h.task, _ = waker.NewTask(s, future.Func[struct{}](func(cx *future.Context) future.Poll[struct{}] {
+		result, ended := h.advance(cx, budget.Budgeted(f))
+		if !ended {
+			return future.Pending[struct{}]()
+		}
+		h.finish(cx, result)
+		return future.Ready(struct{}{})
+	}))
+	h.task.Wake()
+	return h
+}
+
+//edo:wrong stopping.3 drops-a-value-never-made "DropValue was given a zero value"
+func (h *JoinHandle[T]) Drop() {
+	h.mu.Lock()
+	h.detached = true
+	h.mu.Unlock()
+	if result := h.take(); result != nil {
+		DropValue(result.Value)
+	}
+}
+
 // Abort drops a future that is not being polled, and leaves any other to its poll.
 //
 //edo:right stopping.3 the-aborter-drops

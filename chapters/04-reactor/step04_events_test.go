@@ -52,6 +52,16 @@ func TestStep4_04_EachReadySocketGivesOneEvent(t *testing.T) {
 	})
 }
 
+func TestStep4_04_TheZeroTokenIsASocket(t *testing.T) {
+	harness.Run(t, func(t *testing.T) {
+		p := newPoller(t)
+		fd, _ := socketPair(t)
+		require.NoError(t, p.add(fd, Token{}))
+		require.Equal(t, map[Token]string{{}: named(Writable)}, look(t, p),
+			"wait did not report the socket whose token is {0, 0}. That is the first socket's token in every program. Only bellToken is the bell's.")
+	})
+}
+
 func TestStep4_04_TheBellEndsAWaitAndIsSilenced(t *testing.T) {
 	harness.Run(t, func(t *testing.T) {
 		p := newPoller(t)

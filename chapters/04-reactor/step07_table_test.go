@@ -16,6 +16,9 @@ func fill(t *testing.T, tb *table, n int) []Token {
 	for i := range sockets {
 		tokens[i] = tb.insert(&sockets[i])
 		require.True(t, tokens[i].Index >= 0 && int(tokens[i].Index) < len(tb.places), "The token's Index, %d, is not a place in the table.", tokens[i].Index)
+		for _, earlier := range tokens[:i] {
+			require.True(t, earlier.Index != tokens[i].Index, "Two sockets were given place %d, and neither was removed. Each needs a place of its own, and a place that is taken must not stay in t.free.", earlier.Index)
+		}
 	}
 	for i, token := range tokens {
 		require.True(t, tb.lookup(token) == &sockets[i], "Token %+v does not lead to the Readiness that it was given for, so that socket would not get its events."+ifACopy, token)

@@ -72,16 +72,42 @@ func TestStep4_11_ErrorsAreTheResult(t *testing.T) {
 		_, l := newListener(t)
 		dial(t, l)
 		r = l.source.reactor
-		r.poller = fullPoller{r.poller}
+		r.poller = fullPoller{r.poller, func(int, Token) {}}
 		_, err = finish(t, r, "Accept", l.Accept())
 		require.ErrorIs(t, err, unix.ENOSPC, "watch failed, and Accept did not give its error. The caller would use a Conn with no socket.")
 	})
 }
 
-// A fullPoller has no room for another socket.
-type fullPoller struct{ multiplexer }
+func TestStep4_11_ARefusedConnectionIsClosedOnce(t *testing.T) {
+	harness.Run(t, func(t *testing.T) {
+		r, l := newListener(t)
+		dial(t, l)
+		other, _ := socketPair(t)
+		heir := -1
+		r.poller = fullPoller{r.poller, func(fd int, token Token) {
+			// watch wakes the socket's reader once it has closed fd. At that
+			// moment, another socket takes the number.
+			r.table.lookup(token).reader.Register(&hook{func() {
+				heir, _ = unix.FcntlInt(uintptr(other), unix.F_DUPFD, fd)
+			}})
+		}}
+		_, _ = finish(t, r, "Accept", l.Accept())
+		require.True(t, heir >= 0, "watch failed, and the connection's reader was not woken. Set (step 4.5) must wake it.")
+		_, err := unix.FcntlInt(uintptr(heir), unix.F_GETFD, 0)
+		require.NoError(t, err, "Accept closed another socket. When watch fails, it closes the descriptor itself, and the kernel may give that number to a new socket at once.")
+	})
+}
 
-func (fullPoller) add(int, Token) error { return unix.ENOSPC }
+// A fullPoller has no room for another socket. It tells onAdd of each that it refuses.
+type fullPoller struct {
+	multiplexer
+	onAdd func(fd int, token Token)
+}
+
+func (p fullPoller) add(fd int, token Token) error {
+	p.onAdd(fd, token)
+	return unix.ENOSPC
+}
 
 func TestStep4_11_CloseEndsAWaitingAccept(t *testing.T) {
 	harness.Run(t, func(t *testing.T) {

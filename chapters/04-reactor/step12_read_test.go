@@ -16,7 +16,7 @@ func TestStep4_12_ReadWaitsForTheFirstByteOnly(t *testing.T) {
 		buffer := make([]byte, 64)
 		for _, text := range []string{"hello", "!"} {
 			read := c.Read(buffer)
-			w := settle(t, r, read, "Read is Ready though nothing has arrived, and the peer is still there.")
+			w := settle(t, r, read, "Read is Ready though nothing has arrived, and the peer is still there.\nThen unix.Read gives -1 and EAGAIN, which pollIO must get to see. That is not the end of the stream.")
 			send(t, peer, text)
 			r.Park(0)
 			require.True(t, w.Wakes() > 0, "Data arrived, and the task that waits in Read was not woken. Is it waiting in the right direction?")
@@ -56,6 +56,20 @@ func TestStep4_12_TheEndOfTheStreamIsEOF(t *testing.T) {
 		n, err := finish(t, r, "A Read after the peer closed", c.Read(buffer[:1]))
 		require.True(t, err == io.EOF, "The peer has closed its side, and Read did not give io.EOF. A loop of reads would get zero bytes for ever.\n  its error: %v", err) //nolint:errorlint // callers compare with ==
 		require.Zero(t, n, "At the end of the stream there are no bytes.")
+	})
+}
+
+func TestStep4_12_AFailureIsNotTheEnd(t *testing.T) {
+	harness.Run(t, func(t *testing.T) {
+		r, l := newListener(t)
+		client := dial(t, l)
+		c, err := finish(t, r, "Accept", l.Accept())
+		require.NoError(t, err)
+		require.NoError(t, client.SetLinger(0)) // so that Close resets the connection
+		require.NoError(t, client.Close())
+
+		_, err = finish(t, r, "A Read after the peer reset the connection", c.Read(make([]byte, 64)))
+		require.ErrorIs(t, err, unix.ECONNRESET, "The connection failed, and Read did not give the kernel's error. With io.EOF or no error, the caller would not know that bytes may be missing.")
 	})
 }
 

@@ -285,3 +285,23 @@ func readyFrom(flags uint32) (ready Ready) {
 	}
 	return ready
 }
+
+//edo:wrong 4.4 place-zero-is-the-bell "Only bellToken is the bell's"
+func (p *poller) wait(timeout time.Duration) ([]Event, error) {
+	n, err := unix.EpollWait(p.epoll, p.buffer, milliseconds(timeout))
+	if errors.Is(err, unix.EINTR) {
+		return nil, nil
+	}
+	if err != nil {
+		return nil, err
+	}
+	var events []Event
+	for _, raw := range p.buffer[:n] {
+		if raw.Fd > 0 {
+			events = append(events, Event{Token: Token{raw.Fd, raw.Pad}, Ready: readyFrom(raw.Events)})
+		} else {
+			p.bell.silence()
+		}
+	}
+	return events, nil
+}

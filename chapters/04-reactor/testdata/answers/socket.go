@@ -481,3 +481,36 @@ func (c *Conn) Write(data []byte) future.Future[future.Result[int]] {
 		return future.Ready(future.Result[int]{Value: sent, Err: last.Err})
 	})
 }
+
+//edo:wrong 4.11 closes-what-watch-closed "closed another socket"
+func (l *Listener) Accept() future.Future[future.Result[*Conn]] {
+	accept := func(fd int) (*Conn, error) {
+		accepted, _, err := unix.Accept(fd)
+		if err != nil {
+			return nil, err
+		}
+		s, err := l.source.reactor.watch(accepted)
+		if err != nil {
+			_ = unix.Close(accepted)
+			return nil, err
+		}
+		return &Conn{source: s}, nil
+	}
+	return future.Func[future.Result[*Conn]](func(cx *future.Context) future.Poll[future.Result[*Conn]] {
+		return pollIO(cx, l.source, Readable, accept)
+	})
+}
+
+//edo:wrong 4.12 every-failure-is-eof "did not give the kernel's error"
+func (c *Conn) Read(buffer []byte) future.Future[future.Result[int]] {
+	read := func(fd int) (int, error) {
+		n, err := unix.Read(fd, buffer)
+		if n > 0 || len(buffer) == 0 || errors.Is(err, unix.EAGAIN) || errors.Is(err, unix.EINTR) {
+			return n, err
+		}
+		return 0, io.EOF
+	}
+	return future.Func[future.Result[int]](func(cx *future.Context) future.Poll[future.Result[int]] {
+		return pollIO(cx, c.source, Readable, read)
+	})
+}

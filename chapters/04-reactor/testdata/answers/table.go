@@ -47,3 +47,14 @@ func (t *table) remove(token Token) {
 	p.generation++
 	t.free = append(t.free, token.Index)
 }
+
+//edo:wrong 4.7 a-taken-place-stays-free "must not stay in t.free"
+func (t *table) insert(r *Readiness) Token {
+	if len(t.free) == 0 {
+		t.places = append(t.places, place{readiness: r})
+		return Token{Index: int32(len(t.places) - 1)}
+	}
+	index := t.free[0]
+	t.places[index].readiness = r
+	return Token{index, t.places[index].generation}
+}

@@ -32,7 +32,7 @@ func TestStep5_03_AdvanceTakesAllThatAreDue(t *testing.T) {
 		h := heapOf(10, 20, 40, 30, 20)
 		require.Empty(t, ticksOf(h.Advance(9)), "Nothing is due at tick 9. A timer must never fire early.")
 		require.Equal(t, []int64{10}, ticksOf(h.Advance(10)), "A timer that is due exactly now is due. If it were left, the driver would park for no time, over and over.")
-		require.Equal(t, []int64{20, 20, 30}, ticksOf(h.Advance(35)), "Advance(35) must return every timer that has come due since, earliest first.")
+		require.Equal(t, []int64{20, 20, 30}, ticksOf(h.Advance(35)), "Advance(35) must return every timer that has come due since, earliest first.\nThe front is the nearest timer only if Heap's rules hold again after each one leaves.")
 		require.Equal(t, []int64{40}, ticksOf(h.Advance(99)), "Advance(99) must return the one timer that is left.")
 		require.Empty(t, ticksOf(h.Advance(99)), "Nothing is due in an empty heap.")
 	})

@@ -45,7 +45,9 @@ func TestStep5_08_DropIsHarmlessAtAnyTime(t *testing.T) {
 		harness.IfStuck("A sleep was dropped twice.")
 		twice := r.Sleep(ms)
 		twice.Poll(newContext())
+		e := twice.entry
 		twice.Drop()
+		require.False(t, e.stored, "After Drop, the entry is not in the store, but it is still marked stored. A second Drop would remove it again.")
 		twice.Drop()
 		r.mustBeUnlocked("The second Drop returned with the lock still held.")
 	})

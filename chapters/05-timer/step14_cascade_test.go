@@ -3,6 +3,7 @@ package timer
 import (
 	"fmt"
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -21,7 +22,11 @@ func checkAdvance(t *testing.T, w *Wheel, entries []*Entry, now Tick) []*Entry {
 	t.Helper()
 	before := fmt.Sprintf("The wheel was at %d, with timers due at %v.", w.now, ticksOf(entries))
 	want := &model{slices.SortedFunc(slices.Values(entries), byTick)}
-	failOn(t, dueFault(w.Advance(now), want.Advance(now), now), "%s", before)
+	fault := dueFault(w.Advance(now), want.Advance(now), now)
+	if strings.HasSuffix(fault, "not earliest first.") {
+		fault += "\nA slot above level 0 holds timers of many ticks, in no order. Were they all taken at once, without cascading?"
+	}
+	failOn(t, fault, "%s", before)
 	require.Equal(t, int64(now), int64(w.now), "%s\nAt the end of Advance(%d), w.now must be now, whether or not a slot begins there.", before, now)
 	failOn(t, wheelFlaw(w, want.entries), "%s After Advance(%d):", before, now)
 	return want.entries

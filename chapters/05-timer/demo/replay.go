@@ -115,7 +115,7 @@ func (b *bell) Wake() {
 	b.w.r.Say("driver", "With its lock released, the driver sends the alarm of `%d`, which calls the sleeper's waker.", b.when)
 }
 
-func digits(t timer.Tick) string { return fmt.Sprintf("%d·%d·%d", t/64/64, t/64%64, t%64) }
+func digits(t timer.Tick) string { return fmt.Sprintf("%d:%02d:%02d", t/64/64, t/64%64, t%64) }
 
 func (w *shownWheel) draw(p scene.Picture) {
 	chip := func(when timer.Tick, tone replay.Tone) replay.Chip {

@@ -183,3 +183,11 @@ func (h *Heap) Next() (Tick, bool) {
 func (h *Heap) Remove(e *Entry) {
 	h.entries = slices.Delete(h.entries, e.index, e.index+1)
 }
+
+//edo:wrong 5.3 cuts-off-the-front "rules hold again"
+func (h *Heap) Advance(now Tick) (due []*Entry) {
+	for len(h.entries) > 0 && h.entries[0].when <= now {
+		due, h.entries = append(due, h.entries[0]), h.entries[1:]
+	}
+	return due
+}

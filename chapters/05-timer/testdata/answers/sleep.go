@@ -41,7 +41,7 @@ func (f *SleepFuture) Drop() {
 	}
 }
 
-//edo:wrong 5.8 forgets-the-mark "not in the store"
+//edo:wrong 5.8 forgets-the-mark "still marked stored"
 func (f *SleepFuture) Drop() {
 	if f.entry == nil {
 		return

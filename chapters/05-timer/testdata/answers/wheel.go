@@ -139,7 +139,7 @@ func (w *Wheel) Advance(now Tick) []*Entry {
 	}
 }
 
-//edo:wrong 5.14 takes-all-that-are-due "not earliest first"
+//edo:wrong 5.14 takes-all-that-are-due "without cascading"
 func (w *Wheel) Advance(now Tick) []*Entry {
 	var due []*Entry
 	for {

@@ -75,3 +75,28 @@ func TestStep6_16_SearchersComeAndGoTogether(t *testing.T) {
 		})
 	})
 }
+
+// checkNewSearcherIsKept runs change while another worker begins a search. That
+// worker, and any that parker saw woken, must be all that the count holds afterwards.
+func checkNewSearcherIsKept(x *explore.Scenario, s *searchers, parker *fakeParker, name string, change func()) {
+	x.Go(name, change)
+	x.Go("beginSearch", func() { s.beginSearch(new(sleeper)) })
+	x.Wait()
+	if got, want := s.searching.Load(), int32(1+parker.unparks); got != want {
+		x.Failf("%s and beginSearch ran at once. The count of searchers should now be %d, but it is %d.\nDoes one of them Store a number? That erases any change that the other has made since the Load.", name, want, got)
+	}
+}
+
+// This is not a test of step 6.15, because a notify may rely on a beginSearch that takes the lock.
+func TestStep6_16_ANewSearcherStaysInTheCount(t *testing.T) {
+	harness.Run(t, func(t *testing.T) {
+		explore.Check(t, explore.Options{Preemptions: 2}, func(x *explore.Scenario) {
+			s, parker := crowd(0, 1)
+			checkNewSearcherIsKept(x, s, parker, "notify", s.notify)
+		})
+		explore.Check(t, explore.Options{Preemptions: 2}, func(x *explore.Scenario) {
+			s, parker := crowd(1, 1)
+			checkNewSearcherIsKept(x, s, parker, "endSearch", func() { s.endSearch(&sleeper{searching: true}) })
+		})
+	})
+}

@@ -108,6 +108,17 @@ func TestStep6_17_ANotifyComesDuringTheLook(t *testing.T) {
 	})
 }
 
+func TestStep6_17_ANewSearcherStaysInTheCount(t *testing.T) {
+	harness.Run(t, func(t *testing.T) {
+		explore.Check(t, explore.Options{Preemptions: 2}, func(x *explore.Scenario) {
+			s, _ := crowd(1, 0)
+			w, parker := fakeSleeper()
+			w.searching = true
+			checkNewSearcherIsKept(x, s, parker, "sleep", func() { s.sleep(w, func() bool { return false }) })
+		})
+	})
+}
+
 func TestStep6_17_NoScheduleStrandsATask(t *testing.T) {
 	harness.Run(t, func(t *testing.T) {
 		explore.Explorable(t, "6.17")

@@ -391,3 +391,50 @@ func (s *searchers) sleep(w *sleeper, hasWork func() bool) {
 	w.searching = !s.asleep.remove(w)
 	s.mu.Unlock()
 }
+
+//edo:wrong 6.16 notify-stores-one "notify and beginSearch ran at once"
+func (s *searchers) notify() {
+	if s.searching.Load() > 0 || s.asleep.empty() {
+		return
+	}
+	s.mu.Lock()
+	if s.searching.Load() > 0 || s.asleep.empty() {
+		s.mu.Unlock()
+		return
+	}
+	w := s.asleep.pop()
+	s.searching.Store(1)
+	s.mu.Unlock()
+	w.parker.Unpark()
+}
+
+//edo:wrong 6.16 the-last-stores-zero "endSearch and beginSearch ran at once"
+func (s *searchers) endSearch(w *sleeper) {
+	if !w.searching {
+		return
+	}
+	w.searching = false
+	if s.searching.Load() == 1 {
+		s.searching.Store(0)
+		s.notify()
+	} else if s.searching.Add(-1) == 0 {
+		s.notify()
+	}
+}
+
+//edo:wrong 6.17 loads-and-stores-the-count "sleep and beginSearch ran at once"
+func (s *searchers) sleep(w *sleeper, hasWork func() bool) {
+	s.mu.Lock()
+	s.asleep.push(w)
+	s.mu.Unlock()
+	if w.searching {
+		s.searching.Store(s.searching.Load() - 1)
+	}
+	if s.searching.Load() == 0 && hasWork() {
+		s.notify()
+	}
+	w.parker.Park(waker.Forever)
+	s.mu.Lock()
+	w.searching = !s.asleep.remove(w)
+	s.mu.Unlock()
+}

@@ -66,7 +66,7 @@ func (s *Server) handle(conn *reactor.Conn) future.Future[struct{}] {
 
 // Serve returns a future that handles every client of l. No client waits for
 // another, and neither a flood of new clients nor one fast client can keep a
-// worker for ever. A client's task starts on the worker that accepted it.
+// worker for ever. A client's task is queued on the worker that accepted it.
 //
 // The future ends with the first error from accepting, which is net.ErrClosed once
 // l has been closed.

@@ -42,7 +42,7 @@ func TestFinalsLeavesAreMadeNew(t *testing.T) {
 
 // The tests of what a machine costs are built only with the tag.
 func TestCostsOfCompiledCode(t *testing.T) {
-	out, err := exec.CommandContext(t.Context(), "go", "test", "-vet=off", "-race=false", "-v", "-tags", "edo", "./tour").CombinedOutput()
+	out, err := exec.CommandContext(t.Context(), "go", "test", "-vet=off", "-race=false", "-v", "-tags", "edo", "../../../site/programs/compiler").CombinedOutput()
 	require.NoError(t, err, "%s", out)
 	assert.Contains(t, string(out), "--- PASS: TestAwaitsAllocateNothing")
 }

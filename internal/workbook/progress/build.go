@@ -11,9 +11,7 @@ import (
 // Build runs `go build` in dir, with the reader's flags. The error holds what the compiler said.
 func (c Checker) Build(ctx context.Context, dir string, args ...string) error {
 	// With -trimpath, the build cache serves a module wherever it is.
-	cmd := exec.CommandContext(ctx, "go", append([]string{"build", "-trimpath", "-buildvcs=false"}, args...)...)
-	cmd.Dir = dir
-	cmd.Env = append(cmd.Environ(), "GOFLAGS=-mod=readonly "+strings.Join(c.Flags, " "), "GOWORK=off", "GO111MODULE=on")
+	cmd := c.goCommand(ctx, dir, append([]string{"build", "-trimpath", "-buildvcs=false"}, args...)...)
 	said, err := cmd.CombinedOutput()
 	if ctx.Err() != nil {
 		return ctx.Err()

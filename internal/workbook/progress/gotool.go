@@ -41,6 +41,15 @@ func (f Flags) Tags() (tags []string) {
 	return tags
 }
 
+// goCommand is the go command in dir, with the reader's flags and no go.work.
+func (c Checker) goCommand(ctx context.Context, dir string, args ...string) *exec.Cmd {
+	cmd := exec.CommandContext(ctx, "go", args...)
+	cmd.Dir = dir
+	// If GOFLAGS were empty, go would use the one that `go env -w` stored.
+	cmd.Env = append(cmd.Environ(), "GOFLAGS=-mod=readonly "+strings.Join(c.Flags, " "), "GOWORK=off", "GO111MODULE=on")
+	return cmd
+}
+
 // A run is what one `go test` of one chapter or project reported.
 type run struct {
 	tests       []*test // in the order that they started
@@ -88,11 +97,8 @@ func (c Checker) goTest(ctx context.Context, dir string, steps []step.Step, args
 		patterns = append(patterns, "^"+s.ID.TestPrefix())
 	}
 	args = slices.Concat([]string{"test", "-json", "-timeout=5m", "-run=" + strings.Join(patterns, "|")}, args, []string{"./" + dir})
-	cmd := exec.CommandContext(ctx, "go", args...)
-	cmd.Dir = c.Workspace.Dir
-	// If GOFLAGS were empty, go would use the one that `go env -w` stored.
-	cmd.Env = append(cmd.Environ(), "GOFLAGS=-mod=readonly "+strings.Join(c.Flags, " "),
-		"GOWORK=off", "GO111MODULE=on", "EDO_IN_PROCESS=0", "EDO_EVERY_STEP=1")
+	cmd := c.goCommand(ctx, c.Workspace.Dir, args...)
+	cmd.Env = append(cmd.Env, "EDO_IN_PROCESS=0", "EDO_EVERY_STEP=1")
 	if c.Quick {
 		cmd.Env = append(cmd.Env, "EDO_EVERY_STEP=0")
 	}

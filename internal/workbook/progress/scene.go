@@ -23,9 +23,8 @@ func (c Checker) PlayScene(ctx context.Context, dir string) (r *replay.Replay, f
 	defer os.RemoveAll(scratch)
 	file := filepath.Join(scratch, "replay.json")
 
-	cmd := exec.CommandContext(ctx, "go", "run", "./"+dir+"/demo", "replay")
-	cmd.Dir = c.Workspace.Dir
-	cmd.Env = append(cmd.Environ(), "GOFLAGS=-mod=readonly "+strings.Join(c.Flags, " "), "GOWORK=off", "GO111MODULE=on", replay.FileEnv+"="+file)
+	cmd := c.goCommand(ctx, c.Workspace.Dir, "run", "./"+dir+"/demo", "replay")
+	cmd.Env = append(cmd.Env, replay.FileEnv+"="+file)
 	cmd.WaitDelay = 2 * time.Second
 	var complaints FirstBytes
 	cmd.Stderr = &complaints

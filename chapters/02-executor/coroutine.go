@@ -28,7 +28,7 @@ func (co *Co) suspend() {
 func (f *AsyncFuture[T]) run(yield func(struct{}) bool) {
 	defer func() {
 		if cause := recover(); cause != nil && cause != (dropped{}) {
-			panic(cause)
+			panic(withBodyLines(cause))
 		}
 	}()
 	f.co.yield = yield

@@ -1,6 +1,8 @@
 package executor
 
 import (
+	"fmt"
+	"runtime"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -79,5 +81,23 @@ func TestStep2_07_TheBodySeesEachPollsContext(t *testing.T) {
 			f.Poll(cx)
 			require.True(t, seen == cx, "In poll %d, co.Context() was not that poll's Context. It has to be in place each time, before the body resumes, or wakes go to the wrong waker.", poll)
 		}
+	})
+}
+
+// This one checks supplied code, which the later chapters and the projects rely on.
+func TestStep2_07_ARuntimeErrorKeepsTheLineOfTheBody(t *testing.T) {
+	harness.Run(t, func(t *testing.T) {
+		var empty []int
+		var line int
+		f := &AsyncFuture[int]{body: func(*Co) int {
+			_, _, line, _ = runtime.Caller(0)
+			return empty[line]
+		}}
+		defer func() {
+			err, _ := recover().(runtime.Error)
+			require.ErrorContains(t, err, "index out of range")
+			require.ErrorContains(t, err, fmt.Sprintf("step7_async_test.go:%d", line+1))
+		}()
+		f.run(nil)
 	})
 }

@@ -106,6 +106,7 @@ func (s *source) explainCrash(crash string) string {
 	if m := crashMessage.FindStringSubmatch(crash); m != nil {
 		kind, message = m[1], m[2]
 	}
+	message, inBody := cutBodyLines(message)
 	bubbled := slices.DeleteFunc(slices.Clone(stacks), func(g goroutine) bool { return !g.bubbled })
 	var headline string
 	switch {
@@ -135,6 +136,7 @@ func (s *source) explainCrash(crash string) string {
 	}
 	// The goroutine that crashed comes first, after any of the runtime's own.
 	if i := slices.IndexFunc(stacks, func(g goroutine) bool { return g.id != "0" }); i >= 0 {
+		stacks[i].frames = append(inBody, stacks[i].frames...)
 		headline += "\n" + s.trace(stacks[i])
 	}
 	return headline

@@ -102,6 +102,12 @@ func TestEachFaultIsExplained(t *testing.T) {
 	}
 }
 
+func TestAPanicInAnAsyncBodyIsShownAtItsLine(t *testing.T) {
+	text := ExplainCrash("panic: runtime error: index out of range\n\tin an async body, at /my work/projects/chat/hub.go:12 [recovered, repanicked]\n\n" +
+		"goroutine 7 [running]:\nexecutor.Poll(0x1)\n\t/my work/chapters/02-executor/async.go:38 +0x1\n")
+	assert.Equal(t, "The code panicked: runtime error: index out of range\n  at projects/chat/hub.go:12", text)
+}
+
 func TestAParkedThreadIsNotBlamed(t *testing.T) {
 	text, _ := output(book(t, "FAULT=parked", "VIRTUAL=1"))
 	assert.Contains(t, text, "in Park (step 1.1)")

@@ -69,6 +69,16 @@ func (g *goroutine) add(call, place string) {
 	}
 }
 
+// cutBodyLines takes from a panic's message the places that chapter 2 added to it.
+func cutBodyLines(message string) (string, []frame) {
+	parts := strings.Split(message, "\n\tin an async body, at")
+	var body goroutine
+	for _, place := range parts[1:] {
+		body.add("", place)
+	}
+	return parts[0], body.frames
+}
+
 // skipToCycle drops the calls in which an endless recursion happened to end.
 func (g *goroutine) skipToCycle() {
 	for i, f := range g.frames {

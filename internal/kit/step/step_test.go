@@ -65,7 +65,7 @@ func TestScanReadsPastASyntaxError(t *testing.T) {
 }
 
 func FuzzParseID(f *testing.F) {
-	for _, seed := range []string{"3.2", "3", "03.2", "3.2.1", "-1.1", "+1.1", ""} {
+	for _, seed := range []string{"3.2", "3", "03.2", "3.2.1", "-1.1", "+1.1", "chat.2", "Chat.2", "chat.0", ""} {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, text string) {

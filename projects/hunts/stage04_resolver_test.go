@@ -55,3 +55,33 @@ func TestHunts_04_EveryAnswerIsRemembered(t *testing.T) {
 		}
 	})
 }
+
+func TestHunts_04_AnAnswerIsRememberedAsSoonAsItComes(t *testing.T) {
+	runVirtual(t, func(t *testing.T) {
+		const name, address = "shop.example", "192.0.2.7"
+		const delay = 2347 * ms // not a round number, at which a repair's own timer might fire
+		r := newRig(t)
+		var names *resolver.Resolver
+		names = resolver.New(r.Runtime, func(id int, name string) {
+			r.notef("the server gets question %d, about %s", id, name)
+			r.at(r.now()+delay, func(co *executor.Co) {
+				r.notef("the server answers question %d: %s", id, address)
+				names.Answer(co.Context(), id, address)
+			})
+		})
+		known := false
+		for _, when := range []time.Duration{0, delay + ms} {
+			r.at(when, func(co *executor.Co) {
+				r.notef("a task calls Resolve")
+				result := executor.Await(co, names.Resolve(name))
+				r.notef("it gets %q, with the error %v", result.Value, result.Err)
+				known = result.Value == address && r.now() == when
+			})
+		}
+		r.runUntil(delay + time.Second)
+		if !known {
+			r.failf("The second caller came just after the answer, and found the name unknown.\n" +
+				"An answer must be noticed when it comes, and not when some timer fires.")
+		}
+	})
+}

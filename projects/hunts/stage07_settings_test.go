@@ -73,3 +73,39 @@ func TestHunts_07_AWatcherEndsWithTheNewestSettings(t *testing.T) {
 		}
 	})
 }
+
+func TestHunts_07_ALateWakeDoesNotHideTheNextChange(t *testing.T) {
+	harness.Run(t, func(t *testing.T) {
+		explorable(t, "settings", "Store.Set", "Watcher.Next")
+		explore.Check(t, explore.Options{Preemptions: 2}, func(s *explore.Scenario) {
+			store := settings.New()
+			watcher := store.Watch()
+			var latest *probe.Waker
+			next := watcher.Next()
+			catchUp := func() {
+				for range 2 { // there is only one change to see
+					var cx *future.Context
+					cx, latest = probe.NewContext()
+					s.Notef("polls with a new waker")
+					if _, ready := next.Poll(cx).Get(); !ready {
+						s.Notef("gets Pending, and sleeps until that waker is called")
+						return
+					}
+					next = watcher.Next()
+				}
+				s.Failf("One setting changed, and Next was Ready twice.")
+			}
+			s.Go("server", catchUp)
+			s.Go("admin", func() { store.Set(nil, "limit", "10") })
+			s.Wait()
+			if latest.Wakes() > 0 {
+				catchUp()
+			}
+			s.Notef("changes the setting again")
+			store.Set(nil, "limit", "20")
+			if latest.Wakes() == 0 {
+				s.Failf("A setting changed while the server slept, and the waker of its latest poll was not called.")
+			}
+		})
+	})
+}

@@ -42,7 +42,7 @@ func TestHunts_08_FaultySemaphoresAreCaught(t *testing.T) {
 			}
 		}
 		if len(missed) > 0 {
-			t.Fatalf("Your scenario passes %d of the %d faulty semaphores. These got through:\n  %s", len(missed), len(faults), strings.Join(missed, "\n  "))
+			t.Fatalf("Your scenario misses %d of the %d faulty semaphores. These got through:\n  %s", len(missed), len(faults), strings.Join(missed, "\n  "))
 		}
 	})
 }

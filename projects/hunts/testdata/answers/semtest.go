@@ -12,14 +12,14 @@ import (
 //edo:wrong hunts.8 always-fails "fails a semaphore that keeps every promise"
 func Scenario(s *explore.Scenario, newSemaphore func(permits int) Semaphore) { s.Failf("caught") }
 
-//edo:wrong hunts.8 looks-at-the-type "passes 5 of the 5"
+//edo:wrong hunts.8 looks-at-the-type "misses 5 of the 5"
 func Scenario(s *explore.Scenario, newSemaphore func(permits int) Semaphore) {
 	if sem := newSemaphore(1); fmt.Sprintf("%T %T", sem, sem.Acquire()) != "hunts_test.disguised *hunts_test.disguisedFuture" {
 		s.Failf("another type")
 	}
 }
 
-//edo:wrong hunts.8 no-threads "passes 3 of the 5"
+//edo:wrong hunts.8 no-threads "misses 3 of the 5"
 func Scenario(s *explore.Scenario, newSemaphore func(permits int) Semaphore) {
 	aWaiterMoves(s, newSemaphore(1))
 	aWaiterLeaves(s, newSemaphore(1))

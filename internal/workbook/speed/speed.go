@@ -19,7 +19,7 @@ import (
 )
 
 // Program is the workloads' folder in a workspace.
-const Program = "internal/kit/workloads"
+const Program = "internal/kit/chapterbench"
 
 const (
 	// Rounds is how often each side runs each workload.

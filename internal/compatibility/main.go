@@ -1,7 +1,7 @@
-// Promises records a release: what a program, a reader or a file could rely on.
+// Compatibility records a release: what a program, a reader or a file could rely on.
 // Its tests hold the repository to every release in testdata.
 //
-//	go run -C internal/promises . CHECKOUT
+//	go run -C internal/compatibility . CHECKOUT
 //
 // It is a module of its own, which keeps the records out of the edo command.
 package main
@@ -33,7 +33,7 @@ const (
 func main() {
 	log.SetFlags(0)
 	if len(os.Args) != 2 || !filepath.IsAbs(os.Args[1]) {
-		log.Fatal("give the absolute path of a release's checkout: go run -C internal/promises . CHECKOUT")
+		log.Fatal("give the absolute path of a release's checkout: go run -C internal/compatibility . CHECKOUT")
 	}
 	if err := record(os.Args[1]); err != nil {
 		log.Fatal(err)
@@ -53,7 +53,7 @@ func record(checkout string) error {
 	if _, err := os.Stat(dir); err == nil {
 		return fmt.Errorf("%s exists: a release is recorded once", dir)
 	}
-	scratch, err := os.MkdirTemp("", "promises")
+	scratch, err := os.MkdirTemp("", "compatibility")
 	if err != nil {
 		return err
 	}

@@ -22,7 +22,7 @@ var (
 
 func TestMain(m *testing.M) {
 	var err error
-	if scratch, err = os.MkdirTemp("", "promises"); err != nil {
+	if scratch, err = os.MkdirTemp("", "compatibility"); err != nil {
 		log.Fatal(err)
 	}
 	defer os.RemoveAll(scratch)

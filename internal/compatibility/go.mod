@@ -1,4 +1,4 @@
-module github.com/edo/edo/internal/promises
+module github.com/edo/edo/internal/compatibility
 
 go 1.26.0
 

@@ -1,7 +1,7 @@
-// Workloads is the program that `edo bench` runs. It does one workload, on the
+// Chapterbench is the program that `edo bench` runs. It does one workload, on the
 // chapters' runtime or on goroutines, and prints the nanoseconds for each operation.
 //
-//	go run ./internal/kit/workloads [-goroutines] [-for 100ms] [-profile FILE] NAME
+//	go run ./internal/kit/chapterbench [-goroutines] [-for 100ms] [-profile FILE] NAME
 package main
 
 import (

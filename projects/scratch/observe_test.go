@@ -96,8 +96,11 @@ func allWaiting() bool {
 const neverRests = "the runtime has nothing to do, but does not rest: it spins, or it wakes on a tick to look for work"
 
 // awaitParked returns when the runtime has gone to sleep.
-func awaitParked() {
-	harness.IfStuck(neverRests)
+func awaitParked() { awaitParkedOr(neverRests) }
+
+// awaitParkedOr is awaitParked with another meaning for a failure.
+func awaitParkedOr(meaning string) {
+	harness.IfStuck(meaning)
 	defer harness.IfStuck("")
 	for seen := 0; seen < 3; pause() {
 		if seen++; !allWaiting() {

@@ -52,7 +52,8 @@ type Runtime interface {
 	// fd is a socket or a pipe, and stays the caller's: the runtime never reads,
 	// writes or closes it. It has at most one Readable and one Writable at a time.
 	// When both are Ready or dropped, the caller may close fd without telling the
-	// runtime, and the system may then give that number to a new descriptor.
+	// runtime. The peer then sees the hang-up, and the system may give that number
+	// to a new descriptor.
 	Readable(fd int) future.Future[error]
 
 	// Writable is Readable for a write: there is room, or the peer has hung up (4).

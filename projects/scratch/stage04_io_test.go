@@ -123,6 +123,24 @@ func TestScratch_04_AWaitIsNotAGoroutine(t *testing.T) {
 	})
 }
 
+func TestScratch_04_ADroppedWaitLetsTheSocketClose(t *testing.T) {
+	harness.Run(t, func(t *testing.T) {
+		rt := scratch.New(1)
+		ours, peer := socketPair(t)
+		readable := rt.Readable(ours)
+		pollWith(rt, readable, newBell())
+		awaitParked()
+		future.Drop(readable)
+		require.NoError(t, unix.Close(ours))
+		harness.IfStuck("a Readable was dropped and its socket was closed, but the peer never saw the hang-up. A call of poll(2) that still waits for a socket keeps it open")
+		for ; ; pause() {
+			if n, _ := unix.Read(peer, make([]byte, 1)); n == 0 {
+				return
+			}
+		}
+	})
+}
+
 func TestScratch_04_ARuntimeWithSocketsRests(t *testing.T) {
 	harness.Run(t, func(t *testing.T) {
 		rt := scratch.New(1)

@@ -121,6 +121,13 @@ func (d *driver) add(w *watch) { d.watches[w] = struct{}{} }
 //edo:wrong scratch.4 ignores-a-hang-up "hung up, and Readable never ended"
 func (w *watch) answeredBy(events int16) bool { return events&(w.event|unix.POLLNVAL) != 0 }
 
+//edo:wrong scratch.4 drop-does-not-interrupt "the peer never saw the hang-up"
+func (w *watch) Drop() {
+	w.driver.mu.Lock()
+	defer w.driver.mu.Unlock()
+	w.end(0)
+}
+
 //edo:wrong scratch.4 a-goroutine-for-each-wait "A goroutine for each wait works"
 func (d *driver) add(w *watch) {
 	sync.Go(func() {

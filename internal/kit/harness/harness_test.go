@@ -111,6 +111,7 @@ func TestAPanicInAnAsyncBodyIsShownAtItsLine(t *testing.T) {
 func TestAParkedThreadIsNotBlamed(t *testing.T) {
 	text, _ := output(book(t, "FAULT=parked", "VIRTUAL=1"))
 	assert.Contains(t, text, "in Park (step 1.1)")
+	assert.Contains(t, text, "waits for a signal on a condition variable")
 	assert.NotContains(t, text, "That is in your step")
 }
 

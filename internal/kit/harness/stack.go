@@ -56,6 +56,9 @@ func parseStacks(dump string) []goroutine {
 // add reads a line of g's stack. A frame is two: the call, and then its place.
 func (g *goroutine) add(call, place string) {
 	g.inWrite = g.inWrite || strings.HasPrefix(call, "os.(*File).Write")
+	if strings.Contains(call, "/kit/sync.(*Cond).Wait") && (g.state == "chan receive" || g.state == "select") {
+		g.state = "sync.Cond.Wait" // the channel inside the kit's Cond is not the reader's
+	}
 	m := chapterLine.FindStringSubmatch(place)
 	if m == nil {
 		return

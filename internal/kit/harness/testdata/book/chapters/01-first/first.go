@@ -1,7 +1,7 @@
 // Package first is a chapter that the second builds on.
 package first
 
-import "sync"
+import "github.com/edo/edo/internal/kit/sync"
 
 //edo:step 1.1
 func Head(values []int) int {

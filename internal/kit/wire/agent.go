@@ -52,10 +52,11 @@ type question struct {
 
 // A pulse is the state of the server at one moment.
 type pulse struct {
-	Idle bool // no goroutine but the agent can run
-	CPU  time.Duration
-	Heap int
-	Dump string
+	Idle      bool // no goroutine but the agent can run
+	CPU       time.Duration
+	Heap      int
+	Allocated int // since the start
+	Dump      string
 }
 
 func agent() {
@@ -82,10 +83,11 @@ func answer(q question) pulse {
 		{Name: "/sched/goroutines/running:goroutines"},
 		{Name: "/sched/goroutines/runnable:goroutines"},
 		{Name: "/memory/classes/heap/objects:bytes"},
+		{Name: "/gc/heap/allocs:bytes"},
 	}
 	metrics.Read(samples)
 	value := func(i int) int { return int(samples[i].Value.Uint64()) }
-	p := pulse{Idle: value(0)+value(1) <= 1, CPU: demo.CPUTime(), Heap: value(2)}
+	p := pulse{Idle: value(0)+value(1) <= 1, CPU: demo.CPUTime(), Heap: value(2), Allocated: value(3)}
 	if q.Dump {
 		buffer := make([]byte, 64<<10+runtime.NumGoroutine()*4<<10)
 		p.Dump = string(buffer[:runtime.Stack(buffer, true)])

@@ -2,6 +2,7 @@ package wire
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -94,7 +95,22 @@ func explainCrash(crash string) string {
 
 func (s *Server) waiting() string {
 	p, _ := s.ask(question{Dump: true})
-	return "The server is idle." + waits(p.Dump)
+	return "The server is idle." + stuckPanic(p.Dump) + waits(p.Dump)
+}
+
+// dropping matches a panic that a coroutine began itself, as it does to end a body that is dropped.
+var dropping = regexp.MustCompile(`^(.*\n){3}.*/02-executor/coroutine\.go:`)
+
+// stuckPanic tells of a panic that Go has not reported, because a deferred call is waiting.
+func stuckPanic(dump string) string {
+	for stack := range strings.SplitSeq(dump, "\n\n") {
+		if _, below, found := strings.Cut(stack, "\npanic("); found && !dropping.MatchString(below) {
+			// The dump has no message for the panic, so only the place is kept.
+			_, place, _ := strings.Cut(harness.ExplainCrash("panic: ?\n\ngoroutine 1 [running]:\npanic("+below), "\n")
+			return "\nIts code has panicked, and a deferred call is now waiting, so Go cannot report the panic. It began:\n" + place
+		}
+	}
+	return ""
 }
 
 // waits has nothing to show for futures that are written by hand: they have no stack.

@@ -220,6 +220,12 @@ func (s *Server) Heap() int {
 	return s.measure(question{Collect: true}).Heap
 }
 
+// Allocated returns how many bytes the server has ever allocated, freed or not.
+func (s *Server) Allocated() int {
+	s.t.Helper()
+	return s.measure(question{Collect: true}).Allocated
+}
+
 // Interrupt sends SIGINT, as Ctrl-C does.
 func (s *Server) Interrupt() {
 	s.t.Helper()

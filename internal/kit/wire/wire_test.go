@@ -46,6 +46,12 @@ func TestOutputIsSplitIntoPrintsAndCrash(t *testing.T) {
 	assert.Equal(t, panicking+"\n"+report, crash)
 }
 
+func TestADroppedBodyIsNotAStuckPanic(t *testing.T) {
+	const top = "goroutine 8 [sync.Mutex.Lock]:\nmain.leave()\n\t/projects/chat/a.go:1\npanic({0x1})\n\t/panic.go:2\nf()\n\t"
+	assert.Contains(t, stuckPanic(top+"/projects/chat/a.go:3\n"), "projects/chat/a.go:3")
+	assert.Empty(t, stuckPanic(top+"/chapters/02-executor/coroutine.go:22\n"))
+}
+
 func TestALongMismatchIsShownWhereItBegins(t *testing.T) {
 	start := strings.Repeat("x", 1000)
 	c := &Client{Name: "ann", unread: []byte(start + "got")}

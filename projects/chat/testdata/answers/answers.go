@@ -61,6 +61,13 @@ func (c *client) join(cx *future.Context, line string) {
 	c.hub.join(cx, c)
 }
 
+//edo:wrong chat.1 nil-in-an-async-body "name := nobody.name"
+func (h *hub) say(cx *future.Context, c *client, text string) {
+	var nobody *client
+	name := nobody.name
+	h.tell(cx, c.room, name+": "+text+"\n")
+}
+
 //edo:wrong chat.2 one-read-one-line "One read may hold several lines"
 func (r *lineReader) next(co *executor.Co) (string, error) {
 	n, err := executor.Try(co, budget.Read(r.conn, r.buffer))

@@ -56,13 +56,13 @@ func TestRedis_02_IncrIsAtomic(t *testing.T) {
 	harness.Run(t, func(t *testing.T) {
 		s := wire.Start(t)
 		var clients []client
-		for i := range 20 {
+		for i := range 100 {
 			clients = append(clients, dial(s, fmt.Sprint("guest", i)))
 		}
 		const cause = "Many clients sent INCR at once, and each must get a number of its own.\n" +
 			"Reading the value and storing the next must be one step."
 		seen := map[int]bool{}
-		for range 100 {
+		for range 200 { // the gap is short, and it takes many tries to hit it
 			for _, c := range clients {
 				c.Send(request("INCR n"))
 			}
@@ -74,6 +74,6 @@ func TestRedis_02_IncrIsAtomic(t *testing.T) {
 				seen[n] = true
 			}
 		}
-		clients[0].do("GET n", bulk("2000"), cause)
+		clients[0].do("GET n", bulk("20000"), cause)
 	})
 }

@@ -32,11 +32,11 @@ func TestRedis_03_RequestsMayBePipelined(t *testing.T) {
 func TestRedis_03_PipelinesRunSideBySide(t *testing.T) {
 	harness.Run(t, func(t *testing.T) {
 		s := wire.Start(t)
-		const cause = "Four clients sent 5,000 INCRs each, at once, and all must count.\n" +
+		const cause = "Four clients sent 25,000 INCRs each, at once, and all must count.\n" +
 			"Reading the value and storing the next must be one step."
 		clients := []client{dial(s, "ann"), dial(s, "bob"), dial(s, "cat"), dial(s, "dan")}
 		pipeline := strings.Repeat(request("INCR n"), 2500)
-		for range 2 {
+		for range 10 {
 			for _, c := range clients {
 				c.Send(pipeline)
 			}
@@ -46,7 +46,7 @@ func TestRedis_03_PipelinesRunSideBySide(t *testing.T) {
 				}
 			}
 		}
-		clients[0].do("GET n", bulk("20000"), cause)
+		clients[0].do("GET n", bulk("100000"), cause)
 	})
 }
 
@@ -106,13 +106,13 @@ func TestRedis_03_BrokenRequestsEndTheConnection(t *testing.T) {
 func TestRedis_03_ALengthIsOnlyAPromise(t *testing.T) {
 	harness.Run(t, func(t *testing.T) {
 		s := wire.Start(t)
-		before := s.Heap()
+		before := s.Allocated() // a parser may let go of its memory after each read
 		dial(s, "ann").Send("*2\r\n$4\r\nECHO\r\n$200000000\r\nab")
 		dial(s, "bob").Send("*4000000\r\n$3\r\nDEL\r\n")
 		dial(s, "cat").do("PING", pong, "Nobody waits for another client's incomplete request.")
 		s.Settle()
-		if grown := s.Heap() - before; grown > 16*mib {
-			s.Fail(fmt.Sprintf("A few bytes made the server's memory grow by %d MiB. Use memory for the bytes that have\n"+
+		if grown := s.Allocated() - before; grown > 16*mib {
+			s.Fail(fmt.Sprintf("A few bytes made the server allocate %d MiB. Use memory for the bytes that have\n"+
 				"arrived, not for a length or a count that is only announced.", grown/mib))
 		}
 	})

@@ -41,6 +41,30 @@ func TestRedis_05_AMessageReachesEachSubscriber(t *testing.T) {
 	})
 }
 
+func TestRedis_05_NoMessageOvertakesTheConfirmation(t *testing.T) {
+	harness.Run(t, func(t *testing.T) {
+		s := wire.Start(t)
+		ann := dial(s, "ann")
+		const publishes = 1000
+		channels := []string{"SUBSCRIBE", "news"}
+		for i := range 1000 { // they keep the server busy after it has added the first
+			channels = append(channels, fmt.Sprint(i))
+		}
+		subscribe := array(channels...)
+		for range 20 {
+			bob := dial(s, "bob")
+			ann.Send(strings.Repeat(request("PUBLISH news hello"), publishes))
+			bob.Send(subscribe)
+			bob.Expect(confirmation("subscribe", "news", 1), "A channel's messages come after the reply to SUBSCRIBE, even if somebody publishes at that moment.\n"+
+				"Can a publisher find this client before that reply is in its queue?")
+			for range publishes {
+				ann.readInteger(counts)
+			}
+			bob.Close()
+		}
+	})
+}
+
 func TestRedis_05_ASubscriberStillSendsCommands(t *testing.T) {
 	harness.Run(t, func(t *testing.T) {
 		s := wire.Start(t)

@@ -76,6 +76,15 @@ func (s *store) incr(key string) (int64, error) {
 	return n + 1, nil
 }
 
+//edo:wrong redis.2 panics-under-a-lock "value = s.entries[key].value"
+func (s *store) get(key string) (value string, found bool) {
+	defer s.del(nil) // stands for any clean-up that takes the lock
+	s.mu.Lock()
+	value = s.entries[key].value
+	s.mu.Unlock()
+	return value, true
+}
+
 //edo:wrong redis.2 incr-in-two-steps "must be one step"
 func (s *store) incr(key string) (int64, error) {
 	value, found := s.get(key)
@@ -106,6 +115,16 @@ func (p *parser) begin(line string) error {
 	p.missing = int(max(count, 0))
 	p.args = make([]string, 0, p.missing)
 	return nil
+}
+
+//edo:wrong redis.3 believes-the-count-for-a-moment "only announced"
+func (p *parser) feed(data []byte) {
+	p.unread = append(p.unread, data...)
+	if count := 0; len(data) < 32 {
+		fmt.Sscanf(string(data), "*%d", &count)
+		p.args = append(make([]string, 0, min(count, 1<<22)), p.args...)
+		p.args = append([]string(nil), p.args...)
+	}
 }
 
 //edo:wrong redis.3 length-overflows "The server crashed. The code panicked"
@@ -146,6 +165,17 @@ func (p *parser) feed(data []byte) {
 		*p = parser{}
 	}
 	p.unread = append(p.unread, data...)
+}
+
+//edo:wrong redis.5 confirms-too-late "before that reply is in its queue"
+func (c *client) subscribe(_ *future.Context, channels []string) (all reply) {
+	for _, channel := range channels {
+		c.channels[channel] = true
+		c.server.broker.subscribe(channel, c)
+		all += array(bulk("subscribe"), bulk(channel), integer(len(c.channels)))
+	}
+	time.Sleep(time.Millisecond) // makes the gap wide enough to be hit in every run
+	return all
 }
 
 //edo:wrong redis.5 subscription-outlives-the-client "PUBLISH still counts them"

@@ -52,7 +52,8 @@ func (v *variant) goTool(files tree, args ...string) (outcome, error) {
 	if err := files.writeTo(v.module()); err != nil {
 		return outcome{}, err
 	}
-	return run(v.ctx, v.module(), nil, "go", append(args, "-tags="+strings.Join(v.tags, ","), "./"+v.dir)...)
+	// CI builds hundreds of these. Each is small, and collecting garbage is a quarter of its cost.
+	return run(v.ctx, v.module(), []string{"GOGC=off"}, "go", append(args, "-tags="+strings.Join(v.tags, ","), "./"+v.dir)...)
 }
 
 // A binary is a chapter's tests, compiled.
@@ -69,7 +70,7 @@ func (v *variant) compile(name string, files tree) (binary, error) {
 	if len(v.tests) == 0 {
 		return b, errors.New("there are no tests")
 	}
-	result, err := v.goTool(files, "test", "-c", "-vet=off", "-ldflags=-s -w", "-o", b.path)
+	result, err := v.goTool(files, "test", "-c", "-vet=off", "-gcflags=-dwarf=false", "-ldflags=-s -w", "-o", b.path)
 	if err == nil && !result.passed {
 		err = errors.New("it does not compile:" + quoted(result.output))
 	}

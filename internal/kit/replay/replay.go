@@ -52,6 +52,7 @@ type Event struct {
 	Clock   string           `json:"clock,omitempty"`
 	Who     string           `json:"who,omitempty"`
 	Text    string           `json:"text"`
+	Fault   string           `json:"fault,omitempty"`   // what is wrong here, if the run breaks a rule
 	Changes map[string]State `json:"changes,omitempty"` // by place; each starts empty
 }
 
@@ -100,6 +101,11 @@ func (r *Replay) At(i int) map[string]State {
 		}
 	}
 	return states
+}
+
+// FirstFault returns the index of the first event that breaks a rule, or -1.
+func (r *Replay) FirstFault() int {
+	return slices.IndexFunc(r.Events, func(e Event) bool { return e.Fault != "" })
 }
 
 // JSON returns r with an event on each line, so that a change reads well in a diff.

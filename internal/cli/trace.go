@@ -76,10 +76,16 @@ func (a *app) playScene(ctx context.Context, w *workspace.Workspace, chapter int
 	erase := a.out.Status("Running " + path.Join(steps[i].Dir(), "demo") + "…")
 	r, finished, err := a.checker(w).PlayScene(ctx, steps[i].Dir())
 	erase()
-	if err == nil && !finished {
+	if err != nil {
+		return nil, err
+	}
+	if first := r.FirstFault(); first >= 0 {
+		a.errOut.Line("The run first goes wrong at event %d of %d: %s", first+1, len(r.Events), a.errOut.In(terminal.Yellow, r.Events[first].Fault))
+		a.errOut.Line("The replay opens there, and `%s check` may say more.", a.Self)
+	} else if !finished {
 		a.errOut.Line("%s The replay shows what led to this, and `%s check` may say why.", a.errOut.In(terminal.Yellow, r.Events[len(r.Events)-1].Text), a.Self)
 	}
-	return r, err
+	return r, nil
 }
 
 func (a *app) readTrace(name string, from int) (*replay.Replay, error) {

@@ -60,4 +60,10 @@ func main() {
 	r.replace(sums, blankAdd, "return 6")
 	assert.Contains(t, r.run(0, "trace", "1", "-o", "wrong.html"), "The sum is 6 The replay shows what led to this")
 	assert.Contains(t, booktest.Read(t, r.dir, "wrong.html"), "The sum is 6")
+
+	r.replace(sums, "return 6", "return 5")
+	r.replace("chapters/01-sums/demo/main.go", `"\"}]}"`, `"\"},{\"fault\":\"It is odd.\"},{\"fault\":\"It is prime.\"}]}"`)
+	said := r.run(0, "trace", "1", "-o", "ended.html")
+	assert.Contains(t, said, "goes wrong at event 2 of 3: It is odd.\nThe replay opens there, and `edo check` may say more.")
+	assert.NotContains(t, said, "prime")
 }

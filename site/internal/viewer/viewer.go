@@ -47,14 +47,20 @@ func cells(strip string) template.HTML {
 	return template.HTML(out.String())
 }
 
-// HTML returns r as a figure, whose caption starts with label.
+// HTML returns r as a figure, whose caption starts with label. If the run goes
+// wrong, the still picture is of its first fault.
 func HTML(r *replay.Replay, label string) (template.HTML, error) {
+	still, fault := r.Still, r.FirstFault()
+	if fault >= 0 {
+		still = fault
+	}
 	var out strings.Builder
 	err := page.Execute(&out, struct {
 		*replay.Replay
 		Label  string
 		States map[string]replay.State
 		Shown  replay.Event
-	}{r, label, r.At(r.Still), r.Events[r.Still]})
+		Wrong  int // the number of the first event with a fault, or 0
+	}{r, label, r.At(still), r.Events[still], fault + 1})
 	return template.HTML(out.String()), err
 }

@@ -5,8 +5,10 @@ for (const figure of document.querySelectorAll(".replay")) {
   const events = [...figure.querySelectorAll(".script > ol > li")];
   const changes = events.map((event) => [...event.querySelector("template").content.children]);
   const last = events.length - 1;
-  const [play, back, step] = figure.querySelectorAll("[data-do]");
-  const scrubber = one("input");
+  const [play, back, step] = figure.querySelectorAll(".controls button");
+  const scrubber = one(".track input");
+  const faults = [...events.keys()].filter((index) => events[index].matches(".faulty"));
+  for (const index of faults) one(".track").appendChild(document.createElement("i")).style.left = `${(100 * index) / (last || 1)}%`;
 
   // The still picture stays, for print.
   const screen = one(".still").cloneNode(true);
@@ -26,7 +28,7 @@ for (const figure of document.querySelectorAll(".replay")) {
       if (shown.get(place) !== state) place.replaceChildren(...(state?.cloneNode(true).childNodes ?? []));
       shown.set(place, state);
     }
-    said.replaceChildren(...[...events[index].querySelectorAll(".stamp, .sentence")].map((part) => part.cloneNode(true)));
+    said.replaceChildren(...[...events[index].querySelectorAll(".stamp, .sentence, .wrong")].map((part) => part.cloneNode(true)));
   }
 
   // Nothing ever shrinks, so the buttons stay under the reader's finger.
@@ -63,6 +65,7 @@ for (const figure of document.querySelectorAll(".replay")) {
     one(".count").textContent = `${at + 1} / ${last + 1}`;
     back.ariaDisabled = at === 0;
     step.ariaDisabled = at === last;
+    revealInList();
     return () => chips().forEach((chip) => slide(chip, before));
   }
 
@@ -84,6 +87,14 @@ for (const figure of document.querySelectorAll(".replay")) {
     board.scrollTop += Math.min(panel.top - view.top, Math.max(0, panel.bottom - view.bottom));
   }
 
+  // scrollIntoView would move the page too.
+  function revealInList() {
+    const list = one(".script > ol");
+    const { offsetTop: top, offsetHeight: height } = events[at];
+    if (top < list.scrollTop || top + height > list.scrollTop + list.clientHeight) list.scrollTop = top - Math.max(0, list.clientHeight - height) / 2;
+  }
+  one(".script").addEventListener("toggle", revealInList);
+
   function setTimer(next) {
     clearTimeout(timer);
     timer = next;
@@ -96,21 +107,27 @@ for (const figure of document.querySelectorAll(".replay")) {
     reveal(index);
     show(index)();
   }
-  // Each sentence stays for as long as it takes to read.
+  // Each sentence stays for as long as it takes to read, and the first fault until it is dismissed.
   function playFrom(index) {
     go(index);
-    if (at < last) setTimer(setTimeout(() => playFrom(at + 1), 700 + 32 * said.textContent.length));
+    if (at < last && at !== faults[0]) setTimer(setTimeout(() => playFrom(at + 1), 700 + 32 * said.textContent.length));
   }
   const toggle = () => (timer === null ? playFrom(at === last ? 0 : at + 1) : setTimer(null));
 
   play.addEventListener("click", toggle);
   back.addEventListener("click", () => go(at - 1));
   step.addEventListener("click", () => go(at + 1));
+  one("[data-do=fault]")?.addEventListener("click", () => go(faults[0]));
   scrubber.addEventListener("input", () => go(scrubber.valueAsNumber - 1));
   events.forEach((event, index) => event.addEventListener("click", () => go(index)));
 
-  // While the focus is in the figure the arrows are its own, and turn no page.
-  figure.addEventListener("keydown", (event) => {
+  // A button that kept the focus after the mouse would take the next Space for itself.
+  figure.addEventListener("click", (event) => {
+    if (event.detail > 0 && event.target.closest("button, summary")) figure.focus({ preventScroll: true });
+  });
+
+  // In the book the keys are the figure's only while it has the focus, and then they turn no page.
+  (figure.closest(".alone") ? document : figure).addEventListener("keydown", (event) => {
     if (event.altKey || event.ctrlKey || event.metaKey || event.shiftKey) return;
     const index = { ArrowLeft: at - 1, ArrowRight: at + 1, Home: 0, End: last }[event.key];
     if (index !== undefined) go(index);
@@ -119,6 +136,5 @@ for (const figure of document.querySelectorAll(".replay")) {
     event.preventDefault();
     event.stopPropagation();
   });
-  show(0);
+  show(faults[0] ?? 0);
 }
-document.querySelector(".alone .replay")?.focus({ preventScroll: true });

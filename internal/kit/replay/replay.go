@@ -22,6 +22,8 @@ type Replay struct {
 	Still  int     `json:"still"` // the event that is shown where there is no animation
 	Board  []Panel `json:"board"`
 	Events []Event `json:"events,omitempty"`
+
+	Excerpt *Excerpt `json:"excerpt,omitempty"` // nil for a scene
 }
 
 // A Panel is a titled group of places. Two share a row, unless one is wide.
@@ -54,6 +56,10 @@ type Event struct {
 	Text    string           `json:"text"`
 	Fault   string           `json:"fault,omitempty"`   // what is wrong here, if the run breaks a rule
 	Changes map[string]State `json:"changes,omitempty"` // by place; each starts empty
+
+	// Only in an excerpt.
+	Number int      `json:"number,omitempty"` // in the file, from 1
+	About  []string `json:"about,omitempty"`  // the keys of the chips that the sentence names, or else a place's ID
 }
 
 // A State is all that is in one place.
@@ -75,6 +81,7 @@ type Chip struct {
 	Key      string `json:"key,omitempty"`  // the viewer slides a chip to the next place that has its key
 	From     string `json:"from,omitempty"` // the key of the chip that a new one comes out of
 	Text     string `json:"text"`
+	Tag      string `json:"tag,omitempty"` // follows Text, and is never shortened
 	Note     string `json:"note,omitempty"`
 	Tone     Tone   `json:"tone,omitempty"`
 	Children []Chip `json:"children,omitempty"`
@@ -90,6 +97,7 @@ const (
 	Good  Tone = "good"  // finished
 	Dim   Tone = "dim"   // not there yet
 	Waker Tone = "waker" // a waker, not the task itself
+	Gap   Tone = "gap"   // stands for chips that are left out
 )
 
 // At returns what is in each place after the event with index i.

@@ -211,8 +211,14 @@ func TestInABrowser(t *testing.T) {
 		progress.Store(`{"steps":[{"id":"3.1","status":"fail"},{"id":"3.2","status":"todo"}]}`)
 		r.open(server.URL+"/live/03-waker.html", browser.Screen{})
 		r.sees(marks, "0/2,failing,to do,failing,to do")
+		const compileErrors = `[...document.querySelectorAll(".compile-error")].filter((e) => e.checkVisibility()).map((e) => e.textContent)`
+		progress.Store(`{"steps":[{"id":"3.1","status":"fail","blocked_by":"3.2"},{"id":"3.2","status":"fail","compile_error":"<b>no</b>"}]}`)
+		r.sees(marks, "0/2"+strings.Repeat(",not tested: see the compile error at 3.2,compile error", 2))
+		r.sees(compileErrors, "<b>no</b>")
+		r.sees(`$(".card[data-step]").dataset.status + $(".card .terminal").previousSibling.innerText.slice(0, 28)`, "todoType this in your workspace ")
 		progress.Store(`{"steps":[{"id":"3.1","status":"pass"},{"id":"3.2","status":"todo"}]}`)
 		r.sees(marks, "1/2,passed,to do,passed,to do")
+		r.sees(compileErrors+".length", "0")
 	})
 	run("layout", func(r reader) { r.checkLayout(folder, files) })
 	run("layout faults are noticed", func(r reader) {

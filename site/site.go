@@ -13,7 +13,8 @@
 //
 //	{"steps":[{"id":"3.2","status":"pass"}]}
 //
-// where a status is pass, fail or todo. Projects that are begun come beside the steps:
+// where a status is pass, fail or todo. A step that does not compile also has a
+// "compile_error", and those that it blocks have its ID as "blocked_by". Projects that are begun come beside the steps:
 //
 //	"projects":[{"name":"chat","stages":[{"id":"chat.1","status":"fail"}]}]
 package site

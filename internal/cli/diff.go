@@ -35,7 +35,11 @@ func (a *app) diffCommand() *cobra.Command {
 			}
 			a.out.Line("%s", a.out.In(terminal.Bold, a.heading(s)))
 			for _, fn := range s.Funcs {
-				a.compare(w, code.Locate(fn), w.Book.Reference(fn))
+				place := code.Locate(fn)
+				if err := code.CheckEncoding(place.File); err != nil {
+					return err
+				}
+				a.compare(w, place, w.Book.Reference(fn))
 			}
 			return nil
 		}),

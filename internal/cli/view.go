@@ -94,7 +94,14 @@ func (v view) current(report progress.Report) {
 		v.out.Line("%s runs on your %s.\n", owner(stages[0].Step.ID), chaptersThrough(stages[0].Needs))
 	}
 	heading := v.out.In(terminal.Bold, v.heading(current.Step))
+	// An error in one of the book's files comes from a step that has changed its signature.
+	stray := current.Stray.File != "" && !v.w.Supplied(current.Stray.File)
 	switch {
+	case stray:
+		v.out.Line("%s", v.out.In(terminal.Red, owner(current.Step.ID)+" does not compile."))
+		v.quoted(current.CompileError)
+		v.row("Edit", fmt.Sprintf("%s:%d", v.relative(v.w.Path(current.Stray.File)), current.Stray.Line))
+		current.Places = nil
 	case current.CompileError != "":
 		v.out.Line("%s %s", v.out.In(terminal.Red, owner(current.Step.ID)+" does not compile."), heading)
 		v.quoted(current.CompileError)
@@ -135,6 +142,19 @@ func (v view) current(report progress.Report) {
 		v.row("Test", v.goCommand(v.w, "test", tests))
 	}
 	v.row("Stuck", hint)
+	if current.CompileError != "" {
+		v.mentionAltered()
+	}
+}
+
+func (v view) mentionAltered() {
+	switch altered := v.w.Altered(); len(altered) {
+	case 0:
+	case 1:
+		v.row("Note", fmt.Sprintf("The book's %s was changed or deleted. `%s upgrade` puts it back.", altered[0], v.Self))
+	default:
+		v.row("Note", fmt.Sprintf("%d of the book's files were changed or deleted, such as %s. `%s upgrade` puts them back.", len(altered), altered[0], v.Self))
+	}
 }
 
 // page says where to find a page of the book.

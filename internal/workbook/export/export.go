@@ -4,6 +4,7 @@ package export
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"go/format"
@@ -132,7 +133,7 @@ func (m *Module) addPackage(dir string) error {
 func (m *Module) convert(name string, src []byte) ([]byte, error) {
 	funcs, err := step.Funcs(name, src)
 	if err != nil {
-		return nil, err
+		return nil, cmp.Or(rewrite.CheckEncoding(name, src), err)
 	}
 	for _, fn := range funcs {
 		if fn.Blank && fn.ID.Project != "" {

@@ -93,8 +93,9 @@ func (c Checker) test(ctx context.Context, chapter Report, n int, args ...string
 		return err
 	}
 	if r.buildFailed {
+		message := c.explain(r.build.String())
 		for i := range chapter[:min(n+1, len(chapter))] {
-			chapter[i].CompileError = r.build.String()
+			chapter[i].CompileError = message
 			if i < n {
 				chapter[i].Status = Fail
 			}

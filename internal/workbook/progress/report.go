@@ -3,10 +3,7 @@ package progress
 
 import (
 	"encoding/json"
-	"regexp"
 	"slices"
-	"strconv"
-	"strings"
 	"time"
 
 	"github.com/edo/edo/internal/kit/step"
@@ -31,6 +28,8 @@ type Result struct {
 	Output string // why its tests did not pass
 	// CompileError is set on each step that was reached in a chapter that does not compile.
 	CompileError string
+	// Stray is set on the current step if that error is in no step's function.
+	Stray Position
 
 	Needs   int      // the last chapter that a stage's project runs on
 	Folders []string // a stage's own, if it has any
@@ -118,40 +117,12 @@ func (r Report) First() (Result, bool) {
 		if i < 0 {
 			continue
 		}
-		current := chapter[i]
-		if message := current.CompileError; message != "" {
-			current = chapter.suspect(message)
-			current.CompileError = message
+		if message := chapter[i].CompileError; message != "" {
+			return chapter.suspect(message), true
 		}
-		return current, true
+		return chapter[i], true
 	}
 	return Result{}, false
-}
-
-var position = regexp.MustCompile(`(chapters/.+?\.go):(\d+)`)
-
-// suspect picks the step behind a compile error, which fails a whole chapter:
-// one that does not parse or is gone, else the one that the error is in, else
-// the last one written.
-func (r Report) suspect(message string) Result {
-	if r[0].Step.ID.Project != "" {
-		return r.suspectStage(message)
-	}
-	has := func(match func(workspace.Place) bool) int {
-		return slices.IndexFunc(r, func(r Result) bool { return slices.ContainsFunc(r.Places, match) })
-	}
-	if i := has(func(p workspace.Place) bool { return p.Broken || p.Missing }); i >= 0 {
-		return r[i]
-	}
-	for _, at := range position.FindAllStringSubmatch(message, -1) {
-		line, _ := strconv.Atoi(at[2])
-		if i := has(func(p workspace.Place) bool {
-			return p.File == at[1] && p.Line <= line && line <= p.Line+strings.Count(p.Text, "\n")
-		}); i >= 0 {
-			return r[i]
-		}
-	}
-	return r[max(r.ready()-1, 0)]
 }
 
 // Untested reports whether a step that could have been tested was not.
@@ -186,18 +157,26 @@ func (r Report) status() Status {
 // JSON returns the report as `edo check --json` prints it.
 func (r Report) JSON() []byte {
 	type entry struct {
-		ID     string `json:"id"`
-		Status Status `json:"status"`
+		ID           string `json:"id"`
+		Status       Status `json:"status"`
+		CompileError string `json:"compile_error,omitempty"`
+		BlockedBy    string `json:"blocked_by,omitempty"`
 	}
 	type project struct {
 		Name   string  `json:"name"`
 		Status Status  `json:"status"`
 		Stages []entry `json:"stages"`
 	}
+	suspects := r.suspects()
 	entries := func(r Report) []entry {
 		list := make([]entry, len(r))
 		for i, result := range r {
-			list[i] = entry{result.Step.ID.String(), result.Status}
+			list[i] = entry{ID: result.Step.ID.String(), Status: result.Status}
+			if suspect, broken := suspects[result.Dir()]; suspect.Step.ID == result.Step.ID {
+				list[i].CompileError = suspect.CompileError
+			} else if broken && result.Status == Fail {
+				list[i].BlockedBy = suspect.Step.ID.String()
+			}
 		}
 		return list
 	}

@@ -4,6 +4,7 @@
 package rewrite
 
 import (
+	"cmp"
 	"go/ast"
 	"go/parser"
 	"go/token"
@@ -50,7 +51,7 @@ func Parse(name string, src []byte) (*File, error) {
 	fset := token.NewFileSet()
 	syntax, err := parser.ParseFile(fset, name, src, parser.ParseComments)
 	if err != nil {
-		return nil, err
+		return nil, cmp.Or(CheckEncoding(name, src), err)
 	}
 	f := &File{Name: name, Src: src, syntax: syntax, tokens: fset.File(syntax.Pos())}
 	for _, node := range syntax.Decls {

@@ -81,6 +81,9 @@ func (c *Code) Locate(fn step.Func) Place {
 	return Place{Func: fn, Missing: true}
 }
 
+// CheckEncoding returns an error if Go cannot read one of the files as text.
+func (c *Code) CheckEncoding(name string) error { return rewrite.CheckEncoding(name, c.src[name]) }
+
 // candidates lists the files in which the reader may have something that the
 // book declares in home: home first, and never its twin for another system.
 func (c *Code) candidates(home string, names ...string) []string {

@@ -109,6 +109,10 @@ func (c *Code) rescue(name string, starter *rewrite.File, discard func(step.ID) 
 		}
 		return starter.Apply(c.book.imports, edits...)
 	}
+	// A repair would destroy the text that is in the other encoding.
+	if err := rewrite.CheckEncoding(name, c.src[name]); err != nil {
+		return nil, err
+	}
 	f, err := rewrite.Salvage(name, c.src[name], starter, discard)
 	if err != nil {
 		return nil, fmt.Errorf("%s is too broken to repair; move it away and try again: %w", name, err)

@@ -139,3 +139,17 @@ func (w *Workspace) taken(name string, data []byte) bool {
 	there, _ := w.read(name) // an unreadable file is refused when it is created
 	return there != nil && digest(there) != digest(data)
 }
+
+// Supplied reports whether the book supplied a file, and no step is in it.
+func (w *Workspace) Supplied(name string) bool {
+	_, recorded := w.record.Files[name]
+	return recorded && !w.isReaders(name)
+}
+
+// Altered lists the Go files that the book supplied and that an upgrade would put back.
+func (w *Workspace) Altered() []string {
+	return slices.DeleteFunc(slices.Sorted(maps.Keys(w.record.Files)), func(name string) bool {
+		src, _ := w.read(name) // one that cannot be read counts as gone
+		return path.Ext(name) != ".go" || !w.Supplied(name) || digest(src) == w.record.Files[name].Digest
+	})
+}

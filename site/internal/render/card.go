@@ -54,10 +54,12 @@ func (w *writer) card(id step.ID, line int) (string, error) {
 
 	var out strings.Builder
 	fmt.Fprintf(&out, `<div class="card" data-step="%s"><p class="card-title">Your turn: %s <span class="status"></span></p>`, id, id.Label())
+	out.WriteString(`<pre class="compile-error" hidden></pre>`)
 	out.WriteString(starters(onLinux))
 	if elsewhere != nil {
 		out.WriteString(fold("twin", "On macOS or a BSD, write this instead", starters(elsewhere)))
 	}
+	out.WriteString(`<p class="typed-in">Type this in your <b>workspace</b> folder. At the top of the clone it tests our answers, not yours.</p>`)
 	out.WriteString(commands(fmt.Sprintf("go test ./%s -run %s", w.Dir(), strings.TrimSuffix(id.TestPrefix(), "_"))))
 	for i, hint := range w.hints[id] {
 		out.WriteString(fold("hint", fmt.Sprintf("Hint %d", i+1), w.hint(hint, line)))

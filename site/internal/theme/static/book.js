@@ -54,9 +54,15 @@
   function showProgress(progress) {
     const steps = [...progress.steps, ...(progress.projects ?? []).flatMap((project) => project.stages)];
     for (const element of all("[data-step]")) {
-      const status = steps.find((step) => step.id === element.dataset.step)?.status ?? "todo";
+      const step = steps.find(({ id }) => id === element.dataset.step) ?? {};
+      // A step that another's compile error blocks was not tested, so it is not shown as failing.
+      let [status, label] = [step.status ?? "todo", { pass: "passed", fail: "failing" }[step.status] ?? "to do"];
+      if (step.compile_error) [status, label] = ["fail", "compile error"];
+      if (step.blocked_by) [status, label] = ["todo", `not tested: see the compile error at ${step.blocked_by}`];
       element.dataset.status = status;
-      element.querySelector(".status").textContent = { pass: "passed", fail: "failing" }[status] ?? "to do";
+      element.querySelector(".status").textContent = label;
+      const said = element.querySelector(".compile-error");
+      if (said && said.textContent !== (step.compile_error ?? "")) Object.assign(said, { textContent: step.compile_error ?? "", hidden: !step.compile_error });
     }
     for (const tally of all(".tally")) {
       const own = steps.filter((step) => step.id.startsWith(tally.dataset.chapter + "."));

@@ -5,9 +5,6 @@ import (
 	"testing"
 	"testing/fstest"
 
-	"github.com/chromedp/cdproto/emulation"
-	"github.com/chromedp/chromedp"
-	"github.com/chromedp/chromedp/kb"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
@@ -49,8 +46,8 @@ func TestGamesInABrowser(t *testing.T) {
 		marked = `[...document.querySelectorAll("` + board + `[aria-current]")].map((e) => e.textContent).join(" | ")`
 		moves  = `$(".game-log").children.length`
 	)
-	folder, tab := onDisk(t, gameBook(t)), newReader(t).tab
-	run := func(name string, test func(reader)) { t.Run(name, func(t *testing.T) { test(reader{t, tab}) }) }
+	folder := onDisk(t, gameBook(t))
+	run := newReader(t).run
 
 	run("one order loses the wake in the faulty version alone", func(r reader) {
 		r.open(folder+"lost-wake.html", browser.Screen{})
@@ -75,12 +72,12 @@ func TestGamesInABrowser(t *testing.T) {
 	run("keys", func(r reader) {
 		r.open(folder+"steal-race.html", browser.Screen{Phone: true, Dark: true})
 		r.click(first)
-		r.do(chromedp.KeyEvent("1111" + kb.ArrowLeft + "222"))
+		r.press("1111" + browser.ArrowLeft + "222")
 		r.sees(lead+" + "+shared, "Broken.E B C D 2 2 4 none")
 		r.sees(`document.documentElement.scrollWidth`, "375")
-		r.do(chromedp.KeyEvent("u"))
+		r.press("u")
 		r.sees(shared, "A B C D 2 2 4 none")
-		r.do(chromedp.KeyEvent("r22221111111"))
+		r.press("r22221111111")
 		r.sees(lead, "It held, this time.")
 	})
 	run("show me, until the reader interrupts", func(r reader) {
@@ -98,14 +95,11 @@ func TestGamesInABrowser(t *testing.T) {
 	run("on paper", func(r reader) {
 		r.open(folder+"lost-wake.html", browser.Screen{})
 		r.sees(visible, "false,true,true")
-		_, err := chromedp.Call(r.tab, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{Media: "print"})
-		require.NoError(r, err)
+		require.NoError(r, r.tab.Use(browser.Screen{Paper: true}))
 		r.sees(visible, "true,false,false")
 	})
 	run("without JavaScript", func(r reader) {
-		_, err := chromedp.Call(r.tab, emulation.SetScriptExecutionDisabled, emulation.SetScriptExecutionDisabledParams{Value: true})
-		require.NoError(r, err)
-		r.open(folder+"lost-wake.html", browser.Screen{})
+		r.open(folder+"lost-wake.html", browser.Screen{NoScript: true})
 		r.sees(visible, "false,true,false")
 		r.click(".game-still summary")
 		r.sees(visible, "true,true,false")

@@ -5,9 +5,6 @@ import (
 	"testing"
 	"testing/fstest"
 
-	"github.com/chromedp/cdproto/emulation"
-	"github.com/chromedp/chromedp"
-	"github.com/chromedp/chromedp/kb"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
@@ -67,8 +64,7 @@ func TestReplaysInABrowser(t *testing.T) {
 		count   = `$(".replay .count").textContent`
 		visible = `[".still", ".live", ".replay .controls"].map((s) => $(s)?.checkVisibility() ?? false)`
 	)
-	tab := newReader(t).tab
-	run := func(name string, test func(reader)) { t.Run(name, func(t *testing.T) { test(reader{t, tab}) }) }
+	run := newReader(t).run
 
 	run("the buttons, the scrubber and the list", func(r reader) {
 		r.open(folder+"03-waker.html", browser.Screen{Phone: true, Dark: true})
@@ -99,35 +95,32 @@ func TestReplaysInABrowser(t *testing.T) {
 	run("the arrows step inside the figure, and turn the page outside", func(r reader) {
 		r.open(folder+"03-waker.html", browser.Screen{})
 		r.click(".live .board")
-		r.do(chromedp.KeyEvent(kb.End + kb.ArrowRight + kb.ArrowLeft))
+		r.press(browser.End + browser.ArrowRight + browser.ArrowLeft)
 		r.sees(title+` + `+count, "The Waker3 / 4")
-		r.do(chromedp.KeyEvent(" "))
+		r.press(" ")
 		r.sees(board+` + `+button, ",asleepPlay")
 		r.click("h1")
-		r.do(chromedp.KeyEvent(kb.ArrowRight))
+		r.press(browser.ArrowRight)
 		r.sees(title, "A tour")
 	})
 	run("a page of its own has the keys at once", func(r reader) {
 		r.open(folder+"alone.html", browser.Screen{})
-		r.do(chromedp.KeyEvent(kb.ArrowRight))
+		r.press(browser.ArrowRight)
 		r.sees(title+` + `+count+` + document.images.length`, markup+"2 / 40")
 	})
 	run("the buttons never move", func(r reader) {
 		r.open(folder+"stealing.html", browser.Screen{Phone: true})
 		r.sees(`$(".live .said").ariaLive`, "off") // the room has been reserved
 		r.sees(`new Set([...document.querySelectorAll(".script > ol > li")].map((event) => (event.click(), $(".controls").offsetTop))).size`, "1")
-		faults, err := browser.LayoutFaults(r.tab)
+		faults, err := r.tab.LayoutFaults()
 		require.NoError(r, err)
 		assert.Empty(r, faults)
 	})
 	run("print and a browser without JavaScript get the still picture", func(r reader) {
 		r.open(folder+"print.html", browser.Screen{})
-		_, err := chromedp.Call(r.tab, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{Media: "print"})
-		require.NoError(r, err)
+		require.NoError(r, r.tab.Use(browser.Screen{Paper: true}))
 		r.sees(visible, "true,false,false")
-		_, err = chromedp.Call(r.tab, emulation.SetScriptExecutionDisabled, emulation.SetScriptExecutionDisabledParams{Value: true})
-		require.NoError(r, err)
-		r.open(folder+"03-waker.html", browser.Screen{})
+		r.open(folder+"03-waker.html", browser.Screen{NoScript: true})
 		r.sees(visible, "true,false,false")
 		r.sees(`$(".still .sentence").textContent + $(".still [data-place=thread]").textContent`, "Polled."+markup)
 	})

@@ -1,7 +1,7 @@
 // Preview builds the book from the checkout in the current folder, reports one
 // page's faults, and photographs the page and each of its figures.
 //
-//	go run ./internal/author/preview [-dark] [-phone] [-o DIR] PAGE
+//	go run ./internal/author/preview [-firefox] [-dark] [-phone] [-o DIR] PAGE
 //
 // PAGE is a page's name, such as 03-waker, or the path of its Markdown file.
 package main
@@ -24,19 +24,24 @@ func main() {
 	var screen browser.Screen
 	flag.BoolVar(&screen.Dark, "dark", false, "use the dark theme")
 	flag.BoolVar(&screen.Phone, "phone", false, "use a phone's width")
+	firefox := flag.Bool("firefox", false, "use Firefox, not Chromium")
 	out := flag.String("o", "", "the `folder` to write to (default: a new temporary one)")
 	flag.Parse()
 	if flag.NArg() != 1 {
-		fmt.Fprintln(os.Stderr, "usage: preview [-dark] [-phone] [-o DIR] PAGE")
+		fmt.Fprintln(os.Stderr, "usage: preview [-firefox] [-dark] [-phone] [-o DIR] PAGE")
 		os.Exit(2)
 	}
-	if err := preview(os.DirFS("."), flag.Arg(0), screen, *out); err != nil {
+	brand := browser.Chromium
+	if *firefox {
+		brand = browser.Firefox
+	}
+	if err := preview(os.DirFS("."), flag.Arg(0), brand, screen, *out); err != nil {
 		fmt.Fprintln(os.Stderr, err)
 		os.Exit(1)
 	}
 }
 
-func preview(root fs.FS, name string, screen browser.Screen, out string) error {
+func preview(root fs.FS, name string, brand browser.Brand, screen browser.Screen, out string) error {
 	page, err := findPage(root, name)
 	if err != nil {
 		return err
@@ -49,7 +54,7 @@ func preview(root fs.FS, name string, screen browser.Screen, out string) error {
 	if out, err = writeSite(out, files); err != nil {
 		return err
 	}
-	layout, err := photograph(out, page, screen)
+	layout, err := photograph(out, page, brand, screen)
 	for _, fault := range layout {
 		faults = append(faults, fmt.Errorf("%s: %s", page.Source, fault))
 	}

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"image/png"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"testing"
 	"testing/fstest"
@@ -19,12 +20,12 @@ func TestPreviewReportsOnePageAndStillPhotographsIt(t *testing.T) {
 		"site/pages/index.md":   {Data: []byte("# One\n\n{{figure elsewhere}}\n")},
 		"site/pages/10-tour.md": {Data: []byte("# Two\n\n{{map}}\n\n{{figure here}}\n")},
 	}
-	assert.ErrorContains(t, preview(book, "three", browser.Screen{}, ""), "the book has: index tour")
+	assert.ErrorContains(t, preview(book, "three", browser.Chromium, browser.Screen{}, ""), "the book has: index tour")
 
 	out := t.TempDir()
-	err := preview(book, "./site/pages/10-tour.md", browser.Screen{Phone: true}, out)
-	if errors.Is(err, browser.ErrNotInstalled) && os.Getenv("CI") != "true" {
-		t.Skip(browser.ErrNotInstalled)
+	err := preview(book, "./site/pages/10-tour.md", browser.Chromium, browser.Screen{Phone: true}, out)
+	if errors.Is(err, exec.ErrNotFound) && os.Getenv("CI") != "true" {
+		t.Skip(err)
 	}
 	assert.EqualError(t, err, "site/pages/10-tour.md:5: there is no figure site/pages/figures/here.svg")
 	for _, name := range []string{"figure-1-map.png", "page-1.png"} {

@@ -105,6 +105,8 @@ func TestInABrowser(t *testing.T) {
 		progress.Store(`{"steps":[{"id":"3.1","status":"pass"},{"id":"3.2","status":"todo"}]}`)
 		r.sees(marks, "1/2,passed,to do,passed,to do")
 		r.sees(compileErrors+".length", "0")
+		progress.Store(`{"steps":[],"error":"Go modules are missing"}`)
+		r.sees(`$(".card .status").textContent`, "not tested: the terminal says why")
 	})
 	run("layout", func(r reader) { r.checkLayout(folder, files) })
 	run("layout faults are noticed", func(r reader) {

@@ -83,10 +83,11 @@ func (a *app) serveCommand() *cobra.Command {
 				if !live {
 					return
 				}
-				progress.Watch(ctx, w.Dir, func(ctx context.Context) {
+				a.checker(w).Watch(ctx, func(ctx context.Context) {
 					if report, err := a.checker(w).Check(ctx); err == nil {
 						server.SetProgress(report.JSON())
 					} else if ctx.Err() == nil {
+						server.SetProgress(progress.Unchecked(w, err))
 						a.errOut.Line("Your progress could not be checked: %s", err)
 					}
 				})

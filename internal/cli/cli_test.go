@@ -101,6 +101,7 @@ Next: Step 1.1: Add two numbers
   Write  Add in chapters/01-sums/sums.go:11
   Read   01-sums.html#step-1-1 in the book (edo serve)
   Test   go test ./chapters/01-sums
+         typed in `+r.dir+`
   Stuck  edo hint
 `, r.run(1, "check"))
 
@@ -168,7 +169,7 @@ func TestTheReadersGoSettingsDoNotMatter(t *testing.T) {
 	r.dir = filepath.Join(r.dir, "chapters")
 	out := r.run(1, "check")
 	assert.Contains(t, out, "Write  Poller in 02-more/poller_poll.go")
-	assert.Contains(t, out, "Test   go -C .. test ./chapters/02-more")
+	assert.Contains(t, out, "Test   GOWORK=off go -C .. test ./chapters/02-more")
 }
 
 func TestHintDiffAndResetDefaultToTheCurrentStep(t *testing.T) {

@@ -39,7 +39,13 @@ func (a *app) startCommand() *cobra.Command {
 			if w.Dir != a.Dir {
 				a.out.Line("  cd %s", quote(a.relative(w.Dir)))
 			}
-			a.out.Line("  go test ./%s", book.Steps[0].Dir())
+			inside := *a
+			inside.Dir = w.Dir
+			a.out.Line("  %s", inside.goCommand(w, "test", book.Steps[0].Dir()))
+			if w.OuterGoWork() != "" {
+				a.out.Line("")
+				view{app: a, w: w}.mentionGoWork()
+			}
 			for _, tip := range a.installTip() {
 				a.out.Line("\n%s", tip)
 			}

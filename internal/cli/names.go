@@ -55,17 +55,30 @@ func (a *app) absolute(name string) string {
 
 // relative returns the path that the reader would type from their current folder.
 func (a *app) relative(name string) string {
-	if short, err := filepath.Rel(a.Dir, name); err == nil && len(short) < len(name) {
-		return short
+	short, err := filepath.Rel(a.Dir, name)
+	if err != nil || len(short) >= len(name) {
+		return name
 	}
-	return name
+	// To a program, the .. of a linked folder is the parent of where the link leads.
+	up := leadingParents.FindString(short)
+	reached, _ := os.Stat(a.Dir + "/" + up)
+	if meant, err := os.Stat(filepath.Join(a.Dir, up)); err == nil && !os.SameFile(reached, meant) {
+		return name
+	}
+	return short
 }
+
+var leadingParents = regexp.MustCompile(`^(\.\.(/|$))*`)
 
 // goCommand returns a go command on one of the workspace's packages that works
 // from where the reader is.
 func (a *app) goCommand(w *workspace.Workspace, verb, pkg string) string {
-	if w.Dir == a.Dir {
-		return "go " + verb + " ./" + pkg
+	command := "go "
+	if w.OuterGoWork() != "" {
+		command = "GOWORK=off go "
 	}
-	return "go -C " + quote(a.relative(w.Dir)) + " " + verb + " ./" + pkg
+	if w.Dir != a.Dir {
+		command += "-C " + quote(a.relative(w.Dir)) + " "
+	}
+	return command + verb + " ./" + pkg
 }

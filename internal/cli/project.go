@@ -96,8 +96,9 @@ func (a *app) begin(w *workspace.Workspace, p *project.Project) error {
 	}
 	v.receipt(receipt)
 	v.row("Read", fmt.Sprintf("%s.html in the book (%s serve)", p.Name, a.Self))
-	v.row("Test", a.goCommand(w, "test", p.Dir()+"/..."))
+	v.testRow(p.Dir() + "/...")
 	v.row("Stuck", a.Self+" hint "+p.Name)
+	v.mentionGoWork()
 	return a.mentionNeeds(w, p)
 }
 

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"io/fs"
+	"os"
 	"path"
 	"regexp"
 	"slices"
@@ -105,6 +106,11 @@ func (v view) current(report progress.Report) {
 	case current.CompileError != "":
 		v.out.Line("%s %s", v.out.In(terminal.Red, owner(current.Step.ID)+" does not compile."), heading)
 		v.quoted(current.CompileError)
+	case current.Elsewhere:
+		v.out.Line("%s", v.out.In(terminal.Red, owner(current.Step.ID)+" passes the book's tests, but something else in it fails."))
+		v.quoted(current.Output)
+		v.testRow(current.Packages())
+		return
 	case current.Status == progress.Fail:
 		v.out.Line("%s %s", v.out.In(terminal.Red, "Failing:"), heading)
 		// The rows below say the same, with commands that suit this reader.
@@ -124,9 +130,9 @@ func (v view) current(report progress.Report) {
 			v.row("Edit", fmt.Sprintf("%s in %s:%d", place.Name, file, place.Line))
 		}
 	}
-	tests, hint := current.Dir(), v.Self+" hint"
+	hint := v.Self + " hint"
 	if isStage {
-		tests, hint = tests+"/...", hint+" "+current.Step.ID.String()
+		hint += " " + current.Step.ID.String()
 	}
 	if isStage && len(current.Places) == 0 {
 		folders := current.Folders
@@ -139,11 +145,31 @@ func (v view) current(report progress.Report) {
 	}
 	v.row("Read", v.page(path.Base(current.Dir())+".html#"+current.Step.ID.Anchor()))
 	if v.bookURL == "" {
-		v.row("Test", v.goCommand(v.w, "test", tests))
+		v.testRow(current.Packages())
 	}
 	v.row("Stuck", hint)
 	if current.CompileError != "" {
 		v.mentionAltered()
+	}
+	v.mentionGoWork()
+}
+
+// testRow says where the command is typed: in the clone it would test the answers, and pass.
+func (v view) testRow(packages string) {
+	v.row("Test", v.goCommand(v.w, "test", packages))
+	if v.w.Dir == v.Dir {
+		v.row("", "typed in "+v.w.Dir)
+	}
+}
+
+func (v view) mentionGoWork() {
+	if work := v.w.OuterGoWork(); work != "" {
+		mend := "run `GOWORK=off go work init .` once, in " + v.w.Dir
+		if work == os.Getenv("GOWORK") {
+			mend = "unset GOWORK"
+		}
+		v.row("Note", fmt.Sprintf("Go reads %s here, so the book's go commands need GOWORK=off in front.", work))
+		v.row("", "To do without that, "+mend)
 	}
 }
 

@@ -28,6 +28,8 @@ func (a *app) watchCommand() *cobra.Command {
 	}
 }
 
+const saveAgain = "Save a file to test again. Ctrl-C stops."
+
 // A screen is redrawn each time that the reader saves.
 type screen struct {
 	view
@@ -44,7 +46,7 @@ func (s *screen) watch(ctx context.Context) {
 	} else if s.bookURL != "" {
 		s.out.Line("The book is at %s", s.out.In(terminal.Cyan, s.bookURL))
 	}
-	progress.Watch(ctx, s.w.Dir, s.refresh)
+	s.checker(s.w).Watch(ctx, s.refresh)
 	s.out.Line("")
 }
 
@@ -54,7 +56,13 @@ func (s *screen) refresh(ctx context.Context) {
 		s.w = w
 	}
 	if err := s.test(ctx); err != nil && ctx.Err() == nil {
+		s.publish(progress.Unchecked(s.w, err))
+		s.out.Clear()
+		if s.bookURL != "" {
+			s.out.Line("The book is at %s\n", s.out.In(terminal.Cyan, s.bookURL))
+		}
 		s.out.Line("%s %s", s.out.In(terminal.Red, "edo:"), err)
+		s.out.Line("\n%s", s.out.In(terminal.Dim, saveAgain))
 	}
 	s.shown = "" // every save gets an answer, even the same one
 }
@@ -112,7 +120,7 @@ func (s *screen) compose(v view, report progress.Report) {
 	s.celebrate(v, report)
 	s.last = current.Step.ID
 	v.current(report)
-	v.out.Line("\n%s", v.out.In(terminal.Dim, "Save a file to test again. Ctrl-C stops."))
+	v.out.Line("\n%s", v.out.In(terminal.Dim, saveAgain))
 }
 
 // celebrate tells the reader when the step that they were working on passes.

@@ -65,3 +65,23 @@ func Tree(t testing.TB, dir string) map[string]string {
 	}))
 	return tree
 }
+
+// Link moves a file or folder away, leaves a symbolic link in its place, and returns
+// where it went. Where there is a /dev/shm, that is on another file system.
+func Link(t testing.TB, name string) string {
+	t.Helper()
+	dir, err := os.MkdirTemp("/dev/shm", "edo-test-")
+	if err != nil {
+		dir = t.TempDir()
+	}
+	t.Cleanup(func() { os.RemoveAll(dir) })
+	moved := filepath.Join(dir, "moved")
+	if text, err := os.ReadFile(name); err == nil {
+		Write(t, dir, "moved", string(text))
+	} else {
+		require.NoError(t, os.CopyFS(moved, os.DirFS(name)))
+	}
+	require.NoError(t, os.RemoveAll(name))
+	require.NoError(t, os.Symlink(moved, name))
+	return moved
+}

@@ -65,14 +65,17 @@ func Gather(w *workspace.Workspace, modulePath string) (*Module, error) {
 
 // addProjects leaves out a package that cannot stand alone, and says why.
 func (m *Module) addProjects() error {
-	return fs.WalkDir(os.DirFS(m.from.Dir), "projects", func(dir string, entry fs.DirEntry, err error) error {
-		if errors.Is(err, fs.ErrNotExist) || err == nil && !entry.IsDir() {
-			return nil
-		} else if err != nil {
-			return err
-		} else if entry.Name() == "testdata" {
-			return fs.SkipDir
+	names, err := m.from.Files("projects")
+	if err != nil {
+		return err
+	}
+	dirs := map[string]bool{}
+	for _, name := range names {
+		if !strings.Contains(name, "/testdata/") {
+			dirs[path.Dir(name)] = true
 		}
+	}
+	for _, dir := range slices.Sorted(maps.Keys(dirs)) {
 		before, imported := maps.Clone(m.files), m.imported
 		if err := m.addPackage(dir); errors.Is(err, errUnwritten) || errors.Is(err, errNeedsKit) {
 			m.files, m.imported = before, imported
@@ -82,8 +85,8 @@ func (m *Module) addProjects() error {
 		} else if m.holds(dir) {
 			m.Projects = append(m.Projects, dir)
 		}
-		return nil
-	})
+	}
+	return nil
 }
 
 var (

@@ -18,7 +18,7 @@ import (
 // chapters may pass their own tests.
 func (c Checker) Blame(ctx context.Context, report Report) ([]string, error) {
 	current, _ := report.Current()
-	if current.Status != Fail {
+	if current.Status != Fail || current.Elsewhere {
 		return nil, nil
 	}
 	code, err := c.Workspace.ReadCode()
@@ -26,7 +26,7 @@ func (c Checker) Blame(ctx context.Context, report Report) ([]string, error) {
 		return nil, err
 	}
 	suspects := map[string]map[string][]byte{}
-	for _, chapter := range report.Through(max(current.Step.ID.Chapter-1, current.Needs)).Chapters() {
+	for _, chapter := range report.before(current).Chapters() {
 		dir := chapter[0].Step.Dir()
 		files, err := code.WithReference(dir)
 		if err != nil {

@@ -16,7 +16,7 @@ func (c Checker) Build(ctx context.Context, dir string, args ...string) error {
 	if ctx.Err() != nil {
 		return ctx.Err()
 	} else if _, exited := errors.AsType[*exec.ExitError](err); exited {
-		return fmt.Errorf("the code does not build:\n%s", strings.TrimSpace(string(said)))
+		return fmt.Errorf("go build failed:\n%s", strings.TrimSpace(string(said)))
 	}
 	return err
 }

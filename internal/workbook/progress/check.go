@@ -24,38 +24,35 @@ type Checker struct {
 // one's chapter. It does the same for each project. A chapter or project that has
 // passed is not run again until something that it is built from changes.
 func (c Checker) Check(ctx context.Context) (Report, error) {
-	inputs := c.inputs()
 	report, err := Survey(c.Workspace)
 	if err != nil {
 		return nil, err
 	}
-	passed := c.Workspace.Passed()
+	settings, err := c.settings(ctx)
+	if err != nil {
+		return nil, err
+	}
+	packages, err := c.list(ctx, report)
+	if err != nil {
+		return nil, err
+	}
+	passed, units := c.Workspace.Passed(), map[string]unit{}
 	for _, part := range report.Chapters() {
-		dir := part[0].Dir()
-		if inputs[dir] != "" && passed[dir] == inputs[dir] {
-			for i := range part {
-				part[i].Status = Pass
-			}
+		dir, in := part[0].Dir(), packages.inputsOf(part, report, settings)
+		u := unit{inputs: in, digest: c.digest(in), otherTests: in.hasOtherTests(part)}
+		if u.remembered = passed[dir] == u.digest; u.remembered && !u.otherTests {
+			part.passAll()
 		}
+		units[dir] = u
 		if inside, err := filepath.Rel(c.Workspace.Path(dir), c.Here); err == nil && filepath.IsLocal(inside) {
 			part[0].saved = time.Now()
 		}
 	}
-	remember := func(part Report) {
-		if dir := part[0].Dir(); part.Done() && c.inputs()[dir] == inputs[dir] { // nothing was saved meanwhile
-			passed[dir] = inputs[dir]
-			_ = c.Workspace.SetPassed(passed) // without it the next check is only slower
-		}
-	}
 
 	for _, chapter := range report.Steps().Chapters() {
-		if chapter.Done() {
-			continue
-		}
-		if err := c.test(ctx, chapter, chapter.ready()); err != nil {
+		if err := c.judge(ctx, chapter, units[chapter[0].Dir()]); err != nil {
 			return nil, err
 		}
-		remember(chapter)
 		if !chapter.Done() && (c.Quick || chapter[len(chapter)-1].Status == Todo) {
 			break
 		}
@@ -64,11 +61,8 @@ func (c Checker) Check(ctx context.Context) (Report, error) {
 		if stages[0].blocked {
 			continue
 		}
-		if !stages.Done() {
-			if err := c.testProject(ctx, stages); err != nil {
-				return nil, err
-			}
-			remember(stages)
+		if err := c.judge(ctx, stages, units[stages[0].Dir()]); err != nil {
+			return nil, err
 		}
 		if stages[0].CompileError == "" {
 			reached := len(stages.until(func(r Result) bool { return r.Status != Pass }))
@@ -79,6 +73,62 @@ func (c Checker) Check(ctx context.Context) (Report, error) {
 		}
 	}
 	return report, nil
+}
+
+// A unit is what is known of a chapter or project before it is tested.
+type unit struct {
+	inputs
+	digest     string
+	remembered bool // it has passed with these inputs
+	otherTests bool // such as the reader's own
+}
+
+// judge fills in the results of a chapter or project.
+func (c Checker) judge(ctx context.Context, part Report, u unit) error {
+	if part.Done() {
+		return nil
+	}
+	if u.remembered {
+		// The reader's tests may read anything, and only go test keeps track of that.
+		part.passAll()
+		return c.testRest(ctx, part)
+	}
+	if err := c.missingModules(u.inputs); err != nil {
+		return err
+	}
+	isProject := part[0].Step.ID.Project != ""
+	// After a failure, the later stages of one program are only work not yet done.
+	c.Quick = c.Quick || isProject && !part.independent()
+	err := c.test(ctx, part, part.ready())
+	if err == nil && part.Done() && (isProject || u.otherTests) {
+		err = c.testRest(ctx, part)
+	}
+	if err == nil && part.Done() && c.digest(u.inputs) == u.digest { // nothing was saved meanwhile
+		_ = c.Workspace.SetPassed(part[0].Dir(), u.digest) // without it the next check is only slower
+	}
+	return err
+}
+
+// testRest runs whatever go test would besides the steps' tests, which have passed. A
+// failure counts against the last step.
+func (c Checker) testRest(ctx context.Context, part Report) error {
+	var prefixes []string
+	for _, result := range part {
+		prefixes = append(prefixes, "^"+result.Step.ID.TestPrefix())
+	}
+	rest, err := c.goTest(ctx, part[0].Packages(), nil, "-run=.", "-skip="+strings.Join(prefixes, "|"))
+	if err != nil || !rest.failed {
+		return err
+	}
+	last := &part[len(part)-1]
+	last.Status, last.Elsewhere, last.Output = Fail, true, c.explain(rest.build.String())
+	for _, t := range rest.tests {
+		if t.action == "fail" || t.action == "" {
+			last.Output += t.output.String()
+		}
+	}
+	last.Output += rest.output.String()
+	return nil
 }
 
 // test fills in the results of a chapter's first n steps.

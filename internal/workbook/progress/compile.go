@@ -33,7 +33,7 @@ func positions(message string) (all []Position) {
 // explain returns what the compiler said, unless it could not read a file as text:
 // its words for that do not say what to do.
 func (c Checker) explain(message string) string {
-	for _, name := range goFiles(c.Workspace.Dir) {
+	for _, name := range goFiles(c.Workspace, codeFolders...) {
 		if strings.Contains(message, name) {
 			src, _ := os.ReadFile(c.Workspace.Path(name)) // the message says if it cannot be read
 			if err := rewrite.CheckEncoding(name, src); err != nil {

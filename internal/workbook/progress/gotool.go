@@ -8,6 +8,7 @@ import (
 	"io"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -41,20 +42,34 @@ func (f Flags) Tags() (tags []string) {
 	return tags
 }
 
-// goCommand is the go command in dir, with the reader's flags and no go.work.
+// goCommand is the go command in dir, with the reader's flags, and no go.work but dir's own.
 func (c Checker) goCommand(ctx context.Context, dir string, args ...string) *exec.Cmd {
 	cmd := exec.CommandContext(ctx, "go", args...)
 	cmd.Dir = dir
-	// If GOFLAGS were empty, go would use the one that `go env -w` stored.
-	cmd.Env = append(cmd.Environ(), "GOFLAGS=-mod=readonly "+strings.Join(c.Flags, " "), "GOWORK=off", "GO111MODULE=on")
+	work := filepath.Join(dir, "go.work")
+	if _, err := os.Stat(work); err != nil {
+		work = "off"
+	}
+	// Without the space GOFLAGS might be empty, and go would use the one that `go env -w` stored.
+	cmd.Env = append(cmd.Environ(), "GOFLAGS= "+strings.Join(c.Flags, " "), "GOWORK="+work, "GO111MODULE=on")
 	return cmd
 }
+
+const (
+	// waitDelay is how long an interrupted go command has to tidy up.
+	waitDelay = 2 * time.Second
+	// mostEvents is how many bytes of one run's events are read. The harness cuts a step's
+	// prints short, but not those of an init or of the reader's own test, and go keeps them all.
+	mostEvents = 32 << 20
+)
 
 // A run is what one `go test` of one chapter or project reported.
 type run struct {
 	tests       []*test // in the order that they started
 	failed      bool
 	buildFailed bool
+	setupFailed bool   // it did not get as far as the compiler
+	flooded     bool   // it was stopped for printing too much
 	build       output // from the compiler and vet
 	output      output // from outside any test
 }
@@ -97,12 +112,14 @@ func (c Checker) goTest(ctx context.Context, dir string, steps []step.Step, args
 		patterns = append(patterns, "^"+s.ID.TestPrefix())
 	}
 	args = slices.Concat([]string{"test", "-json", "-timeout=5m", "-run=" + strings.Join(patterns, "|")}, args, []string{"./" + dir})
-	cmd := c.goCommand(ctx, c.Workspace.Dir, args...)
+	running, interrupt := context.WithCancel(ctx)
+	defer interrupt()
+	cmd := c.goCommand(running, c.Workspace.Dir, args...)
 	cmd.Env = append(cmd.Env, "EDO_IN_PROCESS=0", "EDO_EVERY_STEP=1")
 	if c.Quick {
 		cmd.Env = append(cmd.Env, "EDO_EVERY_STEP=0")
 	}
-	cmd.WaitDelay = 2 * time.Second
+	cmd.WaitDelay = waitDelay
 	var stderr strings.Builder
 	cmd.Stderr = &stderr
 	stdout, err := cmd.StdoutPipe()
@@ -111,21 +128,27 @@ func (c Checker) goTest(ctx context.Context, dir string, steps []step.Step, args
 	}
 	stopGroup := inOwnGroup(cmd)
 	if err := cmd.Start(); errors.Is(err, exec.ErrNotFound) {
-		return nil, errors.New("the tests need the go command, which is not on your PATH")
+		return nil, errNoGo
 	} else if err != nil {
 		return nil, err
 	}
 	r, readErr := readRun(stdout)
-	_, _ = io.Copy(io.Discard, stdout) // so that go can finish even if readRun gave up
+	if r.flooded || readErr != nil {
+		interrupt()
+	}
+	go io.Copy(io.Discard, stdout) //nolint:errcheck // so that go can finish; Wait ends the copy
 	err = cmd.Wait()
 	switch {
 	case ctx.Err() != nil:
 		stopGroup()
 		return nil, ctx.Err()
+	case r.flooded || readErr != nil:
+		stopGroup()
+		return r, readErr
 	case err != nil && !r.failed:
-		return nil, fmt.Errorf("go test could not run (%w):\n%s%s", err, r.build, stderr.String())
+		return nil, notTested(fmt.Sprintf("go test could not run (%v)", err), r.build.String()+stderr.String())
 	}
-	return r, readErr
+	return r, r.accident()
 }
 
 // readRun reads the events that `go test -json` prints.
@@ -133,6 +156,11 @@ func readRun(events io.Reader) (*run, error) {
 	r := &run{}
 	byName := map[string]*test{}
 	for decoder := json.NewDecoder(events); decoder.More(); {
+		if decoder.InputOffset() > mostEvents {
+			r.failed, r.flooded = true, true
+			r.output.add("\nThe code printed without end, so edo stopped it. Look for a loop that prints and never finishes.\n")
+			break
+		}
 		var event struct{ Action, Test, Output, FailedBuild string }
 		if err := decoder.Decode(&event); err != nil {
 			return r, fmt.Errorf("reading the output of go test: %w", err)
@@ -149,6 +177,7 @@ func readRun(events io.Reader) (*run, error) {
 				r.build.add(event.Output)
 			}
 		case "output":
+			r.setupFailed = r.setupFailed || t == nil && strings.HasSuffix(event.Output, " [setup failed]\n")
 			if bookkeeping.MatchString(event.Output) {
 				continue
 			} else if t != nil {

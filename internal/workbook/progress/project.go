@@ -1,9 +1,7 @@
 package progress
 
 import (
-	"context"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -43,9 +41,9 @@ func surveyProject(w *workspace.Workspace, p *project.Project, steps Report) Rep
 
 // lastSave returns when the code under dir was last saved. Tests do not count,
 // because an upgrade writes them.
-func lastSave(dir string) (last time.Time) {
-	for _, name := range goFiles(dir) {
-		if info, err := os.Stat(filepath.Join(dir, name)); err == nil && !strings.HasSuffix(name, "_test.go") && info.ModTime().After(last) {
+func lastSave(w *workspace.Workspace, dir string) (last time.Time) {
+	for _, name := range goFiles(w, dir) {
+		if info, err := os.Stat(w.Path(name)); err == nil && !strings.HasSuffix(name, "_test.go") && info.ModTime().After(last) {
 			last = info.ModTime()
 		}
 	}
@@ -60,6 +58,11 @@ func (r Report) Steps() Report {
 // Through returns the steps up to the end of a chapter.
 func (r Report) Through(chapter int) Report {
 	return r.Steps().until(func(r Result) bool { return r.Step.ID.Chapter > chapter })
+}
+
+// before returns the steps of the earlier chapters that a step or stage runs on.
+func (r Report) before(result Result) Report {
+	return r.Through(max(result.Step.ID.Chapter-1, result.Needs))
 }
 
 func (r Report) until(stop func(Result) bool) Report {
@@ -99,34 +102,6 @@ func (r Report) Focus() Report {
 
 // independent reports whether a project's stages are separate programs.
 func (r Report) independent() bool { return len(r[0].Folders) > 0 }
-
-// testProject fills in the results of a project's stages.
-func (c Checker) testProject(ctx context.Context, stages Report) error {
-	// After a failure, the later stages of one program are only work not yet done.
-	c.Quick = c.Quick || !stages.independent()
-	if err := c.test(ctx, stages, stages.ready()); err != nil || !stages.Done() {
-		return err
-	}
-
-	// The reader's own tests and packages count too, as they do for go test.
-	var prefixes []string
-	for _, stage := range stages {
-		prefixes = append(prefixes, "^"+stage.Step.ID.TestPrefix())
-	}
-	rest, err := c.goTest(ctx, stages[0].Dir()+"/...", nil, "-run=.", "-skip="+strings.Join(prefixes, "|"))
-	if err != nil || !rest.failed {
-		return err
-	}
-	last := &stages[len(stages)-1]
-	last.Status, last.Output = Fail, "Every stage's tests pass, but something else in the project fails:\n"+rest.build.String()
-	for _, t := range rest.tests {
-		if t.action == "fail" || t.action == "" {
-			last.Output += t.output.String()
-		}
-	}
-	last.Output += rest.output.String()
-	return nil
-}
 
 // suspectStage is suspect for a project: the stage whose folder the error is in,
 // or else the one that the reader had reached when the project last compiled.

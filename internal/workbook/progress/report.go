@@ -26,6 +26,8 @@ type Result struct {
 	Places []workspace.Place // where the reader has its functions
 	Status Status
 	Output string // why its tests did not pass
+	// Elsewhere is set if its own tests pass, and what fails is something else in its folder.
+	Elsewhere bool
 	// CompileError is set on each step that was reached in a chapter that does not compile.
 	CompileError string
 	// Stray is set on the current step if that error is in no step's function.
@@ -41,6 +43,14 @@ type Result struct {
 
 // Dir returns the folder of the chapter or project.
 func (r Result) Dir() string { return workspace.DirOf(r.Step) }
+
+// Packages returns the pattern for go test, from the workspace's root.
+func (r Result) Packages() string {
+	if r.Step.ID.Project != "" {
+		return r.Dir() + "/..."
+	}
+	return r.Dir()
+}
 
 // Written reports whether the reader has written all of the step's functions.
 func (r Result) Written() bool {
@@ -72,7 +82,7 @@ func Survey(w *workspace.Workspace) (Report, error) {
 		report = append(report, surveyProject(w, p, report.Steps())...)
 	}
 	for _, chapter := range report.Chapters() {
-		chapter[0].saved = lastSave(w.Path(chapter[0].Dir()))
+		chapter[0].saved = lastSave(w, chapter[0].Dir())
 	}
 	return report, nil
 }
@@ -97,6 +107,12 @@ func (r Report) Passed() (n int) {
 		}
 	}
 	return n
+}
+
+func (r Report) passAll() {
+	for i := range r {
+		r[i].Status = Pass
+	}
 }
 
 // Done reports whether everything passes.
@@ -155,7 +171,15 @@ func (r Report) status() Status {
 }
 
 // JSON returns the report as `edo check --json` prints it.
-func (r Report) JSON() []byte {
+func (r Report) JSON() []byte { return r.encode("") }
+
+// Unchecked is the JSON for the book when a check could not be made. No step keeps an older verdict.
+func Unchecked(w *workspace.Workspace, why error) []byte {
+	report, _ := Survey(w) // if this fails too, there are no steps to show
+	return report.encode(why.Error())
+}
+
+func (r Report) encode(failure string) []byte {
 	type entry struct {
 		ID           string `json:"id"`
 		Status       Status `json:"status"`
@@ -187,6 +211,7 @@ func (r Report) JSON() []byte {
 	text, _ := json.Marshal(struct { // strings always encode
 		Steps    []entry   `json:"steps"`
 		Projects []project `json:"projects"`
-	}{entries(r.Steps()), projects})
+		Error    string    `json:"error,omitempty"`
+	}{entries(r.Steps()), projects, failure})
 	return append(text, '\n')
 }

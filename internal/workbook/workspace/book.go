@@ -22,11 +22,12 @@ var readme []byte
 
 // A Book is what workspaces are made from, and solved with.
 type Book struct {
-	Source   fs.FS
-	Module   string
-	Steps    []step.Step // those that this system builds
-	Projects []string    // their names, in order
-	Tags     []string
+	Source    fs.FS
+	Module    string
+	GoVersion string      // the oldest that builds it, as in go1.26.0
+	Steps     []step.Step // those that this system builds
+	Projects  []string    // their names, in order
+	Tags      []string
 
 	files    map[string][]byte        // all of a new workspace
 	solved   map[string]*rewrite.File // the files with steps, for every system

@@ -31,6 +31,11 @@ func (w *Workspace) ReadCode() (*Code, error) {
 		return nil, err
 	}
 	code := &Code{w.Book, map[string][]byte{}, map[string]*rewrite.File{}}
+	for name := range w.Book.solved {
+		if err := w.brokenLink(name); err != nil {
+			return nil, err
+		}
+	}
 	for _, name := range names {
 		src, err := w.read(name)
 		if err != nil {

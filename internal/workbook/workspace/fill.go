@@ -44,7 +44,7 @@ func (w *Workspace) fill(command string, donors map[string]*rewrite.File, pick f
 		}
 		var changes []change
 		for _, name := range slices.Sorted(maps.Keys(code.src)) {
-			pristine := bytes.Equal(before[name], w.Book.files[name])
+			pristine := sameText(before[name], w.Book.files[name])
 			changes = append(changes, change{name, before[name], code.src[name], pristine})
 		}
 		return changes, notes, nil

@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"go/version"
 	"io/fs"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -26,7 +28,7 @@ func (b *Book) readModule() error {
 	if err != nil {
 		return err
 	}
-	b.Module = mod.Module.Mod.Path
+	b.Module, b.GoVersion = mod.Module.Mod.Path, "go"+mod.Go.Version
 	mod.SetRequireSeparateIndirect(slices.DeleteFunc(slices.Clone(mod.Require), func(r *modfile.Require) bool {
 		return !slices.Contains(modules, r.Mod.Path)
 	}))
@@ -42,6 +44,30 @@ func (b *Book) readModule() error {
 		}
 	}
 	return err
+}
+
+// OuterGoWork returns the go.work that the go command would read in the workspace, unless
+// there is none or it is the workspace's own.
+func (w *Workspace) OuterGoWork() string {
+	own := w.Path("go.work")
+	if set := os.Getenv("GOWORK"); set == "off" || set == own {
+		return ""
+	} else if set != "" && set != "auto" {
+		return set
+	}
+	// Go looks above a link after cd, but above where it leads after -C.
+	resolved, _ := filepath.EvalSymlinks(w.Dir)
+	for _, start := range []string{w.Dir, resolved} {
+		for dir := range upFrom(start) {
+			name := filepath.Join(dir, "go.work")
+			if _, err := os.Stat(name); err == nil && name == own {
+				return ""
+			} else if err == nil {
+				return name
+			}
+		}
+	}
+	return ""
 }
 
 // mergeGoMod raises the reader's go.mod to the book's versions, and keeps

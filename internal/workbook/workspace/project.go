@@ -1,9 +1,7 @@
 package workspace
 
 import (
-	"bytes"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"io/fs"
 	"maps"
@@ -124,9 +122,6 @@ func (w *Workspace) Begin(p *project.Project) (Receipt, error) {
 				notes = append(notes, name+" was there already, and was left as it is.")
 			}
 		}
-		if err := os.MkdirAll(w.Path(path.Dir(projectRecordFile(p.Name))), 0o777); err != nil {
-			return nil, nil, err
-		}
 		return changes, notes, w.writeJSON(projectRecordFile(p.Name), projectRecord{})
 	})
 	if err != nil {
@@ -157,26 +152,24 @@ func (part Part) holds(name string) bool {
 func (w *Workspace) ReadPart(part Part) (code map[string][]byte, tests []string, err error) {
 	p := part.Project
 	code, supplied := map[string][]byte{}, w.recordOf(p).Supplied
-	err = fs.WalkDir(os.DirFS(w.Dir), p.Dir(), func(name string, entry fs.DirEntry, err error) error {
-		if errors.Is(err, fs.ErrNotExist) {
-			return nil // an editor is replacing it
-		} else if err != nil {
-			return err
-		}
-		ignoredByGo := strings.ContainsAny(entry.Name()[:1], "._") || entry.Name() == "testdata"
+	names, err := w.Files(p.Dir())
+	if err != nil {
+		return nil, nil, err
+	}
+	for _, name := range names {
+		ignoredByGo := strings.Contains(name, "/_") || strings.Contains(name, "/testdata/")
 		books := p.Supplied[name] != nil || supplied[name] != "" && p.Reference[name] == nil
 		switch {
-		case entry.IsDir() && ignoredByGo:
-			return fs.SkipDir
-		case entry.IsDir() || ignoredByGo || books || path.Ext(name) != ".go" || !part.holds(name):
+		case ignoredByGo || books || path.Ext(name) != ".go" || !part.holds(name):
 		case isTest(name):
 			tests = append(tests, name)
 		default:
-			code[name], err = w.read(name)
+			if code[name], err = w.read(name); err != nil {
+				return nil, nil, err
+			}
 		}
-		return err
-	})
-	return code, tests, err
+	}
+	return code, tests, nil
 }
 
 // SolvePart makes the reference the only code in a part of a project that has been begun.
@@ -193,7 +186,7 @@ func (w *Workspace) fillPart(command string, part Part, donor map[string][]byte)
 	return w.transact(command, func() (changes []change, notes []string, err error) {
 		code, tests, err := w.ReadPart(part)
 		changes = replaceAll(code, part.Of(donor), func(name string) bool {
-			return bytes.Equal(code[name], part.Project.Starter[name]) || bytes.Equal(code[name], part.Project.Reference[name])
+			return sameText(code[name], part.Project.Starter[name]) || sameText(code[name], part.Project.Reference[name])
 		})
 		if len(changes) > 0 {
 			for _, name := range tests {

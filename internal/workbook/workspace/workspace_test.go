@@ -43,7 +43,7 @@ func TestCreateSuppliesStartersAndNoSolutions(t *testing.T) {
 	w := fresh(t)
 	tree := booktest.Tree(t, w.Dir)
 	assert.Equal(t, []string{
-		".edo/workspace.json", "README.md",
+		".edo/.gitignore", ".edo/workspace.json", "README.md",
 		"chapters/01-sums/README.md", "chapters/01-sums/doc.go", sums, "chapters/01-sums/sums_test.go",
 		"chapters/02-more/more.go", "chapters/02-more/more_test.go",
 		"chapters/02-more/poller_epoll.go", "chapters/02-more/poller_poll.go",

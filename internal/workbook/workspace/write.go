@@ -19,6 +19,11 @@ import (
 // copied before it is replaced. And the file that is actually displaced becomes that
 // copy, so a save that happens after we have read the file is kept too.
 
+const (
+	keptDir   = stateDir + "/kept" // has a shelf of copies for each command
+	shelfTime = "20060102-150405"
+)
+
 // A change replaces a file. Nil stands for no file.
 type change struct {
 	name          string
@@ -28,9 +33,9 @@ type change struct {
 
 // cosmetic reports whether c would change line endings or a byte order mark at most,
 // which is no reason to replace a file.
-func (c change) cosmetic() bool {
-	return (c.before == nil) == (c.after == nil) && digest(c.before) == digest(c.after)
-}
+func (c change) cosmetic() bool { return sameText(c.before, c.after) }
+
+func sameText(a, b []byte) bool { return (a == nil) == (b == nil) && digest(a) == digest(b) }
 
 // A Receipt says what a command did to the workspace.
 type Receipt struct {
@@ -96,10 +101,10 @@ func (w *Workspace) removeEmptyParents(name string) {
 }
 
 func (w *Workspace) newShelf(command string) (string, error) {
-	if err := os.MkdirAll(w.Path(stateDir+"/kept"), 0o777); err != nil {
+	if err := w.makeStateDir(keptDir); err != nil {
 		return "", err
 	}
-	first := stateDir + "/kept/" + time.Now().Format("20060102-150405-") + command
+	first := keptDir + "/" + time.Now().Format(shelfTime+"-") + command
 	for shelf, n := first, 2; ; shelf, n = fmt.Sprint(first, "-", n), n+1 {
 		if err := os.Mkdir(w.Path(shelf), 0o777); !errors.Is(err, fs.ErrExist) {
 			return shelf, err
@@ -129,7 +134,14 @@ func (w *Workspace) create(c change) error {
 		return err
 	}
 	// Unlike a rename, a link fails if the name has been taken.
-	switch err := os.Link(staged, target); {
+	if err = os.Link(staged, target); errors.Is(err, syscall.EXDEV) {
+		if staged, err = bringBeside(staged, target); err != nil {
+			return err
+		}
+		defer os.Remove(staged)
+		err = os.Link(staged, target)
+	}
+	switch {
 	case errors.Is(err, fs.ErrExist):
 		return fmt.Errorf("%s %w", c.name, errStale)
 	case err != nil: // a file system without links
@@ -155,10 +167,12 @@ func (w *Workspace) replace(c change, kept string, receipt *Receipt) error {
 		return err
 	}
 
-	if c.after == nil {
-		err = os.Rename(target, copyPath)
-	} else {
+	if c.after != nil {
 		err = w.displace(target, copyPath, c, info.Mode().Perm())
+	} else if _, notLink := os.Readlink(w.Path(c.name)); notLink != nil {
+		err = move(target, copyPath)
+	} else if err = w.writeFile(copyPath, c.before); err == nil {
+		err = os.Remove(w.Path(c.name)) // what the link led to is not the workspace's
 	}
 	if err != nil {
 		return err
@@ -191,12 +205,20 @@ func (w *Workspace) displace(target, copyPath string, c change, mode fs.FileMode
 	// The swap happens beside the copy, where a kill would leave the old file where
 	// the reader can find it.
 	incoming := copyPath + ".swap"
-	if err := errors.Join(os.Chmod(staged, mode), os.Rename(staged, incoming)); err != nil {
+	if err := errors.Join(os.Chmod(staged, mode), move(staged, incoming)); err != nil {
 		return err
 	}
-	if exchange(incoming, target) == nil {
-		return os.Rename(incoming, copyPath)
+	refused := exchange(incoming, target)
+	if errors.Is(refused, syscall.EXDEV) {
+		if incoming, err = bringBeside(incoming, target); err != nil {
+			return err
+		}
+		refused = exchange(incoming, target)
 	}
+	if refused == nil {
+		return move(incoming, copyPath)
+	}
+	defer os.Remove(incoming)
 	// This file system cannot swap. A link still catches a save made in place.
 	if old := copyPath + ".old"; os.Link(target, old) == nil {
 		err = os.Rename(old, copyPath)
@@ -206,17 +228,50 @@ func (w *Workspace) displace(target, copyPath string, c change, mode fs.FileMode
 	if err != nil {
 		return err
 	}
-	return os.Rename(incoming, target)
+	return move(incoming, target)
+}
+
+// move is a rename that also works when a symbolic link leads to another file system.
+func move(from, to string) error {
+	err := os.Rename(from, to)
+	if errors.Is(err, syscall.EXDEV) {
+		if from, err = bringBeside(from, to); err == nil {
+			err = os.Rename(from, to)
+		}
+	}
+	return err
+}
+
+// bringBeside moves a file to target's folder, and returns its name there.
+func bringBeside(name, target string) (string, error) {
+	info, err := os.Stat(name)
+	if err != nil {
+		return "", err
+	}
+	data, err := os.ReadFile(name)
+	if err != nil {
+		return "", err
+	}
+	beside, err := writeHidden(filepath.Dir(target), data, true)
+	if err != nil {
+		return "", err
+	}
+	_ = os.Chmod(beside, info.Mode().Perm()) // some file systems have no modes
+	return beside, os.Remove(name)
 }
 
 // stage writes data under a new name, from which it can be renamed into place.
 // A durable file is synced to the disk first; a file that replaces another must be durable.
 func (w *Workspace) stage(data []byte, durable bool) (string, error) {
-	dir := w.Path(stateDir + "/tmp")
-	if err := os.MkdirAll(dir, 0o777); err != nil {
+	const dir = stateDir + "/tmp"
+	if err := w.makeStateDir(dir); err != nil {
 		return "", err
 	}
-	file, err := os.OpenFile(filepath.Join(dir, rand.Text()), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+	return writeHidden(w.Path(dir), data, durable)
+}
+
+func writeHidden(dir string, data []byte, durable bool) (string, error) {
+	file, err := os.OpenFile(filepath.Join(dir, ".edo-"+rand.Text()), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
 	if err != nil {
 		return "", err
 	}
@@ -235,22 +290,30 @@ func (w *Workspace) writeFile(target string, data []byte) error {
 	if err != nil {
 		return err
 	}
-	return os.Rename(staged, target)
+	if err := os.MkdirAll(filepath.Dir(target), 0o777); err != nil {
+		return err
+	}
+	return move(staged, target)
 }
 
+// writeJSON leaves the file alone if only its line endings would change, as git may have set them.
 func (w *Workspace) writeJSON(name string, value any) error {
 	text, err := json.MarshalIndent(value, "", "\t")
 	if err != nil {
 		return err
 	}
-	return w.writeFile(w.Path(name), append(text, '\n'))
+	text = append(text, '\n')
+	if was, _ := w.read(name); sameText(was, text) {
+		return nil
+	}
+	return w.writeFile(w.Path(name), text)
 }
 
 // read returns a file's contents, or nil if there is no such file.
 func (w *Workspace) read(name string) ([]byte, error) {
 	data, err := os.ReadFile(w.Path(name))
 	if errors.Is(err, fs.ErrNotExist) {
-		return nil, nil
+		return nil, w.brokenLink(name)
 	}
 	return data, err
 }

@@ -59,6 +59,7 @@
       let [status, label] = [step.status ?? "todo", { pass: "passed", fail: "failing" }[step.status] ?? "to do"];
       if (step.compile_error) [status, label] = ["fail", "compile error"];
       if (step.blocked_by) [status, label] = ["todo", `not tested: see the compile error at ${step.blocked_by}`];
+      if (progress.error) label = "not tested: the terminal says why";
       element.dataset.status = status;
       element.querySelector(".status").textContent = label;
       const said = element.querySelector(".compile-error");

@@ -5,6 +5,7 @@ package main
 import (
 	"context"
 	"fmt"
+	"io"
 	"os"
 	"os/signal"
 	"syscall"
@@ -12,6 +13,7 @@ import (
 	// A workspace's tests need testify. Importing it here makes the go tool download
 	// it with this command, so that the reader can then work offline.
 	_ "github.com/stretchr/testify/require"
+	"golang.org/x/term"
 
 	"github.com/edo/edo"
 	"github.com/edo/edo/internal/cli"
@@ -26,6 +28,10 @@ func main() {
 	}
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	context.AfterFunc(ctx, stop) // a second signal is not caught
+	var keyboard io.Reader
+	if term.IsTerminal(int(os.Stdin.Fd())) && term.IsTerminal(int(os.Stderr.Fd())) {
+		keyboard = os.Stdin
+	}
 	os.Exit(cli.Run(ctx, cli.Env{
 		Source:    edo.Source(),
 		BuildSite: site.Build,
@@ -33,5 +39,6 @@ func main() {
 		Self:      cli.Self(dir, os.Args[0]),
 		Stdout:    os.Stdout,
 		Stderr:    os.Stderr,
+		Keyboard:  keyboard,
 	}, os.Args[1:]))
 }

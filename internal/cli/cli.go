@@ -22,6 +22,7 @@ type Env struct {
 	Dir            string // the working folder, absolute
 	Self           string // what the reader types to run edo
 	Stdout, Stderr io.Writer
+	Keyboard       io.Reader // nil unless someone is at a terminal, to answer a question
 }
 
 // Exit statuses.
@@ -38,6 +39,7 @@ type app struct {
 	Env
 	out, errOut terminal.Printer
 	flags       progress.Flags
+	asks        bool // before the command replaces good work
 }
 
 // Run runs the command and returns its exit status.
@@ -45,7 +47,7 @@ func Run(ctx context.Context, env Env, args []string) int {
 	a := &app{Env: env, out: terminal.New(env.Stdout), errOut: terminal.New(env.Stderr)}
 	root := a.rootCommand()
 	root.AddCommand(a.startCommand(), a.checkCommand(), a.watchCommand(), a.hintCommand(), a.diffCommand(),
-		a.solveCommand(), a.resetCommand(), a.projectCommand(), a.upgradeCommand(), a.serveCommand(), a.siteCommand(), a.compileCommand())
+		a.solveCommand(), a.resetCommand(), a.restoreCommand(), a.projectCommand(), a.upgradeCommand(), a.serveCommand(), a.siteCommand(), a.compileCommand())
 	root.AddCommand(a.benchCommand(), a.exportCommand(), a.vetCommand(), a.traceCommand(), a.consoleCommand())
 	root.SetArgs(append([]string{}, args...)) // to cobra, nil means os.Args
 	root.SetOut(env.Stdout)
@@ -99,6 +101,9 @@ func (a *app) inWorkspace(action func(context.Context, *workspace.Workspace, []s
 		}
 		if cmd.Name() != "upgrade" && cmd.Name() != "watch" { // watch says it on each screen
 			a.warnOfUpgrade(a.errOut, w)
+		}
+		if a.asks {
+			w.Confirm = func(loss workspace.Loss) error { return a.confirm(cmd.Context(), w, loss) }
 		}
 		return action(cmd.Context(), w, args)
 	}

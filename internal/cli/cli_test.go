@@ -55,11 +55,15 @@ func (t *transcript) String() string {
 	return t.text.String()
 }
 
-func (r reader) runTo(ctx context.Context, out *transcript, args ...string) int {
+func (r reader) env(out *transcript) Env {
 	site := func(fs.FS) (map[string][]byte, error) {
 		return map[string][]byte{"index.html": []byte("the book")}, nil
 	}
-	return Run(ctx, Env{r.source, site, r.dir, "edo", out, out}, args)
+	return Env{Source: r.source, BuildSite: site, Dir: r.dir, Self: "edo", Stdout: out, Stderr: out}
+}
+
+func (r reader) runTo(ctx context.Context, out *transcript, args ...string) int {
+	return Run(ctx, r.env(out), args)
 }
 
 func (r reader) run(status int, args ...string) string {

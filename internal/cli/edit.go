@@ -58,9 +58,9 @@ func (a *app) solveCommand() *cobra.Command {
 	var all bool
 	var through string
 	cmd := &cobra.Command{
-		Use:     "solve {STEP... | PROJECT | --through CHAPTER | --all}",
+		Use:     "solve {STEP... | CHAPTER | PROJECT | --through CHAPTER | --all}",
 		Short:   "Fill in the reference solution, keeping a copy of your code",
-		Example: "  edo solve 3.2\n  edo solve --through 4\n  edo solve chat",
+		Example: "  edo solve 3.2\n  edo solve 5\n  edo solve --through 4\n  edo solve chat",
 		RunE: a.inWorkspace(func(_ context.Context, w *workspace.Workspace, args []string) error {
 			var steps []step.Step
 			var parts []workspace.Part
@@ -71,9 +71,9 @@ func (a *app) solveCommand() *cobra.Command {
 			case through != "" && !all && len(args) == 0:
 				steps, err = stepsThrough(w.Book, through)
 			case len(args) > 0 && !all && through == "":
-				steps, parts, err = a.allNamed(w.Book, args)
+				steps, parts, err = a.allNamed(w.Book, "solve", args)
 			default:
-				err = fmt.Errorf("say what to solve, in just one of these ways: `%[1]s solve 3.2`, `%[1]s solve --through 4` or `%[1]s solve --all`", a.Self)
+				err = fmt.Errorf("say what to solve, in just one of these ways: `%[1]s solve 3.2`, `%[1]s solve 5`, `%[1]s solve --through 4` or `%[1]s solve --all`", a.Self)
 			}
 			if err == nil && len(steps) > 0 {
 				err = a.solveSteps(w, steps)
@@ -89,6 +89,7 @@ func (a *app) solveCommand() *cobra.Command {
 	}
 	cmd.Flags().BoolVar(&all, "all", false, "solve every step of the chapters")
 	cmd.Flags().StringVar(&through, "through", "", "solve up to the end of this `CHAPTER`, or up to a step such as 3.2")
+	a.askFirst(cmd)
 	return cmd
 }
 
@@ -108,7 +109,7 @@ func (a *app) filled(w *workspace.Workspace, what, where string, receipt workspa
 	} else if err == nil {
 		a.out.Line("Put the %s in %s.", what, where)
 	}
-	view{app: a, w: w}.receipt(receipt)
+	view{app: a, w: w}.undoable(receipt)
 	return err
 }
 
@@ -123,8 +124,17 @@ func (a *app) mentionEarlierBlank(w *workspace.Workspace, id step.ID) error {
 	return err
 }
 
-func (a *app) allNamed(book *workspace.Book, args []string) (steps []step.Step, parts []workspace.Part, err error) {
+// allNamed returns the steps of the steps and chapters in args, and the parts of projects.
+func (a *app) allNamed(book *workspace.Book, command string, args []string) (steps []step.Step, parts []workspace.Part, err error) {
 	for _, arg := range args {
+		if chapter, err := strconv.Atoi(arg); err == nil {
+			own := slices.DeleteFunc(slices.Clone(book.Steps), func(s step.Step) bool { return s.ID.Chapter != chapter })
+			if len(own) == 0 {
+				return nil, nil, fmt.Errorf("there is no chapter %d: the book has chapters 1 to %d", chapter, book.Steps[len(book.Steps)-1].ID.Chapter)
+			}
+			steps = append(steps, own...)
+			continue
+		}
 		t, err := named(book, arg)
 		if err != nil {
 			return nil, nil, err
@@ -133,7 +143,7 @@ func (a *app) allNamed(book *workspace.Book, args []string) (steps []step.Step, 
 			steps = append(steps, t.step)
 			continue
 		}
-		part, err := a.part("solve", t)
+		part, err := a.part(command, t)
 		if err != nil {
 			return nil, nil, err
 		}
@@ -168,7 +178,7 @@ func describe(steps []step.Step) string {
 }
 
 func (a *app) resetCommand() *cobra.Command {
-	return &cobra.Command{
+	cmd := &cobra.Command{
 		Use:   "reset [STEP | PROJECT]",
 		Short: "Make a step or a project blank again, keeping a copy of your code",
 		Args:  cobra.MaximumNArgs(1),
@@ -189,10 +199,12 @@ func (a *app) resetCommand() *cobra.Command {
 			} else if err == nil {
 				a.out.Line("Step %s is blank again.", s.ID)
 			}
-			view{app: a, w: w}.receipt(receipt)
+			view{app: a, w: w}.undoable(receipt)
 			return err
 		}),
 	}
+	a.askFirst(cmd)
+	return cmd
 }
 
 func (a *app) upgradeCommand() *cobra.Command {

@@ -116,7 +116,7 @@ func (a *app) mentionNeeds(w *workspace.Workspace, p *project.Project) error {
 	}
 	if len(unwritten) > 0 {
 		a.out.Line("\nProject %s runs on your %s. Chapters with unwritten steps: %s.", p.Name, chaptersThrough(p.Needs), strings.Join(unwritten, ", "))
-		a.out.Line("Write those steps first, or fill in the reference with `%s solve --through %d`.", a.Self, p.Needs)
+		a.out.Line("Write those steps first, or fill in the reference with `%s solve %s`.", a.Self, strings.Join(unwritten, " "))
 	}
 	return err
 }
@@ -175,7 +175,7 @@ func (a *app) part(command string, t target) (workspace.Part, error) {
 		return part, nil
 	}
 	if part.Folders = t.project.FoldersOf(t.step.ID); len(part.Folders) == 0 {
-		done := map[string]string{"solve": "solved", "reset": "reset", "diff": "compared"}[command]
+		done := map[string]string{"solve": "solved", "reset": "reset", "restore": "restored", "diff": "compared"}[command]
 		return part, fmt.Errorf("the stages of %s share their code, so the project is %s whole: `%s %s %[1]s`", t.project.Name, done, a.Self, command)
 	}
 	return part, nil

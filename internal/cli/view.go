@@ -228,6 +228,14 @@ func (v view) blame(ctx context.Context, report progress.Report) error {
 	return err
 }
 
+// undoable is receipt, for a command that a restore undoes.
+func (v view) undoable(receipt workspace.Receipt) {
+	if len(receipt.Kept) > 0 {
+		v.row("Undo", v.Self+" restore")
+	}
+	v.receipt(receipt)
+}
+
 // receipt prints what happened to the files that a command replaced.
 func (v view) receipt(receipt workspace.Receipt) {
 	for _, kept := range receipt.Kept {

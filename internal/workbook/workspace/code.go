@@ -30,25 +30,30 @@ func (w *Workspace) ReadCode() (*Code, error) {
 	if err != nil {
 		return nil, err
 	}
-	code := &Code{w.Book, map[string][]byte{}, map[string]*rewrite.File{}}
 	for name := range w.Book.solved {
 		if err := w.brokenLink(name); err != nil {
 			return nil, err
 		}
 	}
+	files := map[string][]byte{}
 	for _, name := range names {
-		src, err := w.read(name)
-		if err != nil {
+		if src, err := w.read(name); err != nil {
 			return nil, err
-		} else if src == nil {
-			continue // an editor is replacing it
+		} else if src != nil { // or else an editor is replacing it
+			files[name] = src
 		}
-		code.src[name] = src
+	}
+	return w.Book.code(files), nil
+}
+
+func (b *Book) code(files map[string][]byte) *Code {
+	code := &Code{b, files, map[string]*rewrite.File{}}
+	for name, src := range files {
 		if f, err := rewrite.Parse(name, src); err == nil {
 			code.parsed[name] = f
 		}
 	}
-	return code, nil
+	return code
 }
 
 // A Place is where the reader has one of a step's functions.

@@ -45,7 +45,7 @@ func (w *Workspace) fill(command string, donors map[string]*rewrite.File, pick f
 		var changes []change
 		for _, name := range slices.Sorted(maps.Keys(code.src)) {
 			pristine := sameText(before[name], w.Book.files[name])
-			changes = append(changes, change{name, before[name], code.src[name], pristine})
+			changes = append(changes, change{name: name, before: before[name], after: code.src[name], pristine: pristine})
 		}
 		return changes, notes, nil
 	})

@@ -185,9 +185,7 @@ func (w *Workspace) ResetPart(part Part) (Receipt, error) {
 func (w *Workspace) fillPart(command string, part Part, donor map[string][]byte) (Receipt, error) {
 	return w.transact(command, func() (changes []change, notes []string, err error) {
 		code, tests, err := w.ReadPart(part)
-		changes = replaceAll(code, part.Of(donor), func(name string) bool {
-			return sameText(code[name], part.Project.Starter[name]) || sameText(code[name], part.Project.Reference[name])
-		})
+		changes = replaceFolders(code, part.Of(donor), func(name string) bool { return isBooks(part.Project, name, code[name]) })
 		if len(changes) > 0 {
 			for _, name := range tests {
 				notes = append(notes, name+" is your own test, and stays. If it does not compile without your code, move it away.")
@@ -197,10 +195,50 @@ func (w *Workspace) fillPart(command string, part Part, donor map[string][]byte)
 	})
 }
 
+// isBooks reports whether src is a project's starter or its reference.
+func isBooks(p *project.Project, name string, src []byte) bool {
+	return sameText(src, p.Starter[name]) || sameText(src, p.Reference[name])
+}
+
+// projectOf returns the name of the project that a file is in, if any.
+func projectOf(file string) string {
+	inside, _ := strings.CutPrefix(file, "projects/")
+	name, _, _ := strings.Cut(inside, "/")
+	return name
+}
+
+func foldersOf(files map[string][]byte) []string {
+	folders := map[string]bool{}
+	for name := range files {
+		folders[path.Dir(name)] = true
+	}
+	return slices.Sorted(maps.Keys(folders))
+}
+
+// replaceFolders is replaceAll, but if one file of a folder needs a copy, they all get
+// one. A restore then knows all that was in the package.
+func replaceFolders(before, after map[string][]byte, pristine func(name string) bool) []change {
+	changes := replaceAll(before, after, pristine)
+	for _, folder := range foldersOf(before) {
+		if !slices.ContainsFunc(changes, func(c change) bool { return path.Dir(c.name) == folder && c.before != nil && !c.pristine }) {
+			continue
+		}
+		for name, src := range directlyIn(folder, before) {
+			if i := slices.IndexFunc(changes, func(c change) bool { return c.name == name }); i >= 0 {
+				changes[i].pristine = false
+			} else {
+				changes = append(changes, change{name: name, before: src, after: src, alwaysKeep: true})
+			}
+		}
+	}
+	slices.SortFunc(changes, func(a, b change) int { return strings.Compare(a.name, b.name) })
+	return changes
+}
+
 // replaceAll returns the changes that turn one set of files into another.
 func replaceAll(before, after map[string][]byte, pristine func(name string) bool) (changes []change) {
 	for _, name := range Names(before, after) {
-		c := change{name, before[name], after[name], pristine(name)}
+		c := change{name: name, before: before[name], after: after[name], pristine: pristine(name)}
 		if !c.cosmetic() {
 			changes = append(changes, c)
 		}

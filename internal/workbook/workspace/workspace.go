@@ -34,6 +34,8 @@ var (
 type Workspace struct {
 	Dir  string // absolute
 	Book *Book
+	// Confirm, if set, is asked before the reader's own code is replaced. Its error stops the command.
+	Confirm func(Loss) error
 
 	record record
 }

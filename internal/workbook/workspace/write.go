@@ -29,6 +29,7 @@ type change struct {
 	name          string
 	before, after []byte
 	pristine      bool // before is the book's own text, and needs no copy
+	alwaysKeep    bool // it needs a copy even if it stays the same
 }
 
 // cosmetic reports whether c would change line endings or a byte order mark at most,
@@ -53,6 +54,9 @@ func (w *Workspace) transact(command string, plan func() ([]change, []string, er
 	var receipt Receipt
 	for attempt := 1; ; attempt++ {
 		changes, notes, err := plan()
+		if err == nil && attempt == 1 {
+			err = w.confirm(changes)
+		}
 		if err != nil {
 			return receipt, err
 		}
@@ -66,7 +70,7 @@ func (w *Workspace) transact(command string, plan func() ([]change, []string, er
 func (w *Workspace) commit(command string, changes []change, receipt *Receipt) error {
 	shelf := "" // this command's folder of copies
 	for _, c := range changes {
-		if (c.before == nil) == (c.after == nil) && bytes.Equal(c.before, c.after) {
+		if !c.alwaysKeep && (c.before == nil) == (c.after == nil) && bytes.Equal(c.before, c.after) {
 			continue
 		}
 		var err error

@@ -56,6 +56,16 @@ func TestInABrowser(t *testing.T) {
 			r.sees(title, "The Waker")
 			r.sees(`performance.getEntriesByType("resource").filter((e) => e.initiatorType === "fetch").length + $(".card .status").textContent`, "0")
 		})
+		run("the theme follows the system until it is chosen, "+name, func(r reader) {
+			r.open(base+"index.html", browser.Screen{})
+			r.sees(background, light)
+			require.NoError(r, r.tab.Use(browser.Screen{Dark: true}))
+			r.sees(background, dark)
+			r.click(".shade")
+			r.sees(background, light)
+			r.open(base+"tour.html", browser.Screen{Dark: true})
+			r.sees(background, light)
+		})
 	}
 	// A closed dialog keeps the focus until the next frame. Keys sent from one script beat that frame.
 	run("keys straight after closing the search go to the page", func(r reader) {
@@ -74,16 +84,6 @@ func TestInABrowser(t *testing.T) {
 		})()`, &followed)
 		require.NoError(r, err)
 		assert.Equal(r, []string{"tour.html"}, followed)
-	})
-	run("the theme follows the system until it is chosen", func(r reader) {
-		r.open(subPath, browser.Screen{})
-		r.sees(background, light)
-		r.open(subPath, browser.Screen{Dark: true})
-		r.sees(background, dark)
-		r.click(".shade")
-		r.sees(background, light)
-		r.open(subPath+"tour.html", browser.Screen{Dark: true})
-		r.sees(background, light)
 	})
 	run("copying takes the command alone", func(r reader) {
 		r.open(subPath+"03-waker.html", browser.Screen{})
@@ -104,6 +104,7 @@ func TestInABrowser(t *testing.T) {
 		r.sees(`$(".card[data-step]").dataset.status + $(".card .terminal").previousSibling.innerText.slice(0, 28)`, "todoType this in your workspace ")
 		progress.Store(`{"steps":[{"id":"3.1","status":"pass"},{"id":"3.2","status":"todo"}]}`)
 		r.sees(marks, "1/2,passed,to do,passed,to do")
+		r.sees(onward, "03-waker.html#step-3-2 Continue Step 3.2")
 		r.sees(compileErrors+".length", "0")
 		progress.Store(`{"steps":[],"error":"Go modules are missing"}`)
 		r.sees(`$(".card .status").textContent`, "not tested: the terminal says why")

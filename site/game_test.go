@@ -18,7 +18,7 @@ func gameBook(t *testing.T) map[string][]byte {
 		graph, err := os.ReadFile("../chapters/" + chapter + "/figures/" + name + ".json")
 		require.NoError(t, err)
 		book["site/pages/figures/"+name+".json"] = &fstest.MapFile{Data: graph}
-		book["site/pages/20-"+name+".md"] = &fstest.MapFile{Data: []byte("# A game\n\n{{game " + name + "}}\n")}
+		book["site/pages/20-"+name+".md"] = &fstest.MapFile{Data: []byte("# A game\n\n> [!TRAP] Play\n> {{game " + name + "}}\n")}
 	}
 	return build(t, book)
 }
@@ -31,9 +31,9 @@ func TestAGameIsLeftOutOfTheSearch(t *testing.T) {
 
 func TestAMissingGameIsAFault(t *testing.T) {
 	book := smallBook(t)
-	book["site/pages/20-game.md"] = &fstest.MapFile{Data: []byte("# A game\n\n{{game chess}}\n")}
+	book["site/pages/20-game.md"] = &fstest.MapFile{Data: []byte("# A game\n\n> [!TRAP] Play\n> {{game chess}}\n")}
 	_, err := Build(book)
-	assert.ErrorContains(t, err, "20-game.md:3: game chess: open site/pages/figures/chess.json")
+	assert.ErrorContains(t, err, "20-game.md:4: game chess: open site/pages/figures/chess.json")
 }
 
 func TestGamesInABrowser(t *testing.T) {
@@ -48,9 +48,13 @@ func TestGamesInABrowser(t *testing.T) {
 	)
 	folder := onDisk(t, gameBook(t))
 	run := newReader(t).run
+	openGame := func(r reader, name string, screen browser.Screen) {
+		r.open(folder+name+".html", screen)
+		r.click(".trap > summary")
+	}
 
 	run("one order loses the wake in the faulty version alone", func(r reader) {
-		r.open(folder+"lost-wake.html", browser.Screen{})
+		openGame(r, "lost-wake", browser.Screen{})
 		play := func(buttons ...string) {
 			for _, button := range buttons {
 				r.click(button)
@@ -70,7 +74,7 @@ func TestGamesInABrowser(t *testing.T) {
 		r.sees(lead+" + "+moves, "Your move.0")
 	})
 	run("keys", func(r reader) {
-		r.open(folder+"steal-race.html", browser.Screen{Phone: true, Dark: true})
+		openGame(r, "steal-race", browser.Screen{Phone: true, Dark: true})
 		r.click(first)
 		r.press("1111" + browser.ArrowLeft + "222")
 		r.sees(lead+" + "+shared, "Broken.E B C D 2 2 4 none")
@@ -81,7 +85,7 @@ func TestGamesInABrowser(t *testing.T) {
 		r.sees(lead, "It held, this time.")
 	})
 	run("show me, until the reader interrupts", func(r reader) {
-		r.open(folder+"lost-wake.html", browser.Screen{})
+		openGame(r, "lost-wake", browser.Screen{})
 		r.stopTheClock()
 		r.click(`[data-key=s]`)
 		r.passTime()
@@ -93,13 +97,13 @@ func TestGamesInABrowser(t *testing.T) {
 	})
 	const visible = `[$(".game-still li"), $(".game-thread"), $(".game-controls")].map((e) => e.checkVisibility())`
 	run("on paper", func(r reader) {
-		r.open(folder+"lost-wake.html", browser.Screen{})
+		openGame(r, "lost-wake", browser.Screen{})
 		r.sees(visible, "false,true,true")
 		require.NoError(r, r.tab.Use(browser.Screen{Paper: true}))
 		r.sees(visible, "true,false,false")
 	})
 	run("without JavaScript", func(r reader) {
-		r.open(folder+"lost-wake.html", browser.Screen{NoScript: true})
+		openGame(r, "lost-wake", browser.Screen{NoScript: true})
 		r.sees(visible, "false,true,false")
 		r.click(".game-still summary")
 		r.sees(visible, "true,true,false")

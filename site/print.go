@@ -14,20 +14,20 @@ var (
 	linkInPage  = regexp.MustCompile(` href="#`)
 	linkToPage  = regexp.MustCompile(` href="([^":/#]+)\.html"`)
 	linkToPlace = regexp.MustCompile(` href="([^":/#]+)\.html#`)
-	foldedProse = regexp.MustCompile(`(<details class="(?:answer|trap)")>`)
+	twin        = regexp.MustCompile(`(<details class="twin")>`)
 )
 
 // printView puts the whole book in one page. Anchors take their page's name,
-// and answers and traps are unfolded, since paper cannot be clicked. Solutions are not.
+// and the contracts for other systems are unfolded, since paper cannot be clicked.
 func printView(book []*render.Page) theme.View {
-	view := theme.View{Title: "The whole book", Book: book}
+	view := theme.View{Title: "The whole book", Book: book, Whole: true}
 	for _, page := range book {
 		body := headingID.ReplaceAllLiteralString(string(page.Body), ` id="`+page.Name+"--")
 		body = linkInPage.ReplaceAllLiteralString(body, ` href="#`+page.Name+"--")
 		body = linkToPage.ReplaceAllString(body, ` href="#_$1"`)
 		body = linkToPlace.ReplaceAllString(body, ` href="#$1--`)
 		article := *page
-		article.Body = template.HTML(foldedProse.ReplaceAllString(body, "$1 open>"))
+		article.Body = template.HTML(twin.ReplaceAllString(body, "$1 open>"))
 		view.Articles = append(view.Articles, &article)
 	}
 	return view

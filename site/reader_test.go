@@ -3,6 +3,7 @@ package site
 import (
 	"errors"
 	"flag"
+	"fmt"
 	"net/url"
 	"os"
 	"os/exec"
@@ -51,7 +52,7 @@ func newReader(t *testing.T) reader {
 	}
 	r := reader{t, sharedTab}
 	t.Cleanup(func() {
-		_ = r.tab.Evaluate(`localStorage.clear()`, new(any)) // a blank tab has no storage
+		_ = r.tab.Evaluate(`["theme", "turn", "place"].forEach((name) => edoMemory.keep(name, ""))`, new(any)) // a page that is not the book's has no memory
 		assert.Empty(t, r.tab.ConsoleErrors, "in the console")
 		r.tab.ConsoleErrors = nil
 	})
@@ -69,15 +70,22 @@ func (r reader) open(address string, screen browser.Screen) {
 	require.NoError(r, r.tab.Open(address))
 }
 
-func (r reader) eventually(condition func(*assert.CollectT), about string) {
+// eventually tries until there is no error. Testify's version would leave a goroutine using the tab.
+func (r reader) eventually(try func() error) {
 	r.Helper()
-	require.EventuallyWithT(r, condition, 30*time.Second, 10*time.Millisecond, about)
+	for deadline := time.Now().Add(30 * time.Second); ; time.Sleep(10 * time.Millisecond) {
+		if err := try(); err == nil {
+			return
+		} else if time.Now().After(deadline) {
+			r.Fatal(err)
+		}
+	}
 }
 
 // click waits until the element can be clicked.
 func (r reader) click(selector string) {
 	r.Helper()
-	r.eventually(func(c *assert.CollectT) { require.NoError(c, r.tab.Click(selector)) }, selector)
+	r.eventually(func() error { return r.tab.Click(selector) })
 }
 
 func (r reader) press(keys string) { r.Helper(); require.NoError(r, r.tab.Type(keys)) }
@@ -85,13 +93,15 @@ func (r reader) press(keys string) { r.Helper(); require.NoError(r, r.tab.Type(k
 // sees waits until a JavaScript expression, in which $ is querySelector, gives want.
 func (r reader) sees(expression, want string) {
 	r.Helper()
-	r.eventually(func(c *assert.CollectT) {
+	r.eventually(func() error {
 		var got string
-		require.NoError(c, r.tab.Evaluate(
-			`(($, text) => document.readyState === "complete" ? text((`+expression+`)) : "loading")(
-				(s) => document.querySelector(s), (value) => value instanceof Promise ? value.then(String) : String(value))`, &got))
-		require.Equal(c, want, got)
-	}, expression)
+		err := r.tab.Evaluate(`(($, text) => document.readyState === "complete" ? text((`+expression+`)) : "loading")(
+			(s) => document.querySelector(s), (value) => value instanceof Promise ? value.then(String) : String(value))`, &got)
+		if err != nil || got != want {
+			return errors.Join(fmt.Errorf("%s\nwant %q\ngot  %q", expression, want, got), err)
+		}
+		return nil
+	})
 }
 
 // stopTheClock makes the open page's timers wait for passTime.

@@ -28,6 +28,7 @@ import (
 
 	"github.com/edo/edo/internal/book/lesson"
 	"github.com/edo/edo/site/internal/render"
+	"github.com/edo/edo/site/internal/search"
 	"github.com/edo/edo/site/internal/theme"
 )
 
@@ -56,10 +57,13 @@ func Build(source fs.FS) (map[string][]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	if files["search-index.js"], err = searchIndex(book); err != nil {
+	if files["search-index.js"], err = search.Script(book); err != nil {
 		return nil, err
 	}
 	if files["print.html"], err = printView(book).HTML(); err != nil {
+		return nil, err
+	}
+	if files["404.html"], err = (theme.View{Title: "No such page", Book: book}).HTML(); err != nil {
 		return nil, err
 	}
 	var faults []error

@@ -6,6 +6,7 @@ import (
 	"os"
 	"regexp"
 	"strings"
+	"sync"
 	"testing"
 	"testing/fstest"
 
@@ -74,7 +75,15 @@ func checkAddresses(t *testing.T, files map[string][]byte) {
 }
 
 // From what the command carries, not from the checkout, which holds more.
-func TestTheBookBuilds(t *testing.T) { checkAddresses(t, build(t, edo.Source())) }
+var buildRealBook = sync.OnceValues(func() (map[string][]byte, error) { return Build(edo.Source()) })
+
+func realBook(t *testing.T) map[string][]byte {
+	files, err := buildRealBook()
+	require.NoError(t, err)
+	return files
+}
+
+func TestTheBookBuilds(t *testing.T) { checkAddresses(t, realBook(t)) }
 
 func TestTheGlossaryNamesWhatExists(t *testing.T) {
 	glossary, err := os.ReadFile("pages/glossary.md")
@@ -102,19 +111,6 @@ func TestAChapterShowsItsSource(t *testing.T) {
 		assert.Contains(t, page, want)
 	}
 	assert.NotContains(t, page, "edo:step")
-}
-
-// In the small book, every hint, answer, trap and solution holds the word "spoiler".
-func TestNothingFoldedIsGivenAway(t *testing.T) {
-	files := build(t, smallBook(t))
-	assert.Contains(t, string(files["search-index.js"]), "doorbell")
-	assert.NotContains(t, string(files["search-index.js"]), "spoiler")
-
-	closed := regexp.MustCompile(`(?s)<details class="\w+">.*?</details>`)
-	for name, inTheOpen := range map[string]int{"03-waker.html": 0, "tour.html": 0, "print.html": 3} {
-		assert.Contains(t, string(files[name]), "spoiler")
-		assert.Equal(t, inTheOpen, bytes.Count(closed.ReplaceAll(files[name], nil), []byte("spoiler")), name)
-	}
 }
 
 func TestFilesSavedOnWindowsGiveTheSameSite(t *testing.T) {

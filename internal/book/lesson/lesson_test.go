@@ -100,7 +100,7 @@ func TestLookup(t *testing.T) {
 		return d
 	}
 	assert.Equal(t, Decl{
-		Names: []string{"Task.Run"}, File: "p/a.go", Line: 6, Step: step32,
+		Names: []string{"Task.Run"}, Package: "p", File: "p/a.go", Line: 6, Step: step32,
 		Text:    "// Run runs.\nfunc (t *Task[T]) Run() { t.x() }",
 		Doc:     "Run runs.\n",
 		Starter: "func (t *Task[T]) Run() {\n\t" + step32.BlankBody() + "\n}",

@@ -22,6 +22,7 @@ import (
 // comment, and without the step directive.
 type Decl struct {
 	Names   []string // "Task.Run" for a method; several for a group
+	Package string
 	File    string
 	Line    int
 	Build   string // the file's //go:build constraint, if any
@@ -132,7 +133,7 @@ func fileDecls(root fs.FS, name string) ([]Decl, error) {
 	var decls []Decl
 	for _, node := range file.Decls {
 		start := node.Pos()
-		d := Decl{File: name, Line: fset.PositionFor(start, false).Line, Build: constraint}
+		d := Decl{Package: file.Name.Name, File: name, Line: fset.PositionFor(start, false).Line, Build: constraint}
 		switch node := node.(type) {
 		case *ast.FuncDecl:
 			if node.Doc != nil {

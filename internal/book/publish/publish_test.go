@@ -45,7 +45,7 @@ func TestListenGivesWayOnlyOnAPreferredPort(t *testing.T) {
 
 func TestServer(t *testing.T) {
 	live, static := NewServer(true), NewServer(false)
-	live.files = map[string][]byte{"index.html": []byte("home"), "live.js": []byte("idle")}
+	live.files = map[string][]byte{"index.html": []byte("home"), "live.js": []byte("idle"), "404.html": []byte("<head>not found")}
 	static.files = live.files
 	live.SetProgress([]byte("old"))
 	live.SetProgress([]byte("new"))
@@ -61,6 +61,7 @@ func TestServer(t *testing.T) {
 		{static, "GET", "http://127.0.0.1/live.js", 200, "idle"},
 		{static, "GET", "http://127.0.0.1/progress.json", 404, "not found"},
 		{live, "GET", "http://localhost.example.com/progress.json", 403, "only as localhost"},
+		{live, "GET", "http://localhost/chapters/3", 404, `<head><base href="/">not found`},
 		{live, "POST", "http://localhost/", http.StatusMethodNotAllowed, "only be read"},
 	} {
 		response := httptest.NewRecorder()

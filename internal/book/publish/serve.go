@@ -95,7 +95,10 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		}
 	}
 	if !found {
-		http.NotFound(w, r)
+		w.Header().Set("Content-Type", "text/html; charset=utf-8")
+		w.WriteHeader(http.StatusNotFound)
+		// The page's links are relative, and the wrong address may be at any depth.
+		_, _ = w.Write(bytes.Replace(s.files["404.html"], []byte("<head>"), []byte(`<head><base href="/">`), 1))
 		return
 	}
 	w.Header().Set("Cache-Control", "no-cache")

@@ -52,6 +52,8 @@ func (w *writer) card(id step.ID, line int) (string, error) {
 		return "", fmt.Errorf(`put the card under a heading "### %s: Title"`, id.Title())
 	}
 
+	w.Cards = append(w.Cards, Card{id, declared(append(onLinux, elsewhere...))})
+
 	var out strings.Builder
 	fmt.Fprintf(&out, `<div class="card" data-step="%s"><p class="card-title">Your turn: %s <span class="status"></span></p>`, id, id.Label())
 	out.WriteString(`<pre class="compile-error" hidden></pre>`)

@@ -3,10 +3,12 @@ package render
 import (
 	_ "embed"
 	"encoding/json"
+	"errors"
 	"html/template"
 	"strings"
 
 	"github.com/alecthomas/chroma/v2/lexers"
+	"github.com/yuin/goldmark/ast"
 
 	"github.com/edo/edo/internal/book/game"
 )
@@ -28,9 +30,11 @@ var gameTemplate = template.Must(template.New("game").Funcs(template.FuncMap{
 	},
 }).Parse(gameHTML))
 
-// game renders {{game}}. It is an open details element, because it shows
-// solutions, and the search leaves out what is in a details element.
-func (w *writer) game(name string) (string, error) {
+// game renders {{game}}, which stands at node.
+func (w *writer) game(name string, node ast.Node) (string, error) {
+	if label(node.Parent().FirstChild()) != trapLabel {
+		return "", errors.New("a game shows solutions, so put it inside a [!TRAP]")
+	}
 	g, err := game.Read(w.root, w.Dir(), name)
 	if err != nil {
 		return "", err

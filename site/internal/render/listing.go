@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"path"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/alecthomas/chroma/v2"
@@ -70,7 +71,20 @@ func listing(place string, decls []lesson.Decl) string {
 	for _, d := range decls {
 		parts = append(parts, d.Text)
 	}
-	return codeBlock(fileLabel(place), highlight(lexers.Go, strings.Join(parts, "\n\n")))
+	block := codeBlock(fileLabel(place), highlight(lexers.Go, strings.Join(parts, "\n\n")))
+	return strings.Replace(block, ">", ` data-declares="`+strings.Join(declared(decls), " ")+`">`, 1) // for the search
+}
+
+// declared returns each name in decls once, with its package.
+func declared(decls []lesson.Decl) (names []string) {
+	for _, d := range decls {
+		for _, name := range d.Names {
+			if name = d.Package + "." + name; !slices.Contains(names, name) {
+				names = append(names, name)
+			}
+		}
+	}
+	return names
 }
 
 func fileLabel(place string) string {

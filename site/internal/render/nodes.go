@@ -99,7 +99,7 @@ func (w *writer) directive(node ast.Node) string {
 		case "figure":
 			html, err = w.drawing(d.Args[0])
 		case "game":
-			html, err = w.game(d.Args[0])
+			html, err = w.game(d.Args[0], node)
 		case "map":
 			html, err = w.runtimeMap(d.Args)
 		}

@@ -27,6 +27,7 @@ type Page struct {
 	Body     template.HTML
 	Headings []Heading
 	Links    []Link
+	Cards    []Card
 	Faults   []error // each starts with the page's file and a line
 }
 
@@ -40,6 +41,12 @@ type Heading struct {
 
 // Number is how the sidebar numbers a step's heading. A project's name would not fit.
 func (h Heading) Number() string { return strings.TrimLeft(h.Step, "abcdefghijklmnopqrstuvwxyz.") }
+
+// A Card is a step, and the names of what the reader writes in it, as in "waker.Task.Run".
+type Card struct {
+	Step  step.ID
+	Names []string
+}
 
 // A Link is a reference to a page of the book, to be checked once all are rendered.
 type Link struct {

@@ -34,8 +34,14 @@ type View struct {
 	Title          string
 	Book           []*render.Page
 	Articles       []*render.Page
-	Current        *render.Page // nil on the print page
+	Current        *render.Page // nil on the print page, and on the page for a wrong address, which has no Articles
 	Previous, Next *render.Page
+	Whole          bool // the print page
+}
+
+// Reading reports whether the page is one that a reader continues in, not one that they pass through.
+func (v View) Reading() bool {
+	return v.Current != nil && v.Current.Part != lesson.Front && v.Current.Part != lesson.Back
 }
 
 // A Part is a group of pages in the sidebar.

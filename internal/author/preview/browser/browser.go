@@ -31,6 +31,7 @@ const (
 // Neither browser can look up a name or use a proxy, so neither calls its maker.
 var chromiumFlags = []string{
 	"--headless", "--disable-gpu", "--hide-scrollbars", "--remote-debugging-pipe", "--disable-component-update",
+	"--disable-site-isolation-trials", "--disable-features=RenderDocument,SpareRendererForSitePerProcess", // a page loads in the last one's process
 	"--no-proxy-server", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
 }
 
@@ -39,6 +40,7 @@ user_pref("network.dns.disabled", true);
 user_pref("network.trr.mode", 5);
 user_pref("network.proxy.type", 0);
 user_pref("dom.events.testing.asyncClipboard", true);
+user_pref("security.fileuri.strict_origin_policy", true);
 user_pref("ui.useOverlayScrollbars", 1);
 `
 

@@ -7,11 +7,11 @@
     const root = document.documentElement;
     const system = matchMedia("(prefers-color-scheme: dark)").matches ? "dark" : "light";
     root.dataset.theme = (root.dataset.theme ?? system) === "dark" ? "light" : "dark";
-    try {
-      localStorage.setItem("edo-theme", root.dataset.theme);
-    } catch {
-      // Storage is forbidden: the choice lasts for this page.
-    }
+    edoMemory.keep("theme", root.dataset.theme);
+  });
+
+  one(".unfold")?.addEventListener("change", ({ target }) => {
+    for (const fold of all(".answer, .trap")) fold.open = target.checked;
   });
 
   for (const code of all("[data-copy]")) {
@@ -29,30 +29,16 @@
     code.closest("pre").before(button);
   }
 
-  addEventListener("keydown", (event) => {
-    const rel = { ArrowLeft: "prev", ArrowRight: "next" }[event.key];
-    const modified = event.altKey || event.ctrlKey || event.metaKey || event.shiftKey;
-    // In a listing or a table, the arrows scroll.
-    if (rel && !modified && !event.target.closest("dialog[open], pre, .table")) one(`a[rel=${rel}]`)?.click();
-  });
-
   const contents = one(".contents");
   contents.addEventListener("click", (event) => {
     if (event.target.closest("a") && contents.matches(":popover-open")) contents.hidePopover();
   });
-  const here = one("[aria-current=page]").parentElement;
-  contents.scrollTop = Math.min(here.offsetTop, here.offsetTop + here.offsetHeight - innerHeight);
-
-  const sections = all(".sections a").map((link) => ({ link, heading: document.getElementById(decodeURIComponent(link.hash.slice(1))) }));
-  function markSection() {
-    const current = sections.findLast(({ heading }) => heading.getBoundingClientRect().top < innerHeight / 3);
-    for (const section of sections) section.link.ariaCurrent = section === current ? "location" : null;
-  }
-  addEventListener("scroll", markSection, { passive: true });
-  markSection();
+  const here = one("[aria-current=page]")?.parentElement;
+  if (here) contents.scrollTop = Math.min(here.offsetTop, here.offsetTop + here.offsetHeight - innerHeight);
 
   function showProgress(progress) {
     const steps = [...progress.steps, ...(progress.projects ?? []).flatMap((project) => project.stages)];
+    dispatchEvent(new CustomEvent("edo-progress", { detail: steps }));
     for (const element of all("[data-step]")) {
       const step = steps.find(({ id }) => id === element.dataset.step) ?? {};
       // A step that another's compile error blocks was not tested, so it is not shown as failing.

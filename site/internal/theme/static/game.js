@@ -114,7 +114,6 @@ for (const game of document.querySelectorAll(".game")) {
   });
   game.addEventListener("keydown", (event) => {
     if (event.altKey || event.ctrlKey || event.metaKey) return;
-    if (event.key.startsWith("Arrow")) event.stopPropagation(); // they would turn the page, and lose the game
     const command = commands[event.key.toLowerCase()];
     if (!command) return;
     if (event.target === onward) one("[data-key=u]").focus(); // it is about to be hidden

@@ -3,6 +3,7 @@ package cli
 import (
 	"encoding/binary"
 	"os"
+	"strings"
 	"testing"
 	"unicode/utf16"
 
@@ -48,6 +49,8 @@ func TestAFileThatIsNotUTF8IsNamedAndLeftAlone(t *testing.T) {
 		inUTF16("\ufeff" + text):   sums + ":1: the file is saved as UTF-16",
 		inUTF16(text):              sums + ":1: the file is saved as UTF-16",
 		"\n// \xbc\xd3\n\n" + text: sums + ":2: this line is not UTF-8",
+		"// Sums.\r" + strings.ReplaceAll(text, "\n", "\r"): sums + ":1: the lines end with CR alone",
+		"\n\n// \x00\n" + text:                              sums + ":3: this line holds a NUL",
 	} {
 		booktest.Write(t, r.dir, sums, saved)
 		out := r.run(1, "check")

@@ -45,12 +45,15 @@ func TestAFaultOfTheComputerIsNoVerdict(t *testing.T) {
 		"tests that cannot run": {"PATH", goWith("-exec=" + script(t, "run", "echo 'fork/exec sums.test: permission denied'; exit 1")), "permission denied"},
 	} {
 		t.Run(name, func(t *testing.T) {
+			r.write("chapters/01-sums/case.go", "package sums // "+name) // so that Go's cache does not stand in for the compiler
 			t.Setenv(c.variable, c.value)
 			out := reader{T: t, dir: r.dir, source: r.source}.run(2, "check")
 			assert.Contains(t, out, c.says)
 			assert.NotContains(t, out, "Step")
 		})
 	}
+	require.NoError(t, os.Rename(r.dir+"/go.mod", r.dir+"/../go.mod"))
+	assert.Contains(t, r.run(2, "check"), "the workspace needs its go.mod")
 }
 
 func TestMissingModulesAreNoVerdictButAMistakenImportIs(t *testing.T) {

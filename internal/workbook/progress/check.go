@@ -121,7 +121,8 @@ func (c Checker) testRest(ctx context.Context, part Report) error {
 		return err
 	}
 	last := &part[len(part)-1]
-	last.Status, last.Elsewhere, last.Output = Fail, true, c.explain(rest.build.String())
+	last.Status, last.Elsewhere = Fail, true
+	last.Output, _ = c.explain(rest.build.String())
 	for _, t := range rest.tests {
 		if t.action == "fail" || t.action == "" {
 			last.Output += t.output.String()
@@ -143,9 +144,9 @@ func (c Checker) test(ctx context.Context, chapter Report, n int, args ...string
 		return err
 	}
 	if r.buildFailed {
-		message := c.explain(r.build.String())
+		message, unreadable := c.explain(r.build.String())
 		for i := range chapter[:min(n+1, len(chapter))] {
-			chapter[i].CompileError = message
+			chapter[i].CompileError, chapter[i].unreadable = message, unreadable
 			if i < n {
 				chapter[i].Status = Fail
 			}

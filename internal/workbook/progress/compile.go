@@ -32,16 +32,16 @@ func positions(message string) (all []Position) {
 
 // explain returns what the compiler said, unless it could not read a file as text:
 // its words for that do not say what to do.
-func (c Checker) explain(message string) string {
+func (c Checker) explain(message string) (_ string, unreadable bool) {
 	for _, name := range goFiles(c.Workspace, codeFolders...) {
 		if strings.Contains(message, name) {
 			src, _ := os.ReadFile(c.Workspace.Path(name)) // the message says if it cannot be read
 			if err := rewrite.CheckEncoding(name, src); err != nil {
-				return err.Error() + ".\n"
+				return err.Error() + ".\n", true
 			}
 		}
 	}
-	return message
+	return message, false
 }
 
 // suspect picks the step behind a chapter's compile error: one that does not parse
@@ -54,14 +54,14 @@ func (r Report) suspect(message string) (suspect Result) {
 	has := func(match func(workspace.Place) bool) int {
 		return slices.IndexFunc(r, func(r Result) bool { return slices.ContainsFunc(r.Places, match) })
 	}
-	if i := has(func(p workspace.Place) bool { return p.Broken || p.Missing }); i >= 0 {
+	if i := has(func(p workspace.Place) bool { return p.Broken || p.Missing }); i >= 0 && !r[0].unreadable {
 		return r[i]
 	}
 	named := positions(message)
 	for _, at := range named {
 		if i := has(func(p workspace.Place) bool {
 			return p.File == at.File && p.Line <= at.Line && at.Line <= p.Line+strings.Count(p.Text, "\n")
-		}); i >= 0 {
+		}); i >= 0 && !r[0].unreadable {
 			return r[i]
 		}
 	}

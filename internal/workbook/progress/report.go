@@ -36,9 +36,10 @@ type Result struct {
 	Needs   int      // the last chapter that a stage's project runs on
 	Folders []string // a stage's own, if it has any
 
-	saved   time.Time // when the reader last worked in the chapter or project
-	blocked bool      // the project imports a chapter that is not written
-	reached bool      // the stage was current when its project last compiled
+	saved      time.Time // when the reader last worked in the chapter or project
+	unreadable bool      // the compile error is that a file is not text, which is no step's doing
+	blocked    bool      // the project imports a chapter that is not written
+	reached    bool      // the stage was current when its project last compiled
 }
 
 // Dir returns the folder of the chapter or project.

@@ -41,6 +41,9 @@ func (c Checker) ask(ctx context.Context, env []string, args ...string) ([]byte,
 // settings returns all that can change a verdict and is in no file: Go's version,
 // its settings, and the variables that its runtime and the harness read.
 func (c Checker) settings(ctx context.Context) (string, error) {
+	if _, err := os.Stat(c.Workspace.Path("go.mod")); err != nil { // go would use the clone's, with its solved chapters
+		return "", fmt.Errorf("the workspace needs its go.mod, which an upgrade puts back: %w", err)
+	}
 	out, err := c.ask(ctx, nil, "env", "-json")
 	if err != nil {
 		return "", err

@@ -91,7 +91,7 @@ func (c *Code) Locate(fn step.Func) Place {
 	return Place{Func: fn, Missing: true}
 }
 
-// CheckEncoding returns an error if Go cannot read one of the files as text.
+// CheckEncoding returns an error if Go cannot read the named file as text.
 func (c *Code) CheckEncoding(name string) error { return rewrite.CheckEncoding(name, c.src[name]) }
 
 // candidates lists the files in which the reader may have something that the

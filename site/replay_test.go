@@ -2,6 +2,7 @@ package site
 
 import (
 	"os"
+	"path/filepath"
 	"testing"
 	"testing/fstest"
 
@@ -50,12 +51,21 @@ func TestReplaysInABrowser(t *testing.T) {
 	var err error
 	files["alone.html"], err = ReplayPage(markup, journey())
 	require.NoError(t, err)
-	text, err := os.ReadFile("../chapters/06-workstealing/recorded/replay-stealing.json")
+	wrong := journey()
+	wrong.Events[2].Fault, wrong.Events[3].Fault = "`"+markup+"` was not woken.", "It is stuck."
+	files["wrong.html"], err = ReplayPage("Wrong", wrong)
 	require.NoError(t, err)
-	stealing, err := replay.Parse(text)
+	recordings, err := filepath.Glob("../chapters/*/recorded/replay-*.json")
 	require.NoError(t, err)
-	files["stealing.html"], err = ReplayPage("Stealing", stealing)
-	require.NoError(t, err)
+	require.NotEmpty(t, recordings)
+	for _, name := range recordings {
+		text, err := os.ReadFile(name)
+		require.NoError(t, err)
+		recorded, err := replay.Parse(text)
+		require.NoError(t, err)
+		files[filepath.Base(name)+".html"], err = ReplayPage(recorded.Name, recorded)
+		require.NoError(t, err)
+	}
 	folder := onDisk(t, files)
 
 	const (
@@ -103,18 +113,47 @@ func TestReplaysInABrowser(t *testing.T) {
 		r.press(browser.ArrowRight)
 		r.sees(title, "A tour")
 	})
-	run("a page of its own has the keys at once", func(r reader) {
+	run("a page of its own has the keys at once, and after any click", func(r reader) {
 		r.open(folder+"alone.html", browser.Screen{})
 		r.press(browser.ArrowRight)
 		r.sees(title+` + `+count+` + document.images.length`, markup+"2 / 40")
+		r.click("h1")
+		r.press(browser.ArrowRight)
+		r.sees(count, "3 / 4")
+		r.click("[data-do=back]")
+		r.stopTheClock()
+		r.press(" ")
+		r.sees(button+` + `+count, "Pause3 / 4")
 	})
-	run("the buttons never move", func(r reader) {
-		r.open(folder+"stealing.html", browser.Screen{Phone: true})
-		r.sees(`$(".live .said").ariaLive`, "off") // the room has been reserved
-		r.sees(`new Set([...document.querySelectorAll(".script > ol > li")].map((event) => (event.click(), $(".controls").offsetTop))).size`, "1")
-		faults, err := r.tab.LayoutFaults()
-		require.NoError(r, err)
-		assert.Empty(r, faults)
+	run("a run that goes wrong opens at its first fault, and leads back to it", func(r reader) {
+		const fault = `$(".live .wrong")?.textContent`
+		r.open(folder+"wrong.html", browser.Screen{})
+		r.sees(count+` + `+fault+` + document.images.length`, "3 / 4What is wrong: "+markup+" was not woken.0")
+		r.sees(`[...document.querySelectorAll(".faulty")].map((e) => e.value) + " " + [...document.querySelectorAll(".track i")].map((e) => parseInt(e.style.left))`, "3,4 66,100")
+		r.press(browser.ArrowLeft + browser.ArrowLeft)
+		r.sees(count+` + `+fault+` + $(".verdict span").textContent`, "1 / 4undefinedThis run first goes wrong at event 3.")
+		r.stopTheClock()
+		r.press(" ")
+		r.passTime()
+		r.sees(button+` + `+count, "Play3 / 4")
+		r.press(browser.End)
+		r.click(".verdict button")
+		r.sees(count, "3 / 4")
+		r.open(folder+"wrong.html", browser.Screen{NoScript: true})
+		r.sees(`$(".still .wrong code").textContent`, markup)
+	})
+	run("on a phone the buttons never move, and nothing overflows", func(r reader) {
+		const overflowing = `[...document.querySelectorAll(".live :is(.place, .place-label, .chip, .chip > *)")]
+			.filter((e) => e.scrollWidth > e.clientWidth + 1 || e.offsetWidth > e.parentElement.offsetWidth && e.matches(".chip > *")).map((e) => e.textContent)`
+		for _, name := range recordings {
+			r.open(folder+filepath.Base(name)+".html", browser.Screen{Phone: true})
+			r.sees(`$(".live .said").ariaLive`, "off") // the room has been reserved
+			r.sees(`Element.prototype.animate = () => {}, [...new Set([...document.querySelectorAll(".script > ol > li")].flatMap((event) =>
+				(event.click(), [$(".controls").offsetTop, ...`+overflowing+`])))].slice(1)`, "")
+			faults, err := r.tab.LayoutFaults()
+			require.NoError(r, err)
+			assert.Empty(r, faults, name)
+		}
 	})
 	run("print and a browser without JavaScript get the still picture", func(r reader) {
 		r.open(folder+"print.html", browser.Screen{})

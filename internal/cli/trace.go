@@ -1,10 +1,12 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io/fs"
+	"net/http"
 	"os"
 	"path"
 	"path/filepath"
@@ -13,7 +15,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/edo/edo/internal/book/publish"
 	"github.com/edo/edo/internal/finaltools/tracefile"
 	"github.com/edo/edo/internal/kit/replay"
 	"github.com/edo/edo/internal/kit/step"
@@ -40,13 +41,9 @@ func (a *app) traceCommand() *cobra.Command {
 			if len(args) != 1 {
 				return fmt.Errorf("name one chapter or one trace file, as in `%s trace 3` or `%[1]s trace run.json`", a.Self)
 			}
-			chapter, err := strconv.Atoi(args[0])
-			if err != nil {
-				r, err := a.readTrace(args[0], options.from)
-				if err != nil {
-					return err
-				}
-				return a.showReplay(cmd.Context(), filepath.Base(args[0]), r, options)
+			chapter, ok := a.chapterNamed(args[0])
+			if !ok {
+				return a.showTrace(cmd.Context(), args[0], options)
 			}
 			if cmd.Flags().Changed("from") {
 				return errors.New("--from is for a trace file: a chapter's replay is shown whole")
@@ -56,15 +53,27 @@ func (a *app) traceCommand() *cobra.Command {
 				if err != nil {
 					return err
 				}
-				return a.showReplay(ctx, fmt.Sprintf("Chapter %d, on your code", chapter), r, options)
+				return a.showScene(ctx, chapter, r, options)
 			})(cmd, args)
 		},
 	}
-	cmd.Flags().IntVar(&options.from, "from", 1, "start at this event of a trace file")
+	cmd.Flags().IntVar(&options.from, "from", 1, "open a trace file at this event")
 	cmd.Flags().Uint16Var(&options.port, "port", 0, "serve on this port (by default, any free one)")
 	cmd.Flags().StringVarP(&options.output, "output", "o", "", "write the page to this new file, and serve nothing")
 	cmd.MarkFlagsMutuallyExclusive("port", "output")
 	return cmd
+}
+
+// chapterNamed reports whether arg means a chapter. A number does, unless the book has
+// no such chapter and there is a file of that name.
+func (a *app) chapterNamed(arg string) (chapter int, ok bool) {
+	chapter, err := strconv.Atoi(arg)
+	if err != nil {
+		return 0, false
+	}
+	folders, _ := fs.Glob(a.Source, fmt.Sprintf("chapters/%02d-*", chapter)) // the pattern is well formed
+	_, err = os.Stat(a.absolute(arg))
+	return chapter, len(folders) > 0 || err != nil
 }
 
 func (a *app) playScene(ctx context.Context, w *workspace.Workspace, chapter int) (*replay.Replay, error) {
@@ -88,10 +97,47 @@ func (a *app) playScene(ctx context.Context, w *workspace.Workspace, chapter int
 	return r, nil
 }
 
-func (a *app) readTrace(name string, from int) (*replay.Replay, error) {
-	if from < 1 {
-		return nil, errors.New("events are numbered from 1, so --from must be at least 1")
+func (a *app) showScene(ctx context.Context, chapter int, r *replay.Replay, options traceOptions) error {
+	page, err := site.ReplayPage(fmt.Sprintf("Chapter %d, on your code", chapter), r)
+	if err != nil {
+		return err
+	} else if options.output != "" {
+		return a.writeReplay(options.output, page)
 	}
+	mux := http.NewServeMux()
+	mux.HandleFunc("GET /{$}", func(w http.ResponseWriter, _ *http.Request) { _, _ = w.Write(page) })
+	return a.serveReplay(ctx, options.port, mux)
+}
+
+func (a *app) showTrace(ctx context.Context, name string, options traceOptions) error {
+	if options.from < 1 {
+		return errors.New("events are numbered from 1, so --from must be at least 1")
+	}
+	trace, err := a.readTrace(ctx, name)
+	if err != nil {
+		return err
+	} else if err := trace.Check(options.from); err != nil {
+		return fmt.Errorf("%s: %w", name, err)
+	}
+	draw := func(r *replay.Replay) ([]byte, error) { return site.ReplayPage(filepath.Base(name), r) }
+	if options.output == "" {
+		a.out.Line("%s", trace.Summary())
+		return a.serveReplay(ctx, options.port, trace.Handler(options.from, draw))
+	}
+
+	r := trace.From(options.from)
+	page, err := draw(r)
+	if err != nil {
+		return err
+	}
+	a.out.Line("%s", r.Title)
+	if last := r.Excerpt.Last; last < r.Excerpt.Total {
+		a.out.Line("A written page holds %d events. For the next ones, add --from %d; for all of them, leave out -o.", len(r.Events), last+1)
+	}
+	return a.writeReplay(options.output, page)
+}
+
+func (a *app) readTrace(ctx context.Context, name string) (*tracefile.Trace, error) {
 	info, err := os.Stat(a.absolute(name))
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
@@ -108,40 +154,26 @@ func (a *app) readTrace(name string, from int) (*replay.Replay, error) {
 		return nil, err
 	}
 	defer file.Close()
-	r, total, err := tracefile.Read(file, from)
+	defer context.AfterFunc(ctx, func() { file.Close() })() // a large file takes seconds
+	defer a.out.Status("Reading " + name + "…")()
+	trace, err := tracefile.Read(file)
 	if err != nil {
-		return nil, fmt.Errorf("%s: %w", name, err)
+		return nil, fmt.Errorf("%s: %w", name, cmp.Or(ctx.Err(), err))
 	}
-	a.out.Line("%s", r.Title)
-	if next := from + len(r.Events); next <= total {
-		a.out.Line("For the next ones, add --from %d.", next)
-	}
-	return r, nil
+	return trace, nil
 }
 
-func (a *app) showReplay(ctx context.Context, title string, r *replay.Replay, options traceOptions) error {
-	page, err := site.ReplayPage(title, r)
-	if err != nil {
+func (a *app) writeReplay(name string, page []byte) error {
+	file, err := os.OpenFile(a.absolute(name), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+	if errors.Is(err, fs.ErrExist) {
+		return fmt.Errorf("%s exists, so nothing was written: move it, or choose another name", name)
+	} else if err != nil {
 		return err
 	}
-	if options.output != "" {
-		file, err := os.OpenFile(a.absolute(options.output), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
-		if errors.Is(err, fs.ErrExist) {
-			return fmt.Errorf("%s exists, so nothing was written: move it, or choose another name", options.output)
-		} else if err != nil {
-			return err
-		}
-		_, err = file.Write(page)
-		if err := errors.Join(err, file.Close()); err != nil {
-			return errors.Join(err, os.Remove(file.Name()))
-		}
-		a.out.Line("Wrote the replay. Open %s", options.output)
-		return nil
+	_, err = file.Write(page)
+	if err := errors.Join(err, file.Close()); err != nil {
+		return errors.Join(err, os.Remove(file.Name()))
 	}
-	listener, err := publish.Listen(int(options.port), false)
-	if err != nil {
-		return err
-	}
-	a.out.Line("The replay is at %s (Ctrl-C stops)", a.out.In(terminal.Cyan, fmt.Sprintf("http://%s/", listener.Addr())))
-	return publish.NewServer(false).Serve(ctx, listener, map[string][]byte{"index.html": page})
+	a.out.Line("Wrote the replay. Open %s", name)
+	return nil
 }

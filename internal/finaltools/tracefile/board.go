@@ -1,159 +1,129 @@
 package tracefile
 
 import (
-	"container/list"
 	"fmt"
+	"reflect"
+	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/edo/edo/internal/kit/replay"
-	"github.com/edo/edo/internal/terminal"
 )
 
-const (
-	maxChips = 8  // drawn in one place; the rest are counted
-	maxName  = 32 // characters
-)
-
-// A kind is a sort of place. The queues have the names that a trace gives them.
-type kind struct {
-	name, label string
-	tone        replay.Tone
-	optional    bool // left off the board unless it is used
-	newestFirst bool // it is not a queue, so the latest arrivals matter most
-}
-
-var (
-	workerKinds = []kind{
-		{name: "thread", label: "thread", tone: replay.Hot},
-		{name: "lifo", label: "LIFO slot", tone: replay.Blue},
-		{name: "ring", label: "ring", tone: replay.Blue},
-		{name: "pinned", label: "pinned", tone: replay.Blue, optional: true},
-	}
-	sharedKinds = []kind{
-		{name: "global", label: "global queue", tone: replay.Blue},
-		{name: "blocking", label: "pool queue", tone: replay.Blue, optional: true},
-		{name: "pool", label: "pool threads", tone: replay.Hot, optional: true},
-		{name: "idle", label: "idle", newestFirst: true},
-		{name: "done", label: "done", tone: replay.Good, newestFirst: true},
-	}
-)
-
-// An address names a place. Its worker is shared if it belongs to none.
-type address struct {
-	pid, worker int
-	kind        string
-}
-
-const shared = -1
-
-type place struct {
-	kind
-	id    string
-	tasks list.List // of *task
-	note  string
-	used  bool
-}
-
-type task struct {
-	id, pid    int
-	name, note string
-	at         *place
-	entry      *list.Element
-}
+// maxChips is how many tasks are drawn from the front of a place.
+const maxChips = 6
 
 // A board is where the events so far have put each task.
 type board struct {
-	runtimes []runtime
-	places   map[address]*place
-	tasks    map[int]*task
-	changed  map[*place]bool // since the last call of changes
+	seats []seat // by the task's index
+	lines []line // by the place's index
+	trace *Trace
+	named []*task // at the last call of changes
+	turns int     // how many moves there have been
 }
 
-func newBoard(runtimes []runtime) *board {
-	b := &board{runtimes: runtimes, places: map[address]*place{}, tasks: map[int]*task{}, changed: map[*place]bool{}}
-	for _, rt := range runtimes {
-		for worker := shared; worker < rt.Workers; worker++ {
-			for _, k := range kindsOf(worker) {
-				b.places[address{rt.PID, worker, k.name}] = &place{kind: k, id: strconv.Itoa(len(b.places))}
-			}
-		}
-	}
-	return b
+// A seat is one task's link in its line.
+type seat struct {
+	*deed               // the one that put it here
+	ahead, behind *task // nil at the ends
+	turn          int
 }
 
-func kindsOf(worker int) []kind {
-	if worker == shared {
-		return sharedKinds
-	}
-	return workerKinds
+// A line is the tasks in one place.
+type line struct {
+	front, back *task
+	length      int
+	note        string
+	changed     bool
+	drawn       replay.State
 }
 
-func (b *board) move(t *task, to *place, note string) {
-	if t.at != nil {
-		t.at.tasks.Remove(t.entry)
-		b.changed[t.at] = true
+func newBoard(t *Trace) *board {
+	return &board{trace: t, seats: make([]seat, len(t.tasks)), lines: make([]line, len(t.places))}
+}
+
+func (b *board) apply(r record) {
+	if r.to == nil {
+		return
 	}
-	if t.at, t.note = to, note; to.newestFirst {
-		t.entry = to.tasks.PushFront(t)
+	l := &b.lines[r.to.index]
+	if l.changed = true; r.task == nil {
+		l.note = r.note
+		return
+	}
+	s := &b.seats[r.task.index]
+	if s.deed != nil {
+		old := &b.lines[s.to.index]
+		b.link(old, s.ahead, s.behind)
+		old.length, old.changed = old.length-1, true
+	}
+	ahead, behind := l.back, (*task)(nil)
+	b.turns++
+	if s.deed, s.turn = r.deed, b.turns; r.to.newestFirst {
+		ahead, behind, s.turn = nil, l.front, -b.turns
+	}
+	b.link(l, ahead, r.task)
+	b.link(l, r.task, behind)
+	l.length++
+}
+
+// link makes two tasks neighbours. Nil stands for an end of the line.
+func (b *board) link(l *line, ahead, behind *task) {
+	if ahead == nil {
+		l.front = behind
 	} else {
-		t.entry = to.tasks.PushBack(t)
+		b.seats[ahead.index].behind = behind
 	}
-	to.used, b.changed[to] = true, true
+	if behind == nil {
+		l.back = ahead
+	} else {
+		b.seats[behind.index].ahead = ahead
+	}
 }
 
-func (b *board) changes() map[string]replay.State {
-	states := map[string]replay.State{}
-	for p := range b.changed {
-		state := replay.State{Note: p.note}
-		for entry := p.tasks.Front(); entry != nil && len(state.Chips) < maxChips; entry = entry.Next() {
-			t := entry.Value.(*task)
-			state.Chips = append(state.Chips, replay.Chip{Key: strconv.Itoa(t.id), Text: t.name, Note: t.note, Tone: p.tone})
-		}
-		if more := p.tasks.Len() - len(state.Chips); more > 0 {
-			state.Note = fmt.Sprintf("and %d more", more)
-		}
-		states[p.id] = state
+// changes draws the places that look different since the last call.
+// The named tasks are drawn however far back they are.
+func (b *board) changes(named []*task) map[string]replay.State {
+	for _, t := range slices.Concat(b.named, named) {
+		b.lines[b.seats[t.index].to.index].changed = true
 	}
-	clear(b.changed)
+	b.named = slices.SortedFunc(slices.Values(named), func(x, y *task) int { return b.seats[x.index].turn - b.seats[y.index].turn })
+	states := map[string]replay.State{}
+	for i, p := range b.trace.places {
+		if l := &b.lines[i]; l.changed {
+			if state := b.draw(p); !reflect.DeepEqual(state, l.drawn) {
+				l.drawn, states[p.id()] = state, state
+			}
+			l.changed = false
+		}
+	}
 	return states
 }
 
-func (b *board) panels() (panels []replay.Panel) {
-	for _, rt := range b.runtimes {
-		add := func(title string, worker int, wide bool) {
-			panel := replay.Panel{Title: b.prefix(rt) + title, Wide: wide}
-			for _, k := range kindsOf(worker) {
-				if p := b.places[address{rt.PID, worker, k.name}]; p.used || !k.optional {
-					panel.Places = append(panel.Places, replay.Place{ID: p.id, Label: k.label})
-				}
-			}
-			panels = append(panels, panel)
+func (b *board) draw(p *place) replay.State {
+	l := b.lines[p.index]
+	var shown []*task
+	for t := l.front; t != nil && len(shown) < maxChips; t = b.seats[t.index].behind {
+		shown = append(shown, t)
+	}
+	for _, t := range b.named {
+		if b.seats[t.index].to == p && !slices.Contains(shown, t) {
+			shown = append(shown, t)
 		}
-		for worker := range rt.Workers {
-			add(fmt.Sprint("worker ", worker), worker, worker == rt.Workers-1 && worker%2 == 0)
+	}
+
+	state, next := replay.State{Note: l.note}, l.front
+	for _, t := range append(shown, nil) {
+		if t != next {
+			state.Chips = append(state.Chips, replay.Chip{Tone: replay.Gap})
 		}
-		add("shared", shared, true)
+		if t != nil {
+			s := b.seats[t.index]
+			state.Chips = append(state.Chips, replay.Chip{Key: strconv.Itoa(t.id), Text: tame(t.name, maxName), Tag: t.tag(), Note: s.note, Tone: p.tone})
+			next = s.behind
+		}
 	}
-	return panels
-}
-
-// prefix marks which runtime a thread belongs to, if there are several.
-func (b *board) prefix(rt runtime) string {
-	if len(b.runtimes) == 1 {
-		return ""
+	if l.length > 2 { // a narrow screen may have room for no more
+		state.Note = fmt.Sprint(l.length, " in all")
 	}
-	return tame(rt.Name) + " · "
-}
-
-// spelled covers what terminal.Safe lets through: layout, and our own mark for code.
-var spelled = strings.NewReplacer("\n", `\n`, "\t", `\t`, "`", `\x60`)
-
-// tame shortens the traced program's own text, and escapes anything in it that would
-// change how the words around it are shown.
-func tame(text string) string {
-	if short := fmt.Sprintf("%.*s", maxName, text); short != text {
-		text = short + "…"
-	}
-	return spelled.Replace(string(terminal.Safe(text)))
+	return state
 }

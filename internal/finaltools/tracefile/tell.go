@@ -7,23 +7,31 @@ import (
 	"strings"
 )
 
-// A moment is an event, with the task and the thread that it names.
+// A moment is an event while it is read, with the tasks and the thread that it names.
 type moment struct {
-	*board
+	*Trace
 	*event
-	task   *task // nil if the event needs none
-	worker int   // or shared, if another thread acted
-	who    string
-	fault  error // why the event cannot have happened
+	deed
+	task, other *task
+	worker      int   // or shared, if another thread acted
+	inPool      bool  // that thread is the blocking pool's
+	fault       error // why the event cannot have happened
 }
 
-func (b *board) moment(e *event) (*moment, error) {
-	i := slices.IndexFunc(b.runtimes, func(rt runtime) bool { return rt.PID == e.PID })
+func (t *Trace) runtime(pid int) (runtime, error) {
+	i := slices.IndexFunc(t.runtimes, func(rt runtime) bool { return rt.PID == pid })
 	if i < 0 {
-		return nil, fmt.Errorf("there is no runtime with pid %d", e.PID)
+		return runtime{}, fmt.Errorf("there is no runtime with pid %d", pid)
 	}
-	rt := b.runtimes[i]
-	m := &moment{board: b, event: e, task: b.tasks[e.Args.Task], worker: shared, who: "blocking pool"}
+	return t.runtimes[i], nil
+}
+
+func (t *Trace) moment(e *event) (*moment, error) {
+	rt, err := t.runtime(e.PID)
+	if err != nil {
+		return nil, err
+	}
+	m := &moment{Trace: t, event: e, task: t.byID[e.Args.Task], worker: shared}
 	switch {
 	case e.TID < 1:
 		return nil, fmt.Errorf("there is no thread with tid %d", e.TID)
@@ -31,10 +39,14 @@ func (b *board) moment(e *event) (*moment, error) {
 		m.worker, m.who = e.TID-1, fmt.Sprint("worker ", e.TID-1)
 	case e.TID == rt.Workers+1:
 		m.who = "outside"
+	default:
+		m.inPool, m.who = true, "blocking pool"
 	}
-	m.who = b.prefix(rt) + m.who
+	m.who += t.suffix(rt)
 
 	switch {
+	case e.Cat == "spawn" && e.Args.Task < 1:
+		return nil, fmt.Errorf("tasks are numbered from 1, and this one is %d", e.Args.Task)
 	case e.Cat == "spawn" && m.task != nil:
 		return nil, fmt.Errorf("task %d is spawned twice", e.Args.Task)
 	case m.task == nil && !slices.Contains([]string{"spawn", "park", "timer", "readiness"}, e.Cat):
@@ -45,11 +57,9 @@ func (b *board) moment(e *event) (*moment, error) {
 
 // put moves the task to a place of its own runtime.
 func (m *moment) put(kind string, worker int, note string) {
-	if to := m.places[address{m.task.pid, worker, kind}]; to != nil {
-		m.move(m.task, to, note)
-	} else if worker == shared {
-		m.fault = fmt.Errorf("there is no runtime with pid %d", m.task.pid)
-	} else {
+	if m.to, m.note = m.byAddress[address{m.task.pid, worker, kind}], note; m.to != nil {
+		m.to.used = true
+	} else if _, m.fault = m.runtime(m.task.pid); m.fault == nil {
 		m.fault = fmt.Errorf("task %d's runtime has no worker %d", m.task.id, worker)
 	}
 }
@@ -60,13 +70,15 @@ func (m *moment) enqueue() string {
 	case "global", "blocking":
 		m.put(to, shared, "")
 	case "lifo", "ring", "pinned":
-		if m.Args.ToWorker == shared {
-			m.fault = fmt.Errorf("there is no worker %d", m.Args.ToWorker)
-		} else {
-			m.put(to, m.Args.ToWorker, "")
-		}
+		m.put(to, m.Args.ToWorker, "")
+	default:
+		m.put("other", shared, "")
 	}
-	return queueName(m.Args.To, m.Args.ToWorker)
+	name := queueName(m.Args.To, m.Args.ToWorker)
+	if home, err := m.runtime(m.task.pid); err == nil && home.PID != m.PID {
+		name += " in `" + home.title() + "`"
+	}
+	return name
 }
 
 func queueName(queue string, worker int) string {
@@ -87,85 +99,83 @@ func queueName(queue string, worker int) string {
 
 func (m *moment) origin() string { return queueName(m.Args.From, m.Args.FromWorker) }
 
-func (m *moment) name() string { return m.nameOf(m.Args.Task) }
-
-func (m *moment) nameOf(id int) string {
-	if t := m.tasks[id]; t != nil {
-		return "`" + t.name + "`"
-	}
-	return "a waiter outside this trace"
-}
-
-// tellers has, for each event of the format, a function that applies it to the
-// board and returns its sentence.
+// tellers has, for each event of the format, a function that fills in its deed and
+// returns its sentence. A sentence says only what the format says of that event: not
+// why it happened, nor what will follow. A value that it does not know gets no words.
 var tellers = map[string]func(*moment) string{
 	"spawn i": (*moment).spawn,
 	"wake i":  (*moment).wake,
 	"poll B":  (*moment).beginPoll,
 	"poll E":  (*moment).endPoll,
 	"done i":  (*moment).done,
+	"span b":  (*moment).beginSpan,
+	"span e":  (*moment).endSpan,
 	"queue i": func(m *moment) string {
 		if m.Args.From != "" {
-			return m.name() + " is pushed out of " + m.origin() + ", to " + m.enqueue() + "."
+			return theTask + " is pushed out of " + m.origin() + ", to " + m.enqueue() + "."
 		}
-		return m.name() + " goes to " + m.enqueue() + "."
+		return theTask + " goes to " + m.enqueue() + "."
 	},
 	"steal i": func(m *moment) string {
-		return m.name() + " is stolen from " + m.origin() + ", and moves to " + m.enqueue() + "."
+		return theTask + " is stolen from " + m.origin() + ", and moves to " + m.enqueue() + "."
 	},
 	"overflow i": func(m *moment) string {
-		return "The ring is full, so " + m.name() + " overflows to " + m.enqueue() + "."
+		return theTask + " overflows from " + m.origin() + ", which was full, to " + m.enqueue() + "."
 	},
-	"refill i": func(m *moment) string { return m.name() + " moves from " + m.origin() + " to " + m.enqueue() + "." },
+	"refill i": func(m *moment) string { return theTask + " moves from " + m.origin() + " to " + m.enqueue() + "." },
 	"rescue i": func(m *moment) string {
-		return m.name() + " is stuck behind a long poll in " + m.origin() + ", so the monitor moves it to " + m.enqueue() + "."
+		return "The monitor moves " + theTask + " from " + m.origin() + ", which has stalled, to " + m.enqueue() + "."
 	},
-	"lifo_hit i": func(m *moment) string { return m.name() + " is in the LIFO slot, so it runs next." },
-	"forced_yield i": func(m *moment) string {
-		return m.name() + " has spent its budget, so it wakes itself and lets other tasks run."
+	"lifo_hit i": func(*moment) string {
+		return "The worker's next poll comes from its LIFO slot, which holds " + theTask + "."
 	},
-	"timer i":     func(m *moment) string { return "The driver finds a timer due, for " + m.name() + "." },
-	"readiness i": func(m *moment) string { return "The driver finds a socket ready, for " + m.name() + "." },
-	"park B":      func(m *moment) string { return m.park("asleep", "The worker finds nothing to run, and parks.") },
-	"park E":      func(m *moment) string { return m.park("", "The worker resumes, and looks for work.") },
-	"span b":      func(m *moment) string { return m.name() + " enters the span `" + m.span() + "`." },
-	"span e":      func(m *moment) string { return m.name() + " leaves the span `" + m.span() + "`." },
+	"forced_yield i": func(*moment) string {
+		return theTask + " has woken itself with no budget left: this is a forced yield."
+	},
+	"timer i":     func(*moment) string { return "The driver finds a timer due, for " + theTask + "." },
+	"readiness i": func(*moment) string { return "The driver finds a socket ready, for " + theTask + "." },
+	"park B":      func(m *moment) string { return m.park("asleep", "The worker parks.") },
+	"park E":      func(m *moment) string { return m.park("", "The worker resumes.") },
 }
-
-func (m *moment) span() string { return cmp.Or(tame(m.Name), "?") }
 
 func (m *moment) spawn() string {
 	a := m.Args
-	m.task = &task{id: a.Task, pid: a.Runtime, name: fmt.Sprintf("%s #%d", cmp.Or(tame(a.Name), "task"), a.Task)}
-	m.tasks[a.Task] = m.task
+	m.other = m.byID[a.By]
+	m.task = &task{index: len(m.tasks), id: a.Task, pid: a.Runtime, name: cmp.Or(a.Name, "task"), site: a.Site, attrs: pairs(a.Attrs)}
+	m.tasks, m.byID[a.Task] = append(m.tasks, m.task), m.task
 	m.put("idle", shared, "new")
-	if a.By != 0 {
-		return m.nameOf(a.By) + " spawns " + m.name() + "."
+	if m.other != nil {
+		return theOther + " spawns " + theTask + "."
 	}
-	return m.name() + " is spawned from outside any task."
+	return theTask + " is spawned."
 }
 
 func (m *moment) wake() string {
 	switch m.Args.Cause {
 	case "task":
-		return m.nameOf(m.Args.By) + " wakes " + m.name() + "."
+		if m.other = m.byID[m.Args.By]; m.other != nil {
+			return theOther + " wakes " + theTask + "."
+		}
 	case "self":
-		return m.name() + " wakes itself, and will be queued again after this poll."
+		return theTask + " wakes itself."
 	case "timer":
-		return "The timer wakes " + m.name() + "."
+		return "A timer wakes " + theTask + "."
 	case "readiness":
-		return "The socket wakes " + m.name() + "."
+		return "A socket wakes " + theTask + "."
 	}
-	return "Something outside the tasks wakes " + m.name() + "."
+	return theTask + " is woken. The trace does not say by whom."
 }
 
 func (m *moment) beginPoll() string {
-	if m.worker == shared {
+	if m.inPool {
 		m.put("pool", shared, "")
-		return m.name() + " leaves " + m.origin() + ", and starts on a thread of the pool."
+		return theTask + " leaves " + m.origin() + ", and starts on a thread of the pool."
+	} else if m.worker == shared {
+		m.fault = fmt.Errorf("tid %d polls a task, and is not a thread of the runtime", m.TID)
+		return ""
 	}
 	m.put("thread", m.worker, "")
-	sentence := m.name() + " is taken from " + m.origin() + ", and polled"
+	sentence := theTask + " is taken from " + m.origin() + ", and polled"
 	if budget := m.Args.Budget; budget != nil {
 		sentence += fmt.Sprint(" with a budget of ", *budget)
 	}
@@ -181,11 +191,18 @@ func (m *moment) endPoll() string {
 	switch m.Args.Outcome {
 	case "ready":
 		m.put("done", shared, "")
-		return m.name() + " answers `Ready`."
+		return theTask + " answers `Ready`."
 	case "panicked":
 		m.put("done", shared, "panicked")
-		return m.name() + " panics."
+		return theTask + " panics."
+	case "pending":
+		return m.pend()
 	}
+	m.put("idle", shared, "")
+	return "The poll of " + theTask + " ends."
+}
+
+func (m *moment) pend() string {
 	var waits, things []string
 	for _, wait := range m.Args.Waits {
 		if awaited[wait] != "" && !slices.Contains(waits, wait) {
@@ -193,7 +210,7 @@ func (m *moment) endPoll() string {
 		}
 	}
 	m.put("idle", shared, strings.Join(waits, ", "))
-	sentence := m.name() + " answers `Pending`"
+	sentence := theTask + " answers `Pending`"
 	if left := m.Args.BudgetLeft; left != nil {
 		sentence += fmt.Sprintf(" with %d of its budget left", *left)
 	}
@@ -206,20 +223,38 @@ func (m *moment) endPoll() string {
 func (m *moment) done() string {
 	switch m.Args.Outcome {
 	case "canceled":
-		m.put("done", shared, "canceled")
-		return m.name() + " is cancelled, and its future is dropped."
+		m.put("done", shared, "cancelled")
+		return theTask + " is cancelled."
 	case "panicked":
 		m.put("done", shared, "panicked")
-		return m.name() + " ends, and its handle has the panic."
+		return theTask + " ends with a panic."
 	}
 	m.put("done", shared, "")
-	return m.name() + " is done."
+	return theTask + " ends."
+}
+
+func (m *moment) span() string { return "`" + tame(m.Name, maxName) + "`" }
+
+func (m *moment) beginSpan() string {
+	attrs := pairs(m.Args.Attrs)
+	if m.Name != m.task.name || !slices.Equal(attrs, m.task.attrs) { // or else the task was spawned on it
+		m.task.enter(strings.Join(append([]string{"span", m.Name}, attrs...), " "))
+	}
+	if attrs == nil {
+		return theTask + " enters the span " + m.span() + "."
+	}
+	return theTask + " enters the span " + m.span() + ", with `" + tame(strings.Join(attrs, " "), 2*maxName) + "`."
+}
+
+func (m *moment) endSpan() string {
+	if m.Args.Outcome == "canceled" {
+		return "The span " + m.span() + " of " + theTask + " is cancelled."
+	}
+	return "The span " + m.span() + " of " + theTask + " ends."
 }
 
 func (m *moment) park(note, sentence string) string {
-	if thread := m.places[address{m.PID, m.worker, "thread"}]; thread != nil {
-		thread.note, m.changed[thread] = note, true
-	} else {
+	if m.task, m.to, m.note = nil, m.byAddress[address{m.PID, m.worker, "thread"}], note; m.to == nil {
 		m.fault = fmt.Errorf("tid %d parks, and is not a worker", m.TID)
 	}
 	return sentence

@@ -2,8 +2,17 @@ package theme
 
 import (
 	"bytes"
+	_ "embed"
 	"html/template"
 	"slices"
+)
+
+// The book has no trace files, so these are not among its static files.
+var (
+	//go:embed trace.css
+	traceStyle []byte
+	//go:embed trace.js
+	traceScript []byte
 )
 
 // Alone returns a page that shows one replay, and needs no other file.
@@ -20,8 +29,8 @@ func Alone(title string, figure template.HTML) ([]byte, error) {
 		Script template.JS
 	}{
 		title, figure,
-		template.CSS(slices.Concat(static["frame.css"], static["text.css"], static["figures.css"], static["replay.css"])),
-		template.JS(slices.Concat(static["theme.js"], static["replay.js"])),
+		template.CSS(slices.Concat(static["frame.css"], static["text.css"], static["figures.css"], static["replay.css"], traceStyle)),
+		template.JS(slices.Concat(static["theme.js"], static["replay.js"], traceScript)),
 	})
 	return out.Bytes(), err
 }

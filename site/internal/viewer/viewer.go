@@ -16,7 +16,9 @@ import (
 //go:embed viewer.html
 var source string
 
-var page = template.Must(template.New("viewer").Funcs(template.FuncMap{"prose": prose, "cells": cells}).Parse(source))
+var page = template.Must(template.New("viewer").Funcs(template.FuncMap{
+	"prose": prose, "cells": cells, "join": strings.Join, "ordinal": func(index int) int { return index + 1 },
+}).Parse(source))
 
 // prose formats what is in backquotes as code, and curls the apostrophes in the rest.
 func prose(text string) template.HTML {
@@ -54,6 +56,10 @@ func HTML(r *replay.Replay, label string) (template.HTML, error) {
 	if fault >= 0 {
 		still = fault
 	}
+	total := len(r.Events)
+	if r.Excerpt != nil {
+		total = r.Excerpt.Total
+	}
 	var out strings.Builder
 	err := page.Execute(&out, struct {
 		*replay.Replay
@@ -61,6 +67,7 @@ func HTML(r *replay.Replay, label string) (template.HTML, error) {
 		States map[string]replay.State
 		Shown  replay.Event
 		Wrong  int // the number of the first event with a fault, or 0
-	}{r, label, r.At(still), r.Events[still], fault + 1})
+		Total  int
+	}{r, label, r.At(still), r.Events[still], fault + 1, total})
 	return template.HTML(out.String()), err
 }

@@ -75,10 +75,10 @@ func TestMissingModulesAreNoVerdictButAMistakenImportIs(t *testing.T) {
 
 func TestEndlessPrintingIsStopped(t *testing.T) {
 	t.Parallel()
-	r := newReader(t, "1.1")
-	r.write("chapters/01-sums/loud.go", "package sums\nfunc init() { for { println(\""+strings.Repeat("again ", 150)+"\") } }\n")
+	r := newReader(t, "1")
+	r.write("chapters/01-sums/loud_test.go", "package sums\nimport \"testing\"\nfunc TestLoud(*testing.T) { for { println(\""+strings.Repeat("again ", 150)+"\") } }\n")
 	out := r.run(1, "check")
-	assert.Contains(t, out, "printed without end")
+	assert.Regexp(t, "(?s)stopped in TestLoud.*printed without end", out)
 	assert.Less(t, strings.Count(out, "\n"), 130)
 }
 

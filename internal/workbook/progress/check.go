@@ -124,6 +124,9 @@ func (c Checker) testRest(ctx context.Context, part Report) error {
 	last.Status, last.Elsewhere = Fail, true
 	last.Output, _ = c.explain(rest.build.String())
 	for _, t := range rest.tests {
+		if t.action == "" {
+			last.Output += "The program stopped in " + t.name + ".\n"
+		}
 		if t.action == "fail" || t.action == "" {
 			last.Output += t.output.String()
 		}

@@ -57,7 +57,7 @@ func (t *transcript) String() string {
 
 func (r reader) env(out *transcript) Env {
 	site := func(fs.FS) (map[string][]byte, error) {
-		return map[string][]byte{"index.html": []byte("the book")}, nil
+		return map[string][]byte{"index.html": []byte("the book"), "404.html": []byte("404")}, nil
 	}
 	return Env{Source: r.source, BuildSite: site, Dir: r.dir, Self: "edo", Stdout: out, Stderr: out}
 }

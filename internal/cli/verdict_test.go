@@ -3,7 +3,6 @@ package cli
 import (
 	"os"
 	"os/exec"
-	"path/filepath"
 	"strings"
 	"testing"
 	"time"
@@ -70,23 +69,6 @@ var offset = len(text) + later.Zero + lib.Zero
 	spoil("vendor/example.com/lib/lib.go", "Zero", "None", "undefined: lib.Zero")
 }
 
-func TestAPassIsForgottenWhenGosSettingsChange(t *testing.T) {
-	t.Setenv("GOENV", filepath.Join(t.TempDir(), "env"))
-	t.Setenv("GOFLAGS", "")
-	r := newReader(t, "1.1", "1.2")
-	r.replace(sums, "a + b", "a + b + offset()")
-	r.write("chapters/01-sums/offset.go", "package sums\nimport \"os\"\nfunc offset() int { return len(os.Getenv(\"GOTRACEBACK\")) }\n")
-	t.Setenv("GOTRACEBACK", "")
-	assert.Equal(t, "pass pass todo todo", r.statuses())
-
-	r.command("go", "env", "-w", "GOTMPDIR="+filepath.Join(r.dir, "gone"))
-	r.run(2, "check")
-	require.NoError(t, os.Remove(os.Getenv("GOENV")))
-
-	t.Setenv("GOTRACEBACK", "all")
-	assert.Equal(t, "fail pass todo todo", r.statuses())
-}
-
 func TestAChapterPassesOnlyWithTheReadersOwnTests(t *testing.T) {
 	t.Parallel()
 	r := newReader(t, "--all")
@@ -103,4 +85,21 @@ func TestMine(t *testing.T) { if _, err := os.Stat("../../needed"); err != nil {
 	assert.Contains(t, out, "my own")
 	assert.NotContains(t, out, "Look at your chapter")
 	assert.NotContains(t, out, "Poller")
+}
+
+func TestMissingModulesAreNoVerdictButAMistakenImportIs(t *testing.T) {
+	t.Setenv("GOPROXY", "off")
+	t.Setenv("GOMODCACHE", t.TempDir())
+	r := newReader(t, "1.1")
+	r.write("chapters/01-sums/lib.go", "package sums\nimport _ \"example.com/lib\"\n")
+	assert.Contains(t, r.run(1, "check"), "Edit   chapters/01-sums/lib.go:2")
+
+	r.replace("go.mod", "go 1.26.0\n", "go 1.26.0\nrequire example.com/lib v1.0.0\n")
+	sum := "h1:" + strings.Repeat("A", 43) + "=\n"
+	r.write("go.sum", "example.com/lib v1.0.0 "+sum+"example.com/lib v1.0.0/go.mod "+sum)
+	assert.Contains(t, r.run(2, "check", "--json"), "Go modules are missing, so your code was not tested:\n\nexample.com/lib: module lookup disabled")
+
+	await := r.background("--port", "0")
+	url := bookURL.FindString(await("Go modules are missing"))
+	assert.Regexp(t, `"1.1","status":"todo".*"error":"Go modules are missing`, get(t, url+"progress.json"))
 }

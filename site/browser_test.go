@@ -59,7 +59,7 @@ func TestInABrowser(t *testing.T) {
 		run("the theme follows the system until it is chosen, "+name, func(r reader) {
 			r.open(base+"index.html", browser.Screen{})
 			r.sees(background, light)
-			require.NoError(r, r.tab.Use(browser.Screen{Dark: true}))
+			r.open(base+"03-waker.html", browser.Screen{Dark: true})
 			r.sees(background, dark)
 			r.click(".shade")
 			r.sees(background, light)
@@ -113,9 +113,13 @@ func TestInABrowser(t *testing.T) {
 	run("layout faults are noticed", func(r reader) {
 		r.open(folder+"index.html", browser.Screen{Phone: true})
 		r.sees(`$("h1").style.width = "200vw", $("figure text").setAttribute("y", -99), $(".name").after($(".name").cloneNode(true))`, "undefined")
+		r.sees(`$(".gloss").style.fontSize = "9px", $(".name").style.letterSpacing = "1em", $("main").insertAdjacentHTML("beforeend",
+			"<div class=table><table style='width: 200vw'><td>a")`, "undefined")
 		faults, err := r.tab.LayoutFaults()
 		require.NoError(r, err)
-		assert.Regexp(r, "scrolls sideways.*leaves the viewBox.*runs into", strings.Join(faults, " "))
+		for _, want := range []string{"scrolls sideways", "leaves the viewBox", "runs into", "is cut off", "labels shrink", "wider than its box"} {
+			assert.Contains(r, strings.Join(faults, " "), want)
+		}
 	})
 	run("on a phone without JavaScript", func(r reader) {
 		r.open(folder+"index.html", browser.Screen{Phone: true, NoScript: true})

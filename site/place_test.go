@@ -72,7 +72,7 @@ func TestTheReadersPlaceInABrowser(t *testing.T) {
 			r.open(host.URL+"/book/tour.html", browser.Screen{})
 			require.NoError(r, r.tab.Evaluate(`void setTimeout(() => location.assign("`+wrong+`"))`, new(any))) // Open refuses a page that moves on
 			r.sees(title+` + `+background, "No such page"+light)
-			r.click("main a")
+			r.click("article a")
 			r.sees(`location.href`, host.URL+"/book/index.html")
 		}
 	})

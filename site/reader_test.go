@@ -126,7 +126,9 @@ func (r reader) checkLayout(base string, files map[string][]byte) {
 			r.sees(`document.querySelectorAll("details").forEach((d) => d.open = true)`, "undefined")
 			faults, err := r.tab.LayoutFaults()
 			require.NoError(r, err)
-			assert.Empty(r, faults, "%s on %+v", name, screen)
+			for _, fault := range faults {
+				r.Errorf("%s on %+v: %s", name, screen, fault)
+			}
 		}
 	}
 }

@@ -130,6 +130,8 @@ func TestSearchLeadsToWhereAThingIsTaught(t *testing.T) {
 	want.add("03-waker.html#dont-call-us", "lost wake", "lost wakeup", "Lost wake-up")
 	want["EAGAIN"], want["eagain"] = []string{"04-reactor.html#two-bad-ways-to-read"}, want["EAGAIN"]
 	want.add("04-reactor.html#step-4-4", "EINTR")
+	want.add("04-reactor.html#step-4-2", "EPOLLET")
+	want.add("chat.html#stage-chat-5", "EMFILE")
 	want.add("04-reactor.html", "chapter 4")
 	want.add("06-workstealing.html#too-many-wakes", "thundering herd", "search one another’s queues")
 	want.add("glossary.html", "glossary")
@@ -140,6 +142,8 @@ func TestSearchLeadsToWhereAThingIsTaught(t *testing.T) {
 	r.open(onDisk(t, realBook(t))+"start.html", browser.Screen{})
 	r.press("/thundring")
 	r.sees(`$(".search mark").textContent`, "thundering")
+	r.press(browser.Escape + "/EWAKE")
+	r.sees(`$(".search [role=status]").textContent`, "Nothing matches “EWAKE”.")
 	var first map[string]struct{ URL, Marked string }
 	require.NoError(t, r.tab.Evaluate(`Object.fromEntries(`+string(queries)+`.map((query) => {
 		Object.assign(document.querySelector(".search input"), { value: query }).dispatchEvent(new Event("input"));

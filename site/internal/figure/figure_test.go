@@ -26,7 +26,7 @@ func TestParseRefusesWhatWouldNotFollowTheTheme(t *testing.T) {
 		string(svg(`<rect class="box red"/>`)):  `3: there is no class "red"`,
 		string(svg(`<defs/>`)):                  "3: <defs> cannot stand here",
 		string(svg(`<g>`)):                      "3: XML syntax error",
-		`<svg viewBox="0 0 800 50"/>`:           "at most 520 wide",
+		`<svg viewBox="0 0 800 50"/>`:           "at most 488 wide",
 		`<svg viewBox="0 0 400 50"/>`:           "give the figure a <title>",
 	} {
 		_, err := Parse([]byte(src))

@@ -14,9 +14,9 @@ const (
 	lineHeight    = 17
 	padding       = 6
 	gap           = 10
-	// The fonts are the reader's, so these are generous averages for small text.
-	letterWidth     = 6.9
-	codeLetterWidth = 7.6
+	// The fonts are the reader's, so these are generous averages for small text on a phone.
+	letterWidth     = 7.4
+	codeLetterWidth = 8.3
 )
 
 func (s *sequence) draw() Figure {

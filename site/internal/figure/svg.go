@@ -21,8 +21,8 @@ type Figure struct {
 }
 
 const (
-	// At maxWidth, small text is still about nine pixels high on a phone.
-	maxWidth = 520
+	// At maxWidth, small text is still eleven pixels high on a phone.
+	maxWidth = 488
 	// zoom is how many pixels a unit takes when there is room.
 	zoom = 1.2
 )

@@ -28,10 +28,14 @@ const (
 	defined                // it is in bold
 	declared               // a listing declares it
 	titled                 // it is the heading
+	used                   // it is the name of an error or a constant, and the text has it
 	mentioned              // it is in the glossary with no link, or in bold in the opening pages
 )
 
-var arguments = regexp.MustCompile(`(\[\w+\])?\(.*\)$`)
+var (
+	arguments = regexp.MustCompile(`(\[\w+\])?\(.*\)$`)
+	constant  = regexp.MustCompile(`^(\w+\.)?([A-Z_]{4,}|Err[A-Z]\w+)$`)
+)
 
 // add adds text, and the shorter ways to say it: "future.Ready(v)" is also "future.Ready" and "Ready".
 func (x *index) add(c claim, text, url, says string) {
@@ -92,6 +96,8 @@ func (x *index) nameWithin(node *html.Node, page *render.Page) {
 		x.add(mentioned, words(node), here, "")
 	case is(node, "strong"):
 		x.add(defined, words(node), here, "")
+	case is(node, "code") && !glossary && constant.MatchString(words(node)):
+		x.add(used, words(node), here, "")
 	}
 	for symbol := range strings.FieldsSeq(attribute(node, "data-declares")) {
 		x.add(declared, symbol, here, "")

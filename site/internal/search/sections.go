@@ -93,7 +93,7 @@ func writeText(out *strings.Builder, node *html.Node) {
 		for child := range node.ChildNodes() {
 			writeText(out, child)
 		}
-		if is(node, "div", "p", "br", "li", "summary") {
+		if is(node, "div", "p", "br", "li", "pre", "summary") {
 			out.WriteByte(' ')
 		}
 	}

@@ -10,6 +10,7 @@ type Screen struct{ Dark, Phone, Paper, NoScript bool }
 
 // Use makes the tab behave as that screen. NoScript holds from the next page on.
 func (t *Tab) Use(s Screen) error {
+	t.screen = s
 	scheme, medium, size := "light", "screen", object{"width": 1360, "height": 900}
 	if s.Dark {
 		scheme = "dark"

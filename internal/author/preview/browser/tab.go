@@ -15,11 +15,16 @@ type Tab struct {
 	talking sync.WaitGroup // until the last of the browser's processes has closed its output
 	profile string
 	id      string
+	screen  Screen
 }
 
 // Open goes to an address, and waits until the page has loaded.
 func (t *Tab) Open(address string) error {
-	return t.call("browsingContext.navigate", object{"context": t.id, "url": address, "wait": "complete"}, nil)
+	err := t.call("browsingContext.navigate", object{"context": t.id, "url": address, "wait": "complete"}, nil)
+	if err == nil && t.brand == Firefox && t.screen.Dark {
+		return t.Use(t.screen) // Firefox forgets the colour scheme between files
+	}
+	return err
 }
 
 // Evaluate runs a JavaScript expression in the page, and decodes its awaited value, as JSON, into result.
@@ -82,7 +87,8 @@ func (t *Tab) Photograph(b Box) ([]byte, error) {
 var layoutScript string
 
 // LayoutFaults lists what is wrong with the open page that only a browser can
-// see: sideways scrolling, and labels that collide or leave their figure.
+// see: sideways scrolling, tables that are cut off, and labels that are too small,
+// collide, or leave their box or their figure.
 func (t *Tab) LayoutFaults() (faults []string, err error) {
 	err = t.Evaluate(layoutScript, &faults)
 	return faults, err

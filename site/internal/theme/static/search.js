@@ -33,15 +33,14 @@
   }
 
   // First come the places that teach the query, then those that have it as a phrase, then those that have its words.
-  function find(query) {
+  function find(query, fuzzy) {
     const wanted = key(query);
     const named = [
       (n) => n.name === query,
       (n) => wanted && n.key === wanted,
       (n) => wanted.length > 3 && n.key.startsWith(wanted),
     ].map((matches) => index.names.filter(matches));
-    let found = index.text.search(query);
-    if (!found.length && !named.flat().length) found = index.text.search(query, { fuzzy: (term) => (term.length > 4 ? 0.2 : 0) });
+    const found = index.text.search(query, { fuzzy });
     const pattern = new RegExp(phrase(query), "i");
     const rest = found.map(({ id, terms }) => ({ url: id, terms }));
     const whole = rest.filter(({ url }) => ["title", "text"].some((field) => pattern.test(index.sections.get(url)[field])));
@@ -64,9 +63,13 @@
 
   function show() {
     const query = input.value.trim();
-    const hits = query ? find(query) : [];
-    const count = hits.length > shown ? `The best ${shown} of ${hits.length}` : `${hits.length} found`;
-    status.textContent = !query ? "" : hits.length ? count : `Nothing matches “${query}”.`;
+    let hits = query ? find(query, false) : [];
+    status.textContent = !query ? "" : hits.length > shown ? `The best ${shown} of ${hits.length}` : `${hits.length} found`;
+    if (query && !hits.length) {
+      // A word in capitals is a name, and not a slip of the finger.
+      if (/[a-z]/.test(query)) hits = find(query, (term) => (term.length > 4 ? 0.2 : 0));
+      status.textContent = `Nothing matches “${query}”.${hits.length ? " These have words like it." : ""}`;
+    }
     list.replaceChildren(...hits.slice(0, shown).map((hit) => {
       const [item, link, words] = [element("li"), element("a", { href: hit.url }), element("span")];
       words.append(...excerpt(hit, query));

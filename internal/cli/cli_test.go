@@ -129,7 +129,7 @@ func TestWhatIsNeverAPass(t *testing.T) {
 		"a type error":    {sums, "strconv.Itoa(n)", "n", "✗✗", "Chapter 1 does not compile. Step 1.2: Show a number\n\n  chapters/01-sums/sums.go:23:9: "},
 		"a syntax error":  {sums, "return strconv.Itoa(n)", "for {", "✗✗", "does not compile. Step 1.2"},
 		"a lost function": {sums, "func Quote", "func quote", "✗·", "Quote is not in chapters/01-sums/sums.go: `edo reset 1.2` puts it back"},
-		"a panic":         {sums, "return a + b", `panic("\x1b[2Jboom")`, "✗✓", `panic: \x1b[2Jboom`},
+		"a panic":         {sums, "return a + b", `panic("\u009b2Jboom")`, "✗✓", `panic: \u009b2Jboom`},
 		"an early exit":   {sums, "\n// Unit", "import \"syscall\"\nfunc init() { syscall.Exit(0) }\n// Unit", "✗✗", "did not run"},
 		"a lost test":     {"chapters/01-sums/sums_test.go", "TestStep1_02_Quotes", "notRun", "✓✗", "TestStep1_02_Quotes did not run"},
 		"a skipped test":  {"chapters/01-sums/sums_test.go", "{\n", "{\n\tt.Skip()\n", "✗✓", "was skipped"},

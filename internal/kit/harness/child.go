@@ -28,6 +28,7 @@ const maxStack = 64 << 20
 // only that the watchdog is still running.
 type note struct {
 	Meaning *string
+	Growth  string // a dump from when the memory passed earlyMemory
 	Alarm   *alarm
 }
 

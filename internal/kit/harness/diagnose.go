@@ -21,9 +21,11 @@ func diagnose(id step.ID, r *result, log testLog) string {
 	s := &source{files: map[string]*sourceFile{}}
 	var text string
 	switch {
+	case r.stop == tooBig || r.alarm != nil && r.alarm.Kind == growing:
+		text = s.explainGrowth(cmp.Or(r.growth, r.crash))
 	case r.alarm != nil:
 		text = s.explainAlarm(r.alarm)
-	case r.frozen:
+	case r.stop == frozen:
 		text = join("The test froze, and so did Go's own scheduler.", s.waiters(parseStacks(r.crash)))
 	case strings.Contains(r.crash, leftBehind) && len(log.entries) > 0:
 		return "" // a failed check ended the test before it could clean up
@@ -62,13 +64,19 @@ func (s *source) explainAlarm(a *alarm) string {
 			"where it should sleep or give up. (On a very slow machine, set " + HangLimitEnv + "=30s.)"
 	}
 	busy, seen := busiest(a.Dumps)
-	switch {
-	case a.Kind == growing:
-		return fmt.Sprintf("Memory grew past %d GB: the code keeps adding to something, and never stops.\n%s", maxMemory>>30, s.loop(busy, seen))
-	case len(seen) > 0 && (a.Kind == spinning || busy.inWrite):
+	// A loop that prints uses little CPU time, since it waits for each print to be read.
+	if busy.tireless || a.Kind == spinning && len(seen) > 0 {
 		return NeverFinished + ": this code keeps running. It is in an endless loop, or is far too slow.\n" + s.loop(busy, seen)
 	}
 	return join(NeverFinished+": it is waiting for something that does not happen.", s.waiters(parseStacks(a.Dumps[0])))
+}
+
+func (s *source) explainGrowth(dump string) string {
+	headline := fmt.Sprintf("Memory grew past %d GB: the code keeps ", maxMemory>>30)
+	if at, found := breeder(dump); found {
+		return headline + "starting goroutines, and never stops.\n" + s.quote("at", at)
+	}
+	return headline + "adding to something, and never stops.\n" + s.loop(busiest([]string{dump}))
 }
 
 // loop shows a loop. If the loop is not the reader's code, it also shows the step

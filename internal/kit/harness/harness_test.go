@@ -10,7 +10,6 @@ import (
 	"strconv"
 	"strings"
 	"sync"
-	"sync/atomic"
 	"syscall"
 	"testing"
 	"time"
@@ -69,22 +68,23 @@ const soon = HangLimitEnv + "=200ms"
 
 func TestEachFaultIsExplained(t *testing.T) {
 	for fault, c := range map[string]struct{ env, want []string }{
-		"panic":     {nil, []string{"The code panicked: oh no\n", "at chapters/02-second/faults.go:26, in Commit (step 2.2)", `panic("oh no")`, "from chapters/02-second/faults_test.go:"}},
-		"goroutine": {nil, []string{"panicked: elsewhere", "go func() {"}},
-		"earlier":   {nil, []string{"index out of range", "return values[0]", "first.Head(nil)", "your step 1.1, from chapter 1"}},
-		"recursion": {nil, []string{"and never stops.\n      at chapters/02-second/faults.go:33, in Commit (step 2.2)"}},
-		"unlock":    {nil, []string{"a lock that was not locked", "mu.Unlock()"}},
-		"exit":      {nil, []string{"exit status 3", "os.Exit(3)"}},
-		"exit0":     {nil, []string{"called os.Exit", "os.Exit(0)"}},
-		"goexit":    {nil, []string{"called runtime.Goexit", "runtime.Goexit()"}},
-		"signal":    {nil, []string{"signal: killed"}},
-		"receive":   {[]string{"VIRTUAL=1"}, []string{"Deadlock", "waits to receive from a channel", "<-make(chan int)"}},
-		"leak":      {[]string{"VIRTUAL=1"}, []string{"left a goroutine behind", "waits to send on a channel"}},
-		"relock":    {[]string{soon, "VIRTUAL=1"}, []string{"it is waiting", "a lock that is already held", "mu.Lock() // again"}},
-		"loop":      {[]string{soon}, []string{"endless loop", "in Commit (step 2.2)"}},
-		"nap":       {[]string{soon}, []string{"never finished", "time.Sleep(time.Millisecond)"}},
-		"flood":     {[]string{soon}, []string{"again\n", "more lines were printed", "endless loop", `fmt.Println("again")`}},
-		"memory":    {nil, []string{"Memory grew past 1 GB"}},
+		"panic":      {nil, []string{"The code panicked: oh no\n", "at chapters/02-second/faults.go:26, in Commit (step 2.2)", `panic("oh no")`, "from chapters/02-second/faults_test.go:"}},
+		"goroutine":  {nil, []string{"panicked: elsewhere", "go func() {"}},
+		"earlier":    {nil, []string{"index out of range", "return values[0]", "first.Head(nil)", "your step 1.1, from chapter 1"}},
+		"recursion":  {nil, []string{"and never stops.\n      at chapters/02-second/faults.go:33, in Commit (step 2.2)"}},
+		"unlock":     {nil, []string{"a lock that was not locked", "mu.Unlock()"}},
+		"exit":       {nil, []string{"exit status 3", "os.Exit(3)"}},
+		"exit0":      {nil, []string{"called os.Exit", "os.Exit(0)"}},
+		"goexit":     {nil, []string{"called runtime.Goexit", "runtime.Goexit()"}},
+		"signal":     {nil, []string{"signal: killed"}},
+		"receive":    {[]string{"VIRTUAL=1"}, []string{"Deadlock", "waits to receive from a channel", "<-make(chan int)"}},
+		"leak":       {[]string{"VIRTUAL=1"}, []string{"left a goroutine behind", "waits to send on a channel"}},
+		"relock":     {[]string{soon, "VIRTUAL=1"}, []string{"it is waiting", "a lock that is already held", "mu.Lock() // again"}},
+		"loop":       {[]string{soon}, []string{"endless loop", "in Commit (step 2.2)"}},
+		"nap":        {[]string{soon}, []string{"never finished", "time.Sleep(time.Millisecond)"}},
+		"flood":      {[]string{soon}, []string{"again\n", "more lines were printed", "endless loop", `fmt.Println("again")`}},
+		"memory":     {nil, []string{"Memory grew past 1 GB"}},
+		"empty loop": {[]string{soon}, []string{"too slow.\n      at chapters/01-first/first.go:19, in Stay (step 1.1)"}},
 	} {
 		t.Run(fault, func(t *testing.T) {
 			t.Parallel()
@@ -99,6 +99,34 @@ func TestEachFaultIsExplained(t *testing.T) {
 			assert.Less(t, strings.Count(text, "\n"), 25+strings.Count(text, "again\n"))
 			assert.LessOrEqual(t, strings.Count(text, "\nagain"), headLines+tailLines+1)
 		})
+	}
+}
+
+func TestALoopThatPrintsIsNotWaiting(t *testing.T) {
+	const (
+		place      = "second.Commit()\n\t/my work/chapters/02-second/faults.go:62 +0x1\n"
+		formatting = "goroutine 7 [runnable]:\n" + place
+		writing    = "goroutine 7 [syscall]:\nos.(*File).Write(0x1)\n\t/go/src/os/file.go:1\n" + place
+		napping    = "goroutine 7 [sleep]:\n" + place
+	)
+	explain := func(dumps ...string) string {
+		return diagnose(step.ID{}, &result{alarm: &alarm{Kind: waiting, Dumps: dumps}}, testLog{})
+	}
+	assert.Contains(t, explain(formatting, writing, formatting), "keeps running")
+	assert.Contains(t, explain(napping, writing, napping), "it is waiting")
+}
+
+func TestGrowthIsShownWhereItHelpsTheCollector(t *testing.T) {
+	dump := "goroutine 7 [GC assist wait]:\nsecond.Commit()\n\t/my work/chapters/02-second/faults.go:62 +0x1\n"
+	assert.Contains(t, diagnose(step.ID{}, &result{stop: tooBig, growth: dump}, testLog{}), "never stops.\n  at chapters/02-second/faults.go:62")
+}
+
+func TestAGoroutineMayHaveLabels(t *testing.T) {
+	for _, header := range []string{
+		`goroutine 7 [select (durable), synctest bubble 1 labels:{"task": "a[1]"}]:`, // Go 1.26
+		`goroutine 7 [select (durable), synctest bubble 1] {task: "a[1]"}:`,          // Go 1.27
+	} {
+		assert.Equal(t, []goroutine{{id: "7", state: "select", bubbled: true}}, parseStacks(header), header)
 	}
 }
 
@@ -234,6 +262,6 @@ func TestTheChildEndsWithItsParent(t *testing.T) {
 func TestASilentChildIsEnded(t *testing.T) {
 	cmd := book(t, InProcessEnv+"=1", "FAULT=loop")
 	require.NoError(t, cmd.Start())
-	assert.True(t, wait(cmd, new(atomic.Int64), 5*tick))
+	assert.Equal(t, frozen, wait(cmd, new(pulse), 5*tick))
 	assert.False(t, cmd.ProcessState.Success())
 }

@@ -23,11 +23,27 @@ type result struct {
 	log     capped // from package testing
 	crash   string // from the runtime or the race detector
 	meaning string
+	growth  string
 	alarm   *alarm
-	frozen  bool // even the watchdog stopped
+	stop    stop
 }
 
-func (r *result) hung() bool { return r.alarm != nil || r.frozen }
+// A stop is the parent's reason for ending the child.
+type stop int
+
+const (
+	notStopped stop = iota
+	frozen          // even the watchdog stopped
+	tooBig
+)
+
+func (r *result) hung() bool { return r.alarm != nil || r.stop != notStopped }
+
+// A pulse is what the parent hears while the child runs.
+type pulse struct {
+	beats   atomic.Int64
+	growing atomic.Bool
+}
 
 // runChild runs one test in a new copy of this binary.
 func runChild(test string, limit time.Duration) (*result, error) {
@@ -48,11 +64,11 @@ func runChild(test string, limit time.Duration) (*result, error) {
 		return nil, err
 	}
 
-	var beats atomic.Int64
+	var heard pulse
 	var readers sync.WaitGroup
 	for _, read := range []func(io.Reader){
 		printsFD - 3: func(pipe io.Reader) { _, _ = io.Copy(prints, pipe) },
-		notesFD - 3:  func(pipe io.Reader) { r.readNotes(pipe, &beats) },
+		notesFD - 3:  func(pipe io.Reader) { r.readNotes(pipe, &heard) },
 	} {
 		ours, theirs, err := os.Pipe()
 		if err != nil {
@@ -69,54 +85,79 @@ func runChild(test string, limit time.Duration) (*result, error) {
 	for _, theirs := range cmd.ExtraFiles {
 		theirs.Close()
 	}
-	r.frozen = wait(cmd, &beats, max(limit, DefaultHangLimit)+2*time.Second)
+	r.stop = wait(cmd, &heard, max(limit, DefaultHangLimit)+2*time.Second)
 	readers.Wait()
 	r.state, r.crash = cmd.ProcessState, stderr.finish(cmd.ProcessState.Success())
 	return r, nil
 }
 
-// wait waits for the child, and ends it if its watchdog is silent for too long.
-// It counts ticks, so that time during which the machine was asleep does not count.
-func wait(cmd *exec.Cmd, beats *atomic.Int64, patience time.Duration) (frozen bool) {
+// wait waits for the child. It ends one that holds too much memory, or whose watchdog
+// is silent for too long. It counts ticks, so that time during which the machine was
+// asleep does not count.
+func wait(cmd *exec.Cmd, heard *pulse, patience time.Duration) (why stop) {
 	done := make(chan error, 1)
 	go func() { done <- cmd.Wait() }()
 	ticker := time.NewTicker(tick)
 	defer ticker.Stop()
-	var silence time.Duration
+	var silence, dying time.Duration
+	var peak uint64
 	for {
 		select {
 		case <-done:
-			return frozen
+			return why
 		case <-ticker.C:
 		}
-		if silence += tick; beats.Swap(0) > 0 {
+		if why != notStopped {
+			if dying += tick; dying > time.Second {
+				_ = cmd.Process.Kill()
+			}
+			continue
+		}
+		silent, growing := heard.beats.Swap(0) == 0, heard.growing.Load()
+		if silence += tick; !silent {
 			silence = 0
 		}
-		if silence > patience+time.Second {
-			_ = cmd.Process.Kill()
-		} else if silence > patience && !frozen {
-			frozen = true
-			_ = cmd.Process.Signal(syscall.SIGQUIT) // the runtime answers with a dump
+		// On a Mac each look starts a program, so a healthy child is left alone.
+		if silent || growing {
+			if size := resident(cmd.Process.Pid); size > peak {
+				peak, silence = size, 0 // it grows, so it is not frozen
+			}
 		}
+		end := syscall.SIGQUIT // the runtime answers with a dump
+		switch {
+		case peak > maxMemory && growing:
+			why, end = tooBig, syscall.SIGKILL // the watchdog has sent a dump already
+		case peak > maxMemory:
+			why = tooBig
+		case silence > patience:
+			why = frozen
+		default:
+			continue
+		}
+		_ = cmd.Process.Signal(end)
 	}
 }
 
-func (r *result) readNotes(pipe io.Reader, beats *atomic.Int64) {
+func (r *result) readNotes(pipe io.Reader, heard *pulse) {
 	lines := bufio.NewReader(pipe)
 	for {
 		line, err := lines.ReadBytes('\n')
 		if err != nil {
 			return
 		}
-		beats.Add(1)
+		heard.beats.Add(1)
 		var n note
 		if json.Unmarshal(line, &n) != nil {
 			continue
 		}
-		if n.Alarm != nil {
+		switch {
+		case n.Alarm != nil:
 			r.alarm = n.Alarm
-		} else if n.Meaning != nil {
+		case n.Meaning != nil:
 			r.meaning = *n.Meaning
+		case n.Growth != "":
+			r.growth = n.Growth
+			heard.growing.Store(true)
 		}
 	}
 }

@@ -55,7 +55,8 @@ func (s *source) file(name string) *sourceFile {
 
 func (s *source) funcAt(at frame) sourceFunc {
 	for _, fn := range s.file(at.file).funcs {
-		if fn.first <= at.line && at.line <= fn.last {
+		// The compiler gives line 1 to code that has no line, such as an empty loop.
+		if fn.first <= at.line && at.line <= fn.last || at.line == 1 && at.within(fn.name) {
 			return fn
 		}
 	}
@@ -69,14 +70,16 @@ func (s *source) inStep(at frame) bool {
 
 // quote shows one place and its line of code.
 func (s *source) quote(lead string, at frame) string {
+	fn := s.funcAt(at)
+	at.line = max(at.line, fn.first)
 	text := fmt.Sprintf("  %s %s:%d", lead, at.file, at.line)
-	if fn := s.funcAt(at); fn.step.Chapter != 0 {
+	if fn.step.Chapter != 0 {
 		text += fmt.Sprintf(", in %s (step %s)", fn.name, fn.step)
 	} else if fn.name != "" && !at.inTest() {
 		text += ", in " + fn.name
 	}
 	if s.inStep(at) {
-		s.quoted = append(s.quoted, s.funcAt(at).step)
+		s.quoted = append(s.quoted, fn.step)
 	}
 	if lines := s.file(at.file).lines; 0 < at.line && at.line <= len(lines) {
 		text += "\n      " + strings.TrimSpace(lines[at.line-1])

@@ -1,6 +1,7 @@
 package harness
 
 import (
+	"path"
 	"regexp"
 	"slices"
 	"strconv"
@@ -9,12 +10,13 @@ import (
 
 // A goroutine is one stack out of a dump or a race report.
 type goroutine struct {
-	id      string
-	state   string  // "chan receive", or for a race "Previous write"
-	bubbled bool    // it is in a synctest bubble
-	frames  []frame // only those in chapters and projects, innermost first
-	creator []frame // its go statement, if that is in a chapter
-	inWrite bool    // it is writing to a file, as a print does
+	id       string
+	state    string  // "chan receive", or for a race "Previous write"
+	bubbled  bool    // it is in a synctest bubble
+	frames   []frame // only those in chapters and projects, innermost first
+	creator  []frame // its go statement, if that is in a chapter
+	inWrite  bool    // it is writing to a file, as a print does
+	tireless bool    // every dump shows it moving; only busiest sets this
 }
 
 // A frame is a place in a chapter. The file is named from the module's root.
@@ -25,8 +27,16 @@ type frame struct {
 
 func (f frame) inTest() bool { return strings.HasSuffix(f.file, "_test.go") }
 
+var nameMarks = strings.NewReplacer("(*", "", ")", "", "[...]", "")
+
+// within reports whether f's function is name, such as Task.Run, or a literal inside it.
+func (f frame) within(name string) bool {
+	_, own, _ := strings.Cut(path.Base(nameMarks.Replace(f.function)), ".")
+	return strings.HasPrefix(own+".", name+".")
+}
+
 var (
-	goroutineLine = regexp.MustCompile(`^goroutine (\d+) [^\[]*\[([^,\]]*)(.*)\]:$`)
+	goroutineLine = regexp.MustCompile(`^goroutine (\d+) [^\[]*\[([^,\]]*)(.*)\](?: \{.*\})?:$`)
 	accessLine    = regexp.MustCompile(`^([A-Z][a-z ]+) at 0x[0-9a-f]+ by (.*):$`)
 	chapterLine   = regexp.MustCompile(`^\s+(?:.*/)?((?:chapters/\d+-[^/]+|projects/[a-z]+(?:/[^/]+)?)/[^/]+\.go):(\d+)`)
 )
@@ -92,7 +102,10 @@ func (g *goroutine) skipToCycle() {
 	}
 }
 
-func (g goroutine) moving() bool { return g.state == "running" || g.state == "runnable" || g.inWrite }
+// atWork is the states of a goroutine that waits for nothing but Go's runtime.
+var atWork = []string{"running", "runnable", "preempted", "GC assist marking", "GC assist wait"}
+
+func (g goroutine) moving() bool { return g.inWrite || slices.Contains(atWork, g.state) }
 
 // busiest returns the goroutine that the dumps most often show moving, cut back
 // to the calls that it never left: the innermost of those holds the loop. It
@@ -110,6 +123,7 @@ func busiest(dumps []string) (busy goroutine, seen []frame) {
 			}
 		}
 	}
+	busy.tireless = len(seen) > 0 && len(sightings[busy.id]) == len(dumps)
 	for _, g := range sightings[busy.id] {
 		shared := 0
 		for i, f := range slices.Backward(busy.frames) {
@@ -125,4 +139,18 @@ func busiest(dumps []string) (busy goroutine, seen []frame) {
 		busy.frames = busy.frames[len(busy.frames)-shared:]
 	}
 	return busy, seen
+}
+
+// breeder returns a go statement of the reader's that has started a crowd of the goroutines in a dump.
+func breeder(dump string) (at frame, found bool) {
+	const crowd = 100
+	started := map[frame]int{}
+	for _, g := range parseStacks(dump) {
+		for _, at := range g.creator {
+			if started[at]++; started[at] == crowd && !at.inTest() {
+				return at, true
+			}
+		}
+	}
+	return frame{}, false
 }

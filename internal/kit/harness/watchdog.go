@@ -15,6 +15,9 @@ const (
 	tick      = 20 * time.Millisecond
 	maxMemory = 1 << 30
 	maxDump   = 1 << 20
+	// earlyMemory is when the watchdog notes who is using memory. Near maxMemory it may
+	// get no turn: Go cannot interrupt a huge copy, nor dump a million goroutines quickly.
+	earlyMemory = maxMemory / 8
 )
 
 // An alarm is the watchdog's reason for ending the child.
@@ -77,6 +80,7 @@ var heartbeat = []byte("\n")
 
 func (w *watchdog) watch() {
 	var waited time.Duration
+	var noted bool
 	start, explored := demo.CPUTime(), explore.Progress()
 	// Each schedule starts the count again, so exploring has a limit of its own.
 	exploreUntil := start + max(w.limit, DefaultHangLimit)*5/2
@@ -85,39 +89,47 @@ func (w *watchdog) watch() {
 		if now := explore.Progress(); now != explored {
 			start, explored, waited = demo.CPUTime(), now, 0
 			if start > exploreUntil {
-				trip(tooWide, 0)
+				trip(tooWide, nil)
 			}
 		}
 		idle, memory := w.look()
 		if idle && !waitsOutside.Load() {
 			waited += tick
 		}
+		if memory > earlyMemory && !noted {
+			noted = true
+			send(note{Growth: dumps(1)[0]})
+		}
 		computed := demo.CPUTime() - start
 		switch {
 		case memory > maxMemory:
-			trip(growing, 3)
+			trip(growing, nil)
 		case computed+waited < w.limit:
 		case computed > w.limit/4:
-			trip(spinning, 12)
+			trip(spinning, dumps(12))
 		default:
-			trip(waiting, 1)
+			trip(waiting, dumps(12))
 		}
 	}
 }
 
-// trip ends the child. With several dumps, a loop can be distinguished from the
-// calls that it makes.
-func trip(kind alarmKind, dumps int) {
-	a := &alarm{Kind: kind}
+// trip ends the child.
+func trip(kind alarmKind, dumps []string) {
+	send(note{Alarm: &alarm{kind, dumps}})
+	os.Exit(1)
+}
+
+// dumps returns every goroutine's stack, at up to n moments. With several, a loop can
+// be distinguished from the calls that it makes.
+func dumps(n int) (all []string) {
 	buffer := make([]byte, maxDump)
-	for range dumps {
-		n := runtime.Stack(buffer, true)
-		a.Dumps = append(a.Dumps, string(buffer[:n]))
-		if n == len(buffer) {
+	for range n {
+		size := runtime.Stack(buffer, true)
+		all = append(all, string(buffer[:size]))
+		if size == len(buffer) {
 			break // with so many goroutines, each dump is slow
 		}
 		time.Sleep(time.Millisecond)
 	}
-	send(note{Alarm: a})
-	os.Exit(1)
+	return all
 }

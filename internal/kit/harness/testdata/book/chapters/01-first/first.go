@@ -14,3 +14,9 @@ func Park() {
 	mu.Lock()
 	sync.NewCond(&mu).Wait()
 }
+
+//edo:step 1.1
+func Stay[T any](T) T {
+	for {
+	}
+}

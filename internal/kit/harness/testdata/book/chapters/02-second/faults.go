@@ -64,6 +64,16 @@ func Commit(fault string) {
 		for all := [][]byte{}; ; {
 			all = append(all, make([]byte, 64<<20))
 		}
+	case "doubling":
+		for text := "x"; ; {
+			text += text
+		}
+	case "goroutines":
+		go Commit(fault)
+		go Commit(fault)
+		select {}
+	case "empty loop":
+		first.Stay(0)
 	case "race":
 		go func() { shared = 1 }()
 		shared = 2

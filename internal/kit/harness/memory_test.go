@@ -1,0 +1,26 @@
+//go:build slow
+
+package harness
+
+import (
+	"runtime"
+	"syscall"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+)
+
+// The watchdog cannot run during one huge copy, or among a million goroutines.
+func TestRunawayMemoryIsStoppedNearTheLimit(t *testing.T) {
+	for fault, want := range map[string]string{
+		"doubling":   `Memory grew past 1 GB: the code keeps adding to something, and never stops.`,
+		"goroutines": `Memory grew past 1 GB: the code keeps starting goroutines, and never stops.\s+at .* in Commit \(step 2.2\)\s+go Commit\(fault\)`,
+	} {
+		cmd := book(t, "FAULT="+fault, HangLimitEnv+"=1m")
+		text, _ := output(cmd)
+		assert.Regexp(t, want, text)
+		if runtime.GOOS == "linux" { // which counts in kilobytes
+			assert.Less(t, int(cmd.ProcessState.SysUsage().(*syscall.Rusage).Maxrss), maxMemory*3/2>>10, fault)
+		}
+	}
+}

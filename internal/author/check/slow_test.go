@@ -97,12 +97,12 @@ func testMutate(t *testing.T, b *book) {
 	b.said(
 		"explained: sums.go: Abs: < to <= in `n < 0`",
 		"sums.go:8: step 1.1 lets through\n  sums.go: Abs: 0 to 1 in `if n < 0 {`",
-		"4 of 6 mutants caught (66.7%), 0 of them only by a later step; 95% are needed",
+		"4 of 6 mutants caught (66.7%); 95% are needed",
 	)
 
 	b.replace("testdata/survivors.txt", "\tMinus", "sums.go: Abs: 0 to 1 in `if n < 0 {`\n\tMinus")
 	b.replace("sums_test.go", "Abs(-2) != 2 || ", "")
-	require.NoError(t, b.Mutate(t.Context(), []string{"1.1"}), &b.out)
+	require.ErrorIs(t, b.Mutate(t.Context(), []string{"1.1"}), ErrFaults)
 	b.said("only a step after 1.1 catches\n  sums.go: Abs: delete `return -n`")
 }
 

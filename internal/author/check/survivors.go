@@ -49,7 +49,7 @@ func (c *chapter) judge(trials []*trial, notes map[string]int) {
 		place := fmt.Sprintf("%s:%d", t.fn.File, t.Line)
 		switch {
 		case t.verdict == caughtLater:
-			c.say("%s: only a step after %s catches\n  %s", place, t.fn.Step, t.key())
+			c.fault("%s: only a step after %s catches\n  %s", place, t.fn.Step, t.key())
 		case t.verdict == survived && notes[t.key()] == 0:
 			c.fault("%s: step %s lets through\n  %s", place, t.fn.Step, t.key())
 		case t.verdict == survived:
@@ -68,8 +68,7 @@ func (c *chapter) judge(trials []*trial, notes map[string]int) {
 		}
 	}
 	total, killed := len(trials), len(trials)-count[survived]
-	summary := fmt.Sprintf("%s: %d of %d mutants caught (%.1f%%), %d of them only by a later step",
-		c.dir, killed, total, 100*float64(killed)/float64(max(total, 1)), count[caughtLater])
+	summary := fmt.Sprintf("%s: %d of %d mutants caught (%.1f%%)", c.dir, killed, total, 100*float64(killed)/float64(max(total, 1)))
 	if c.whole && 100*killed < leastCaught*total {
 		c.fault("%s; %d%% are needed", summary, leastCaught)
 	} else {

@@ -51,7 +51,7 @@ func TestJudge(t *testing.T) {
 		{"explained, at the rate", true, 19, survived, key, 0, "19 of 20 mutants caught (95.0%)"},
 		{"explained, below the rate", true, 18, survived, key, 1, "95% are needed"},
 		{"a step alone has no rate", false, 1, survived, key, 0, "(50.0%)"},
-		{"caught by a later step", true, 1, caughtLater, "", 0, "2 of 2 mutants caught (100.0%), 1 of them only by a later step"},
+		{"caught by a later step", true, 1, caughtLater, "", 1, "only a step after"},
 		{"a note on a caught mutant", false, 1, caught, key, 1, "survivors.txt:7: this note is stale"},
 		{"a note on a step not tried", false, 1, caught, "q.go: Push: other", 0, "(100.0%)"},
 		{"a note on nothing", true, 1, caught, "q.go: Push: other", 1, "stale"},

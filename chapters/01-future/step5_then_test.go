@@ -77,6 +77,7 @@ func TestStep1_05_WakingIsTheChildrensJob(t *testing.T) {
 		var given []*future.Context
 		for range 3 {
 			cx, waker := probe.NewContext()
+			cx = probe.WithCargo(cx)
 			given = append(given, cx)
 			c.Poll(cx)
 			require.Zero(t, waker.Wakes(), "Then woke the waker itself. Only the child knows when another poll is worth making.")
@@ -102,5 +103,6 @@ func requireWakers(t *testing.T, child string, got, given []*future.Context) {
 	require.Equal(t, len(given), len(got), "%s got the wrong number of polls.", child)
 	for i := range got {
 		require.True(t, got[i].Waker() == given[i].Waker(), "%s was not given the cx of the poll that was under way. Its wake would never reach whoever is polling the tree.", child)
+		require.True(t, probe.HasCargo(got[i]), "%s was given a new Context with the same waker. Pass on cx itself: from chapter 6 on, it carries more than the waker.", child)
 	}
 }

@@ -56,6 +56,7 @@ func TestStep1_06_WakingIsTheChildrensJob(t *testing.T) {
 		var given []*future.Context
 		for range 3 {
 			cx, waker := probe.NewContext()
+			cx = probe.WithCargo(cx)
 			given = append(given, cx)
 			join.Poll(cx)
 			require.Zero(t, waker.Wakes(), "Join woke the waker itself. Only the children know when another poll is worth making.")

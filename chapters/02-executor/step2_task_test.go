@@ -27,9 +27,10 @@ func TestStep2_02_EachCallIsOnePoll(t *testing.T) {
 		})
 		for call := 1; call <= 3; call++ {
 			cx, waker := probe.NewContext()
-			finished := task.poll(cx)
+			finished := task.poll(probe.WithCargo(cx))
 			require.Equal(t, call, f.Polls(), "Each call of task.poll must poll the future exactly once. A task that takes more than its turn delays the other tasks.")
 			require.True(t, f.Waker() == future.Waker(waker), "The future was not given this call's cx, so its wake would go to the wrong waker.")
+			require.True(t, probe.HasCargo(f.Contexts()[call-1]), "The future was given a new Context with the same waker. Pass on cx itself: it may carry more than the waker.")
 			require.False(t, finished, "task.poll says that the task has finished, but its future is Pending. The executor would throw it away half done.")
 		}
 	})

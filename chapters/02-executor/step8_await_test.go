@@ -107,3 +107,25 @@ func TestStep2_08_ALongWaitIsDroppedOnce(t *testing.T) {
 		require.Equal(t, 1, inner.Drops(), "A future that took ten polls must still be dropped once. Is the defer inside the loop? Each pass would add another, and they would pile up for as long as the wait lasts.")
 	})
 }
+
+func TestStep2_08_TheContextKeepsWhatItCarries(t *testing.T) {
+	harness.Run(t, func(t *testing.T) {
+		inner := probe.NewScript(t, "The awaited future", 1, 42)
+		outer := awaiting(inner)
+		for poll := range 2 {
+			cx, _ := probe.NewContext()
+			outer.Poll(probe.WithCargo(cx))
+			require.True(t, probe.HasCargo(inner.Contexts()[poll]), "The awaited future was given a new Context with the same waker. Pass on co.Context() itself: from chapter 6 on, it carries more than the waker.")
+		}
+	})
+}
+
+func TestStep2_08_AFutureThatPanicsIsDropped(t *testing.T) {
+	harness.Run(t, func(t *testing.T) {
+		inner := probe.NewScript(t, "The awaited future", probe.Never, 42)
+		inner.OnPoll = func(*future.Context) { panic("a bug in the awaited future") }
+		cx, _ := probe.NewContext()
+		require.Panics(t, func() { awaiting(inner).Poll(cx) }, "The awaited future panicked, and Await hid the panic.")
+		require.Equal(t, 1, inner.Drops(), "The awaited future panicked in its first poll, and it must still be dropped once. Does the defer come before that poll?")
+	})
+}

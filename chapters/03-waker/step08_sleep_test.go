@@ -2,6 +2,8 @@ package waker
 
 import (
 	"runtime"
+	"slices"
+	"strings"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -9,6 +11,9 @@ import (
 	"github.com/stretchr/testify/require"
 
 	future "github.com/edo/edo/chapters/01-future"
+	"github.com/edo/edo/internal/kit/built"
+	"github.com/edo/edo/internal/kit/explore"
+	"github.com/edo/edo/internal/kit/explore/bypass"
 	"github.com/edo/edo/internal/kit/harness"
 	"github.com/edo/edo/internal/kit/probe"
 )
@@ -74,5 +79,50 @@ func TestStep3_08_ASleepCostsTwoPolls(t *testing.T) {
 		require.Equal(t, 2, polls, "A sleep needs one poll to begin, and one to end.")
 
 		probe.Drive(t, "A Sleep of no time", Sleep(0))
+	})
+}
+
+// usesOnlyTheKit reports whether the step shares memory only in ways that the explorer
+// can see. It need not: this step may use Go's own locks and channels.
+func usesOnlyTheKit(t *testing.T) bool {
+	found, err := bypass.Find(".", "3.8")
+	require.NoError(t, err)
+	return !slices.ContainsFunc(found, func(b bypass.Bypass) bool {
+		return b.What != "a go statement" && !strings.HasPrefix(b.What, "time.")
+	})
+}
+
+func TestStep3_08_TheTimeIsUpDuringAPoll(t *testing.T) {
+	harness.RunVirtual(t, func(t *testing.T) {
+		// The race detector cannot tell that the sleep's goroutine takes turns with the rest.
+		if built.With("-race") == "true" || !usesOnlyTheKit(t) {
+			return
+		}
+		// The explorer cannot start a plain goroutine. So each schedule takes a sleep
+		// that has begun already, and ends a second after the one before.
+		sleeps := make([]*SleepFuture, 500)
+		for i := range sleeps {
+			sleeps[i] = Sleep(time.Duration(i+1) * time.Second)
+			sleeps[i].Poll(newContext())
+		}
+		synctest.Wait()
+		defer time.Sleep(time.Hour) // the rest end too
+
+		explore.Check(t, explore.Options{Preemptions: 1}, func(s *explore.Scenario) {
+			sleep, w, ready := sleeps[0], new(hook), false
+			sleeps = sleeps[1:]
+			before := s.Steps()
+			if sleep.Poll(future.NewContext(new(hook))); s.Steps() == before {
+				s.Rejectf("An early poll used no lock and no atomic, so it shares plain fields with the goroutine that ends the sleep.\nThat is a data race, and a wake can be lost in it. f.alarm carries the news and the waker safely.")
+			}
+			s.Go("task", func() { ready = isReady(sleep.Poll(future.NewContext(w))) })
+			s.Go("timer", func() { // the sleep's own goroutine moves under this name
+				time.Sleep(time.Second)
+				synctest.Wait()
+			})
+			if s.Wait(); !ready && w.wakes == 0 {
+				s.Failf("The wake was lost. The time was up in the middle of a poll, Poll returned Pending,\nand its waker was not woken. Does Poll look first, and leave the waker afterwards?")
+			}
+		})
 	})
 }

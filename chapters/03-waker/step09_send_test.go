@@ -132,3 +132,28 @@ func TestStep3_09_RoomAppearsAsASenderGivesUp(t *testing.T) {
 		})
 	})
 }
+
+func TestStep3_09_TheReceiverMayComeBackDuringItsWake(t *testing.T) {
+	harness.Run(t, func(t *testing.T) {
+		c, again := channelOf(1), new(hook)
+		// Another thread could do this as soon as it is woken: take the value, and wait for the next.
+		c.receiver = &hook{onWake: func() { c.buffer.Pop(); c.receiver = again }}
+		c.pollSend(newContext(), 1)
+		c.pollSend(newContext(), 2)
+		require.Equal(t, 1, again.wakes, "A receiver that began to wait during the wake was thrown away. Empty c.receiver before the wake, not after.")
+	})
+}
+
+func TestStep3_09_TheReceiverIsTakenUnderTheLock(t *testing.T) {
+	harness.Run(t, func(t *testing.T) {
+		race(t, "3.9", func(s *explore.Scenario) {
+			c, receiver := channelOf(1), new(hook)
+			c.receiver = receiver
+			s.Go("sender", func() { c.pollSend(newContext(), 1) })
+			probe.Disturb(s, &c.mu, "c.receiver", &c.receiver)
+			if s.Wait(); receiver.wakes != 1 || c.receiver != nil {
+				s.Failf("pollSend used c.receiver while another thread held mu. That is a data race.\nMove the waker to a local variable under the lock, and wake it afterwards.")
+			}
+		})
+	})
+}

@@ -118,3 +118,17 @@ func wait[T any](f future.Future[T]) T {
 		parker.Park(Forever)
 	}
 }
+
+func TestStep3_10_TheSendersAreTakenUnderTheLock(t *testing.T) {
+	harness.Run(t, func(t *testing.T) {
+		race(t, "3.10", func(s *explore.Scenario) {
+			c, sender := channelOf(1, 7), new(hook)
+			c.senders = []future.Waker{sender}
+			s.Go("receiver", func() { c.pollRecv(newContext()) })
+			probe.Disturb(s, &c.mu, "c.senders", &c.senders)
+			if s.Wait(); sender.wakes != 1 || len(c.senders) > 0 {
+				s.Failf("pollRecv used c.senders while another thread held mu. That is a data race.\nMove the list to a local variable under the lock, and wake the senders afterwards.")
+			}
+		})
+	})
+}

@@ -92,3 +92,18 @@ func TestStep4_04_AShortWaitIsStillAWait(t *testing.T) {
 		require.True(t, early < tries/2, "Waits of under a millisecond came back early, with no event. A timeout that is rounded down to zero turns sleeping into spinning.")
 	})
 }
+
+func TestStep4_04_AZeroTimeoutDoesNotSleep(t *testing.T) {
+	harness.Run(t, func(t *testing.T) {
+		p := newPoller(t)
+		// A busy machine makes some waits long, but not all. A stray signal may shorten one.
+		quick := 0
+		for range 100 {
+			start := time.Now()
+			if look(t, p); time.Since(start) < time.Millisecond {
+				quick++
+			}
+		}
+		require.True(t, quick >= 20, "A wait with a zero timeout slept for a millisecond. A busy executor makes such a wait very often, and has tasks to run.\nmilliseconds rounds a timeout up, and leaves zero as it is.")
+	})
+}

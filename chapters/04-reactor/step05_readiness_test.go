@@ -146,3 +146,18 @@ func TestStep4_05_BitsAndTickChangeInOneStep(t *testing.T) {
 		})
 	})
 }
+
+func TestStep4_05_TheOtherBitChangesNothing(t *testing.T) {
+	harness.Run(t, func(t *testing.T) {
+		for _, direction := range directions {
+			for _, event := range []Ready{direction, both} {
+				var r Readiness
+				cx, w := probe.NewContext()
+				r.Set(both &^ direction)
+				r.Poll(cx, direction)
+				r.Set(event)
+				require.True(t, w.Wakes() > 0, "A task waits for %s, and Set(%s) did not wake it. The other bit was set already, as Writable nearly always is.\nPoll must leave its waker, and Set must wake it, whatever the other bit says.", named(direction), named(event))
+			}
+		}
+	})
+}

@@ -68,3 +68,15 @@ func TestStep4_07_AnOldTokenNeverFindsANewSocket(t *testing.T) {
 		}
 	})
 }
+
+func TestStep4_07_ANewSocketLeavesTheOthersAlone(t *testing.T) {
+	harness.Run(t, func(t *testing.T) {
+		for gone := range 3 {
+			var tb table
+			tokens := fill(t, &tb, 3)
+			tb.remove(tokens[gone])
+			got := fill(t, &tb, 1)[0]
+			require.Equal(t, int(tokens[gone].Index), int(got.Index), "One place of three was vacant, and the new socket took the place of a socket that is still there.\nThe vacant index is an element of t.free, and not a position in t.free.")
+		}
+	})
+}

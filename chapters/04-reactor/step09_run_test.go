@@ -82,6 +82,19 @@ func TestStep4_09_BusyTasksDoNotStarveSockets(t *testing.T) {
 	})
 }
 
+func TestStep4_09_ItMayFinishDuringAPark(t *testing.T) {
+	harness.Run(t, func(t *testing.T) {
+		finished := false
+		e := waker.NewExecutor(parkFunc(func(timeout time.Duration) {
+			if timeout != 0 {
+				require.False(t, finished, "finished became true while RunUntil slept, and it parked again. Another thread can end the work with no task to run.")
+				finished = true
+			}
+		}))
+		RunUntil(e, func() bool { return finished })
+	})
+}
+
 func TestStep4_09_ALookMayFillTheQueue(t *testing.T) {
 	harness.Run(t, func(t *testing.T) {
 		task := probe.NewScript(t, "the waiting task", probe.Never, 0)

@@ -149,3 +149,14 @@ func TestStep4_10_NoDataIsStrandedBetweenThreads(t *testing.T) {
 		})
 	})
 }
+
+func TestStep4_10_TheSocketCannotCloseDuringTheCall(t *testing.T) {
+	harness.Run(t, func(t *testing.T) {
+		s, _ := fakeSource(Readable)
+		cx, _ := probe.NewContext()
+		pollIO(cx, s, Readable, func(int) (int, error) {
+			require.False(t, s.mu.TryLock(), "pollIO made the call without s.mu. Another thread could close the socket just before it,\nand a new socket could get its number. Every call goes through attempt.")
+			return 7, nil
+		})
+	})
+}

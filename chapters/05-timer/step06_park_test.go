@@ -157,3 +157,12 @@ func TestStep5_06_ParkRacesALookAtTheStore(t *testing.T) {
 		})
 	})
 }
+
+func TestStep5_06_TheFarthestTimerDoesNotOverflow(t *testing.T) {
+	harness.RunVirtual(t, func(t *testing.T) {
+		r := newRig(t)
+		plant(r.Driver, Tick(waker.Forever/ms)+1) // where Sleep(waker.Forever) ends
+		r.Park(time.Hour)
+		require.Equal(t, time.Hour, r.parker.parks[0], "The only timer is centuries away, and the inner parker was not given the caller's timeout. That is a busy loop.\nSuch a tick overflows when it is made into a Duration. d.until takes care of that.")
+	})
+}

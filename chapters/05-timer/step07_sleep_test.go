@@ -9,6 +9,7 @@ import (
 	future "github.com/edo/edo/chapters/01-future"
 	waker "github.com/edo/edo/chapters/03-waker"
 	reactor "github.com/edo/edo/chapters/04-reactor"
+	"github.com/edo/edo/internal/kit/explore"
 	"github.com/edo/edo/internal/kit/harness"
 	"github.com/edo/edo/internal/kit/probe"
 )
@@ -96,5 +97,38 @@ func TestStep5_07_SleepsShareOneThreadWithTheReactor(t *testing.T) {
 		reactor.RunUntil(e, func() bool { return ended == 3 })
 		_, waiting := d.store.Next()
 		require.False(t, waiting, "Every sleep has ended, and a timer is still in the store.")
+	})
+}
+
+func TestStep5_07_TheTimerFiresDuringAPoll(t *testing.T) {
+	harness.RunVirtual(t, func(t *testing.T) {
+		race(t, "5.7", func(s *explore.Scenario, d *Driver, _ *strictStore) {
+			f := d.Sleep(5 * ms)
+			f.Poll(newContext())
+			d.start = d.start.Add(-5 * ms)
+			cx, w := probe.NewContext()
+			var ready bool
+			s.Go("task", func() { ready = isReady(f.Poll(cx)) })
+			s.Go("parker", func() { d.Park(0) })
+			if s.Wait(); !ready && w.Wakes() == 0 {
+				s.Failf("The wake was lost. The timer fired in the middle of a poll, Poll returned Pending,\nand its waker was not woken. The alarm's own Poll has the answer: return that.")
+			}
+		})
+	})
+}
+
+func TestStep5_07_TheMarkIsReadUnderTheLock(t *testing.T) {
+	harness.RunVirtual(t, func(t *testing.T) {
+		race(t, "5.7", func(s *explore.Scenario, d *Driver, _ *strictStore) {
+			f := d.Sleep(5 * ms)
+			f.Poll(newContext())
+			probe.Disturb(s, &d.mu, "stored", &f.entry.stored)
+			s.Go("task", func() {
+				s.Notef("polls the sleep")
+				if isReady(f.Poll(newContext())) {
+					s.Failf("Poll read the entry's stored mark while another thread held the driver's lock. That is a data race.\nThe alarm says whether the timer has fired, and needs no lock.")
+				}
+			})
+		})
 	})
 }

@@ -80,3 +80,14 @@ func TestStep5_08_DroppingAnAsyncCancelsItsSleep(t *testing.T) {
 		require.Empty(t, r.waiting(), "An Async was dropped while it awaited a sleep, and the timer is still in the store.\nAwait (step 2.8) must defer future.Drop of what it awaits.")
 	})
 }
+
+func TestStep5_08_AnOverdueTimerIsTakenOutToo(t *testing.T) {
+	harness.RunVirtual(t, func(t *testing.T) {
+		r := newRig(t)
+		f := r.Sleep(ms)
+		f.Poll(newContext())
+		time.Sleep(time.Second)
+		f.Drop()
+		require.Empty(t, r.waiting(), "The deadline has passed, but the timer has not fired yet, and Drop left it in the store.\nOnly a Park fires timers. The stored mark says where the entry is, and the clock does not.")
+	})
+}

@@ -2,6 +2,7 @@ package timer
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
@@ -94,5 +95,16 @@ func TestStep5_12_ASlotIsOccupiedUntilItsLastTimerGoes(t *testing.T) {
 func TestStep5_12_InsertsAndRemovesKeepTheWheelTrue(t *testing.T) {
 	harness.Run(t, func(t *testing.T) {
 		wheelTrial("Insert", "Insert", "Remove").run(t)
+	})
+}
+
+func TestStep5_12_NeitherMethodGoesThroughASlot(t *testing.T) {
+	harness.Run(t, func(t *testing.T) {
+		harness.IfStuck("Insert or Remove is too slow when many timers share a slot. Neither needs to go through the list:\nit is empty when its first is nil, and entries() visits every timer.")
+		w, entries := wheelOf(0, slices.Repeat([]Tick{5000}, manyCalls)...)
+		for _, e := range entries {
+			w.Remove(e)
+		}
+		failOn(t, filingFlaw(w, nil), "Many timers due at 5000 were inserted, and then all were removed.")
 	})
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/edo/edo/internal/kit/atomic"
 	"github.com/edo/edo/internal/kit/explore"
 	"github.com/edo/edo/internal/kit/harness"
+	"github.com/edo/edo/internal/kit/probe"
 )
 
 func TestStep6_02_NotifyWakesOneSleeper(t *testing.T) {
@@ -122,6 +123,20 @@ func TestStep6_02_TheListIsUsedOnlyUnderItsLock(t *testing.T) {
 			x.Go("worker", func() { s.sleep(w, func() bool { return false }) })
 			x.Go("spawner", s.notify)
 			watchUnderLock(x, &s.mu, "The list of sleepers", func() int { return len(s.asleep) })
+		})
+	})
+}
+
+func TestStep6_02_TheListIsReadOnlyUnderItsLock(t *testing.T) {
+	harness.Run(t, func(t *testing.T) {
+		explore.Check(t, explore.Options{Preemptions: 1}, func(x *explore.Scenario) {
+			w, parker := fakeSleeper()
+			s := &sleepers{asleep: roll{w}}
+			probe.Disturb(x, &s.mu, "the list", &s.asleep)
+			x.Go("spawner", func() { s.notify(); x.Notef("notify returns") })
+			if x.Wait(); parker.unparks == 0 {
+				x.Failf("notify read the list while another thread held its lock. That is a data race: even len needs the lock.")
+			}
 		})
 	})
 }

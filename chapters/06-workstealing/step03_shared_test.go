@@ -130,3 +130,26 @@ func TestStep6_03_EveryScheduleUsesBothWorkers(t *testing.T) {
 		})
 	})
 }
+
+// checkBusyWorker has work run a busy task of s, while another worker sleeps on c's driver.
+func checkBusyWorker(t *testing.T, c *crew, s waker.Scheduler, work func()) {
+	const advice = "\npollDriver looks at the driver only if it is free."
+	harness.IfStuck("A busy worker waits for the driver while another worker has it, so its own tasks do not run." + advice)
+	c.driver.parker = &fakeParker{onPark: func() {
+		t.Fatal("A busy worker parked on the driver, though another worker has it. Only one thread may park on it at a time." + advice)
+	}}
+	c.driver.mu.Lock()
+	busy := new(diary).task("", 2*reactor.EventInterval)
+	spawn(s, nil, func(cx *future.Context) bool {
+		c.closed.Store(busy(cx))
+		return c.closed.Load()
+	})
+	work()
+}
+
+func TestStep6_03_ABusyWorkerLeavesATakenDriverAlone(t *testing.T) {
+	harness.Run(t, func(t *testing.T) {
+		s := &Shared{crew: newCrew(1, new(fakeParker))}
+		checkBusyWorker(t, s.crew, s, func() { workUntilIdle(s) })
+	})
+}

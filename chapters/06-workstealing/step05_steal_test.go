@@ -75,7 +75,8 @@ func TestStep6_05_RobsOneVictimPickedAtRandom(t *testing.T) {
 	harness.Run(t, func(t *testing.T) {
 		s, _ := stopped(4)
 		robbed := map[int]bool{}
-		for range 100 {
+		for tick := range 100 {
+			s.workers[0].tick = tick
 			for _, w := range s.workers[1:] {
 				fill(w.local, "A")
 			}
@@ -90,5 +91,32 @@ func TestStep6_05_RobsOneVictimPickedAtRandom(t *testing.T) {
 			require.Equal(t, 1, victims, "Three workers had a task each. The thief must stop at the first that gives anything.")
 		}
 		require.True(t, len(robbed) == 3, "In 100 searches, some worker was never the first victim. If thieves all start in one place, they all queue for one lock.")
+	})
+}
+
+// A contestedQueue has a task until a thief comes: its owner always gets there first.
+type contestedQueue struct{ lockedQueue }
+
+func (*contestedQueue) len() int { return 1 }
+
+func TestStep6_05_AVictimMayGiveNothing(t *testing.T) {
+	harness.Run(t, func(t *testing.T) {
+		const why = "A victim's len was 1, and then its stealHalf gave nothing, since its owner had taken the task.\nOnly the result of stealHalf can be trusted. If that is empty, go on to the next worker."
+		harness.IfStuck(why)
+		s, _ := stopped(3)
+		s.workers[1].local = new(contestedQueue)
+		for tick := range 20 {
+			s.workers[0].tick = tick
+			fill(s.workers[2].local, "A")
+			require.Equal(t, "A", spell(s.workers[0].steal()), why)
+		}
+	})
+}
+
+func TestStep6_05_LeavesTheSlotAlone(t *testing.T) {
+	harness.Run(t, func(t *testing.T) {
+		s, _ := stopped(2)
+		s.workers[1].lifo = task('A')
+		require.Equal(t, ".", spell(s.workers[0].steal()), "The thief took the task in another worker's LIFO slot. No lock guards that field, so only its own worker may touch it.")
 	})
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"github.com/edo/edo/internal/kit/explore"
 	"github.com/edo/edo/internal/kit/harness"
 )
 
@@ -43,6 +44,29 @@ func TestStep6_06_LocalFirstButNotAlways(t *testing.T) {
 			served := strings.Count(turns[i:i+globalInterval], "Y")
 			require.False(t, served == 0, "Both queues had tasks, and the global one got no turn in ticks %d to %d.\nA busy worker's local queue is never empty, so tasks from outside starve.", i+1, i+globalInterval)
 			require.False(t, served > 1, "Both queues had tasks, and the global one got %d turns in ticks %d to %d.\nOne is enough. Each takes the lock that all the workers share.", served, i+1, i+globalInterval)
+		}
+	})
+}
+
+func TestStep6_06_AnotherWorkerMayGetThereFirst(t *testing.T) {
+	harness.Run(t, func(t *testing.T) {
+		for tick := range globalInterval {
+			for _, robbed := range []string{"local", "global"} {
+				explore.Check(t, explore.Options{Preemptions: 1}, func(x *explore.Scenario) {
+					s, _ := stopped(1)
+					w := s.workers[0]
+					w.tick = tick
+					fill(w.local, "A")
+					fill(&s.global, "Z")
+					queue := map[string]localQueue{"local": w.local, "global": &s.global}[robbed]
+					x.Go("owner", func() {
+						if w.next() == nil {
+							x.Failf("next returned nil, though one queue still has a task. Another worker emptied the %s queue\nbetween a look at its length and the pop. Only the result of pop can be trusted.", robbed)
+						}
+					})
+					x.Go("other", func() { queue.stealHalf() })
+				})
+			}
 		}
 	})
 }

@@ -68,3 +68,12 @@ func TestStep6_07_TheSlotCanBeTurnedOff(t *testing.T) {
 		require.Equal(t, []string{"notify", "notify"}, idle.calls, "Two tasks became stealable, and idle workers must be notified of each.")
 	})
 }
+
+func TestStep6_07_APollsContextIsNotTheWorkersOwn(t *testing.T) {
+	harness.Run(t, func(t *testing.T) {
+		s, _ := stopped(2)
+		w := s.workers[1]
+		s.Schedule(task('A'), w.cx.WithWaker(task('B')))
+		require.Equal(t, "A", spell(w.lifo), "The wake came from a task on this worker, and did not stay there. Run makes a new Context for each poll,\nso from is never w.cx itself. It carries the worker under the key currentWorker.")
+	})
+}

@@ -123,6 +123,28 @@ func TestStep6_09_StopsWithTasksStillQueued(t *testing.T) {
 	})
 }
 
+func TestStep6_09_ABusyWorkerLeavesATakenDriverAlone(t *testing.T) {
+	harness.Run(t, func(t *testing.T) {
+		s, _ := stopped(1)
+		checkBusyWorker(t, s.crew, s, s.workers[0].work)
+	})
+}
+
+func TestStep6_09_CloseMayComeDuringALook(t *testing.T) {
+	harness.Run(t, func(t *testing.T) {
+		for _, tick := range []int{reactor.EventInterval - 1, reactor.EventInterval} {
+			explore.Check(t, explore.Options{Preemptions: 1}, func(x *explore.Scenario) {
+				x.OnDeadlock("the scheduler was closed, but a worker went to sleep.\nA Park on the worker's own parker uses up Close's Unpark, even with a zero timeout. pollDriver does not.")
+				s := assemble(Config{Workers: 1, Driver: waker.NewCondParker()}, new(sleepers), lockedQueues)
+				showSeats(x, s.crew)
+				s.workers[0].tick = tick
+				x.Go(workerName(0), s.workers[0].work)
+				x.Go("closer", s.Close)
+			})
+		}
+	})
+}
+
 // exploreWhole runs a scheduler of two workers under every schedule with one
 // preemption: first with tasks from outside, then with one that must be stolen.
 func exploreWhole(t *testing.T, idle func() idlers, newQueue func(*Stealing) localQueue) {

@@ -63,3 +63,25 @@ func TestStep6_11_RacesAThiefForATask(t *testing.T) {
 		})
 	})
 }
+
+func TestStep6_11_RacesAThiefThatIsFinishing(t *testing.T) {
+	harness.Run(t, func(t *testing.T) {
+		exploreRing(t, 4, "ABC", func(r *race) {
+			_, head := unpack(r.ring.heads.Load())
+			r.ring.heads.Store(pack(head, head+1))
+			r.ring.slot(head).Store(nil) // the thief has copied A
+			var popped string
+			r.Go("owner", func() { popped = spell(r.ring.pop()) })
+			r.Go("thief", func() {
+				for released := false; !released; {
+					heads := r.ring.heads.Load()
+					_, head := unpack(heads)
+					released = r.ring.heads.CompareAndSwap(heads, pack(head, head))
+				}
+			})
+			if r.Wait(); popped != "B" || picture(r.ring) != "[]C" {
+				r.Failf("The thief finished during a pop. The owner should get B and leave %q, but it got %s and left %q.\nA thief changes heads when it goes, too. So pop needs a CompareAndSwap, and a new look if that fails.", "[]C", popped, picture(r.ring))
+			}
+		})
+	})
+}

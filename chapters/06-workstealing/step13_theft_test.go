@@ -59,3 +59,11 @@ func TestStep6_13_TwoThieves(t *testing.T) {
 		})
 	})
 }
+
+func TestStep6_13_YourStealCanUseARing(t *testing.T) {
+	harness.Run(t, func(t *testing.T) {
+		harness.IfStuck("Your steal (step 6.5) asked an empty ring for tasks, and did not see that it got none.\nAn empty slice need not be nil. Does steal compare the result with nil, and not its length with zero?")
+		s := assemble(Config{Workers: 2, Driver: new(fakeParker)}, new(fakeIdlers), func(s *Stealing) localQueue { return newRing(2, &s.global) })
+		require.Equal(t, ".", spell(s.workers[0].steal()), "No worker had a task.")
+	})
+}

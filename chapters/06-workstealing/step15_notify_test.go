@@ -7,6 +7,7 @@ import (
 
 	"github.com/edo/edo/internal/kit/explore"
 	"github.com/edo/edo/internal/kit/harness"
+	"github.com/edo/edo/internal/kit/probe"
 )
 
 // crowd returns the searchers of 8 workers, with the given numbers searching and
@@ -127,6 +128,19 @@ func TestStep6_15_TwoNotifiesWakeOneWorker(t *testing.T) {
 			}
 			if held(&s.mu) {
 				x.Failf("A notify returned with the lock still held.")
+			}
+		})
+	})
+}
+
+func TestStep6_15_TheListIsReadOnlyUnderItsLock(t *testing.T) {
+	harness.Run(t, func(t *testing.T) {
+		explore.Check(t, explore.Options{Preemptions: 1}, func(x *explore.Scenario) {
+			s, parker := crowd(0, 1)
+			probe.Disturb(x, &s.mu, "the list", &s.asleep.list)
+			x.Go("spawner", s.notify)
+			if x.Wait(); parker.unparks == 0 {
+				x.Failf("notify used the list while another thread held its lock. That is a data race: only its empty method needs no lock.")
 			}
 		})
 	})

@@ -70,3 +70,14 @@ func TestStep7_01_EachTaskHasItsOwn(t *testing.T) {
 		Budgeted(inner).Poll(unlimited())
 	})
 }
+
+func TestStep7_01_EachPollPassesOnItsOwnContext(t *testing.T) {
+	harness.Run(t, func(t *testing.T) {
+		inner := idle(t, "The inner future", 0)
+		root := Budgeted(inner)
+		root.Poll(unlimited())
+		cx, w := probe.NewContext()
+		root.Poll(probe.WithCargo(cx))
+		require.True(t, inner.Waker() == future.Waker(w) && probe.HasCargo(inner.Contexts()[1]), "The inner future was given the Context of an earlier poll. That may name another worker, so add the budget to cx in every poll.")
+	})
+}

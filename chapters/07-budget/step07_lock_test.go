@@ -44,6 +44,7 @@ func TestStep7_07_PollTakesTheInnerLock(t *testing.T) {
 			poll := func() { (&lockFuture{mutex: m}).Poll(unlimited()) }
 			checkLocking(s, "Poll, on a free mutex,", &m.mu, poll)
 			checkLocking(s, "Poll, on a held mutex,", &m.mu, poll)
+			checkLocking(s, "Poll, while it waits,", &m.mu, func() { (&lockFuture{mutex: m, state: waiting}).Poll(unlimited()) })
 			checkLocking(s, "Poll, once granted,", &m.mu, func() { (&lockFuture{mutex: m, state: granted}).Poll(unlimited()) })
 		})
 	})
@@ -121,6 +122,26 @@ func TestStep7_07_ItComesFreeAsAWaiterArrives(t *testing.T) {
 			})
 			if s.Wait(); !took && !found {
 				s.Failf("The wake was lost: the holder unlocked, and found no waker to call.\nSeeing the mutex locked, joining the list and leaving a waker must be one hold of mu.")
+			}
+		})
+	})
+}
+
+func TestStep7_07_ItIsGrantedAsAWaiterPollsAgain(t *testing.T) {
+	harness.Run(t, func(t *testing.T) {
+		race(t, "7.7", func(s *explore.Scenario) {
+			m, all, _ := heldWith(1)
+			f, latest := all[0], new(witness)
+			var took bool
+			var woken future.Waker
+			s.Go("waiter", func() { took = isReady(f.Poll(future.NewContext(latest))) })
+			s.Go("holder", func() {
+				m.mu.Lock()
+				m.waiters, f.state, woken = nil, granted, f.waker
+				m.mu.Unlock()
+			})
+			if s.Wait(); !took && woken != future.Waker(latest) {
+				s.Failf("The wake was lost: the holder granted the mutex, and found the waker of an earlier poll.\nSeeing that f still waits and leaving the new waker must be one hold of mu.")
 			}
 		})
 	})

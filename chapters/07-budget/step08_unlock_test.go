@@ -105,3 +105,19 @@ func TestStep7_08_TheWakerIsCopiedUnderTheLock(t *testing.T) {
 		})
 	})
 }
+
+func TestStep7_08_TheStateChangesWithTheList(t *testing.T) {
+	harness.Run(t, func(t *testing.T) {
+		race(t, "7.8", func(s *explore.Scenario) {
+			m, all, _ := heldWith(1)
+			s.Go("holder", func() { m.Unlock(nil) })
+			s.Go("waiter", func() { // as a Drop may
+				m.mu.Lock()
+				defer m.mu.Unlock()
+				if inLine := len(m.waiters) > 0; inLine != (all[0].state == waiting) {
+					s.Failf("Another thread took mu, and found a future that is neither waiting nor granted: its state and the list disagree.\nA Drop at that moment would lose the mutex. Taking it off the list and granting it must be one hold of mu.")
+				}
+			})
+		})
+	})
+}

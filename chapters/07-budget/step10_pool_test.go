@@ -1,6 +1,7 @@
 package budget
 
 import (
+	"fmt"
 	"slices"
 	"testing"
 
@@ -106,6 +107,29 @@ func TestStep7_10_TwoJobsRaceForTheLastThread(t *testing.T) {
 			}
 			s.Go("A", func() { p.submit(job) })
 			s.Go("B", func() { p.submit(job) })
+		})
+	})
+}
+
+func TestStep7_10_TwoThreadsRaceForTheLastJob(t *testing.T) {
+	harness.Run(t, func(t *testing.T) {
+		race(t, "7.10", func(s *explore.Scenario) {
+			p, ran := &Pool{limit: 2, threads: 2}, 0
+			p.submit(func() { ran++ })
+			const fault = "Two threads came for one job, and %s.\nSeeing that a job is there and taking it must be one hold of mu."
+			for _, name := range []string{"A", "B"} {
+				s.Go(name, func() {
+					defer func() {
+						if cause := recover(); cause != nil {
+							s.Failf(fault, fmt.Sprint("one of them panicked: ", cause))
+						}
+					}()
+					p.work(func() {})
+				})
+			}
+			if s.Wait(); ran != 1 || p.threads != 0 {
+				s.Failf(fault, fmt.Sprintf("it ran %d times. Both have ended, and the count of threads is %d", ran, p.threads))
+			}
 		})
 	})
 }

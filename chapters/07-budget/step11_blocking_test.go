@@ -53,3 +53,15 @@ func TestStep7_11_TheCallEndsDuringAPoll(t *testing.T) {
 		})
 	})
 }
+
+func TestStep7_11_TheValueCrossesThreadsSafely(t *testing.T) {
+	harness.Run(t, func(t *testing.T) {
+		race(t, "7.11", func(s *explore.Scenario) {
+			f := SpawnBlocking(busyPool(), func() int { return 7 })
+			before := s.Steps()
+			if f.Poll(unlimited()); s.Steps() == before {
+				s.Rejectf("A poll used no lock and no atomic, so it shares plain variables with the pool's thread.\nThat is a data race, and a wake can be lost in it. Chapter 3's Oneshot is made for this.")
+			}
+		})
+	})
+}

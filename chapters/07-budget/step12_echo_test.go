@@ -1,6 +1,7 @@
 package budget
 
 import (
+	"errors"
 	"io"
 	"os"
 	"path/filepath"
@@ -97,6 +98,11 @@ func TestStep7_12_AFailedWriteEndsIt(t *testing.T) {
 	})
 }
 
+// descriptor returns the descriptor that chapter 4 keeps inside a socket.
+func descriptor[S *reactor.Conn | *reactor.Listener](socket S) int {
+	return int(reflect.ValueOf(socket).Elem().FieldByName("source").Elem().FieldByName("fd").Int())
+}
+
 // failAfter makes conn take the given number of bytes more, and then fail. No
 // socket can be told to do that, so its descriptor is pointed at a file that is
 // about to reach the process's size limit. The function returned says how many
@@ -114,8 +120,7 @@ func failAfter(t *testing.T, conn *reactor.Conn, bytes int64) (taken func() int)
 	require.NoError(t, unix.Setrlimit(unix.RLIMIT_FSIZE, &unix.Rlimit{Cur: limit, Max: old.Max}))
 	t.Cleanup(func() { require.NoError(t, unix.Setrlimit(unix.RLIMIT_FSIZE, &old)) })
 
-	fd := reflect.ValueOf(conn).Elem().FieldByName("source").Elem().FieldByName("fd").Int()
-	require.NoError(t, unix.Dup2(int(file.Fd()), int(fd)))
+	require.NoError(t, unix.Dup2(int(file.Fd()), descriptor(conn)))
 	return func() int {
 		end, err := file.Seek(0, io.SeekCurrent)
 		require.NoError(t, err)
@@ -132,5 +137,45 @@ func TestStep7_12_AWriteThatFailsHalfWayIsCounted(t *testing.T) {
 		taken := failAfter(t, conn, 3)
 		echoed, _ := finish(r, "echo, after a Write that failed,", echo)
 		require.Equal(t, taken(), echoed, "A Write sent some of its bytes and then failed. Those were written too, so they count.\nAdd Write's count before you look at its error.")
+	})
+}
+
+func TestStep7_12_TwoClientsDoNotMix(t *testing.T) {
+	harness.Run(t, func(t *testing.T) {
+		r := newRig(t)
+		s := &Server{Runtime: r.Runtime, IdleLimit: time.Hour}
+		connect := func(text string) (future.Future[int], *client) {
+			conn, c := r.connect()
+			echo := executor.Async(func(co *executor.Co) int { return s.echo(co, conn) })
+			r.stopBeforeWrite(echo, c, text)
+			return echo, c
+		}
+		first, c := connect("one")
+		second, _ := connect("two")
+		defer future.Drop(second)
+		start(r, first)
+		r.until(unanswered, func() bool { return c.listen() >= len("one") })
+		require.Equal(t, "one", string(c.heard), "A client got what another client sent. Other tasks run between a Read and its Write, so each call of echo needs a buffer of its own.")
+	})
+}
+
+func TestStep7_12_AWriteMayWaitForLong(t *testing.T) {
+	harness.RunVirtual(t, func(t *testing.T) {
+		r := newRig(t)
+		conn, c := r.connect()
+		echo := echoing(r, conn, time.Minute)
+		r.stopBeforeWrite(echo, c, "x")
+		// A full socket may find room later. A full pipe, which nobody reads, never does.
+		pipe := make([]int, 2)
+		require.NoError(t, errors.Join(unix.Pipe(pipe), unix.SetNonblock(pipe[1], true), unix.Dup2(pipe[1], descriptor(conn))))
+		filling := conn.Write(make([]byte, 2<<20))
+		filling.Poll(unlimited())
+		future.Drop(filling)
+
+		task := start(r, echo)
+		r.settle()
+		time.Sleep(time.Hour)
+		r.settle()
+		require.False(t, task.Sent(), "The client was slow to read, and echo gave up in the middle of a Write. s.IdleLimit is only for a read.")
 	})
 }

@@ -4,10 +4,12 @@ import (
 	"bytes"
 	"io"
 	"net"
+	"os"
 	"testing"
 	"time"
 
 	"github.com/stretchr/testify/require"
+	"golang.org/x/sys/unix"
 
 	future "github.com/edo/edo/chapters/01-future"
 	waker "github.com/edo/edo/chapters/03-waker"
@@ -107,6 +109,21 @@ func TestStep7_13_ServeGivesEachClientATask(t *testing.T) {
 		r.listener.Close()
 		r.until("The listener was closed, and Serve did not end.", serve.Sent)
 		require.ErrorIs(t, serve.Wait(), net.ErrClosed, "Serve must end with Accept's error.")
+	})
+}
+
+func TestStep7_13_ServeEndsOnAnyError(t *testing.T) {
+	harness.Run(t, func(t *testing.T) {
+		r := newRig(t)
+		s, _ := serverOn(r)
+		// Accept fails on anything that is not a listening socket.
+		notListening, err := os.Open(os.DevNull)
+		require.NoError(t, err)
+		defer notListening.Close()
+		require.NoError(t, unix.Dup2(int(notListening.Fd()), descriptor(r.listener)))
+		r.Reactor.RaiseFalseAlarm()
+		err, _ = finish(r, "Serve, whose Accept failed,", s.Serve(r.listener))
+		require.ErrorIs(t, err, unix.ENOTSOCK, "Serve must end with the first error from Accept, whatever it is.")
 	})
 }
 

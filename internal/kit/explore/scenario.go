@@ -50,6 +50,9 @@ func (s *Scenario) Settle() { s.run.Rest(func() bool { return true }) }
 // Timeouts returns how many timed waits have expired. A timeout may hide a lost wake-up.
 func (s *Scenario) Timeouts() int { return s.run.Timeouts }
 
+// Steps returns how many operations on atomics, locks and parks there have been.
+func (s *Scenario) Steps() int { return s.run.Steps }
+
 // Notef adds a line to the story, under the calling thread's name.
 func (s *Scenario) Notef(format string, args ...any) {
 	if s.run.Story != nil {

@@ -19,6 +19,18 @@ func NewContext() (*future.Context, *Waker) {
 	return future.NewContext(w), w
 }
 
+var cargo future.Key[struct{}]
+
+// WithCargo returns a Context like cx that carries a value too, as a runtime's does
+// from chapter 6 on.
+func WithCargo(cx *future.Context) *future.Context { return cargo.With(cx, struct{}{}) }
+
+// HasCargo reports whether cx still carries what WithCargo gave it.
+func HasCargo(cx *future.Context) bool {
+	_, has := cargo.From(cx)
+	return has
+}
+
 // Wake adds one to the count.
 func (w *Waker) Wake() { w.wakes.Add(1) }
 

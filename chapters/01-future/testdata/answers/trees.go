@@ -123,3 +123,17 @@ func advance[T any](cx *Context, child Future[T], value *T, done *bool) {
 		*value, *done = child.Poll(cx).Get()
 	}
 }
+
+//edo:wrong 1.6 a-context-of-its-own "Pass on cx itself"
+func (f *JoinFuture[A, B]) Poll(cx *Context) Poll[Pair[A, B]] {
+	if !f.leftDone {
+		f.values.Left, f.leftDone = f.left.Poll(NewContext(cx.Waker())).Get()
+	}
+	if !f.rightDone {
+		f.values.Right, f.rightDone = f.right.Poll(NewContext(cx.Waker())).Get()
+	}
+	if f.leftDone && f.rightDone {
+		return Ready(f.values)
+	}
+	return Pending[Pair[A, B]]()
+}

@@ -192,3 +192,25 @@ func Await[T any](co *Co, f future.Future[T]) T {
 		}
 	}
 }
+
+//edo:wrong 2.8 a-context-of-its-own "Pass on co.Context() itself"
+func Await[T any](co *Co, f future.Future[T]) T {
+	defer future.Drop(f)
+	for {
+		if v, ready := f.Poll(future.NewContext(co.Context().Waker())).Get(); ready {
+			return v
+		}
+		co.suspend()
+	}
+}
+
+//edo:wrong 2.8 defers-after-the-first-poll "panicked in its first poll"
+func Await[T any](co *Co, f future.Future[T]) T {
+	v, ready := f.Poll(co.Context()).Get()
+	defer future.Drop(f)
+	for !ready {
+		co.suspend()
+		v, ready = f.Poll(co.Context()).Get()
+	}
+	return v
+}

@@ -132,3 +132,14 @@ func BlockOn[T any](e *Executor, f future.Future[T]) T {
 	}
 	return *value
 }
+
+//edo:wrong 2.2 a-context-of-its-own "Pass on cx itself"
+func NewTask[T any](f future.Future[T], finish func(T)) *Task {
+	return &Task{poll: func(cx *future.Context) bool {
+		v, ready := f.Poll(future.NewContext(cx.Waker())).Get()
+		if ready {
+			finish(v)
+		}
+		return ready
+	}}
+}

@@ -305,3 +305,62 @@ func (c *Channel[T]) pollRecv(cx *future.Context) future.Poll[T] {
 	}
 	return future.Ready(v)
 }
+
+//edo:wrong 3.9 takes-the-receiver-after-unlocking "while another thread held mu"
+func (c *Channel[T]) pollSend(cx *future.Context, v T) future.Poll[struct{}] {
+	c.mu.Lock()
+	if c.buffer.Len() == c.capacity {
+		if !slices.Contains(c.senders, cx.Waker()) {
+			c.senders = append(c.senders, cx.Waker())
+		}
+		c.mu.Unlock()
+		return future.Pending[struct{}]()
+	}
+	c.buffer.Push(v)
+	c.mu.Unlock()
+	if receiver := c.receiver; receiver != nil {
+		c.receiver = nil
+		cx.Wake(receiver)
+	}
+	return future.Ready(struct{}{})
+}
+
+//edo:wrong 3.9 forgets-the-receiver-after-the-wake "before the wake, not after"
+func (c *Channel[T]) pollSend(cx *future.Context, v T) future.Poll[struct{}] {
+	c.mu.Lock()
+	if c.buffer.Len() == c.capacity {
+		if !slices.Contains(c.senders, cx.Waker()) {
+			c.senders = append(c.senders, cx.Waker())
+		}
+		c.mu.Unlock()
+		return future.Pending[struct{}]()
+	}
+	c.buffer.Push(v)
+	receiver := c.receiver
+	c.mu.Unlock()
+	if receiver != nil {
+		cx.Wake(receiver)
+		c.mu.Lock()
+		c.receiver = nil
+		c.mu.Unlock()
+	}
+	return future.Ready(struct{}{})
+}
+
+//edo:wrong 3.10 takes-the-senders-after-unlocking "while another thread held mu"
+func (c *Channel[T]) pollRecv(cx *future.Context) future.Poll[T] {
+	c.mu.Lock()
+	v, ok := c.buffer.Pop()
+	if !ok {
+		c.receiver = cx.Waker()
+		c.mu.Unlock()
+		return future.Pending[T]()
+	}
+	c.mu.Unlock()
+	senders := c.senders
+	c.senders = nil
+	for _, sender := range senders {
+		cx.Wake(sender)
+	}
+	return future.Ready(v)
+}

@@ -96,3 +96,42 @@ func (f *SleepFuture) Poll(cx *future.Context) future.Poll[struct{}] {
 	}
 	return future.Ready(struct{}{})
 }
+
+//edo:wrong 3.8 plain-fields "no lock and no atomic"
+type SleepFuture struct {
+	delay time.Duration
+	alarm *Oneshot[struct{}]
+	waker future.Waker
+	over  bool
+}
+
+func (f *SleepFuture) Poll(cx *future.Context) future.Poll[struct{}] {
+	first := f.waker == nil
+	f.waker = cx.Waker()
+	if first {
+		time.AfterFunc(f.delay, func() {
+			f.over = true
+			f.waker.Wake()
+		})
+	}
+	if f.over {
+		return future.Ready(struct{}{})
+	}
+	return future.Pending[struct{}]()
+}
+
+//edo:wrong 3.8 check-then-register "The wake was lost"
+func (f *SleepFuture) Poll(cx *future.Context) future.Poll[struct{}] {
+	if f.alarm == nil {
+		f.alarm = new(Oneshot[struct{}])
+		go func() {
+			time.Sleep(f.delay)
+			f.alarm.Send(nil, struct{}{})
+		}()
+	}
+	if f.alarm.Sent() {
+		return future.Ready(struct{}{})
+	}
+	f.alarm.Poll(cx)
+	return future.Pending[struct{}]()
+}

@@ -305,3 +305,20 @@ func (p *poller) wait(timeout time.Duration) ([]Event, error) {
 	}
 	return events, nil
 }
+
+//edo:wrong 4.4 adds-a-millisecond "zero timeout"
+func (p *poller) wait(timeout time.Duration) ([]Event, error) {
+	n, err := unix.EpollWait(p.epoll, p.buffer, int(timeout.Milliseconds())+1)
+	if err != nil && !errors.Is(err, unix.EINTR) {
+		return nil, err
+	}
+	var events []Event
+	for _, raw := range p.buffer[:max(n, 0)] {
+		if token := (Token{Index: raw.Fd, Generation: raw.Pad}); token == bellToken {
+			p.bell.silence()
+		} else {
+			events = append(events, Event{Token: token, Ready: readyFrom(raw.Events)})
+		}
+	}
+	return events, nil
+}

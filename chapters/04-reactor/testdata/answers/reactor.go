@@ -166,3 +166,15 @@ func RunUntil(e *waker.Executor, finished func() bool) {
 		}
 	}
 }
+
+//edo:wrong 4.9 asks-only-after-a-task "became true while RunUntil slept"
+func RunUntil(e *waker.Executor, finished func() bool) {
+	for n := 1; !finished(); n++ {
+		for !e.RunNext() {
+			e.Parker().Park(waker.Forever)
+		}
+		if n%EventInterval == 0 {
+			e.Parker().Park(0)
+		}
+	}
+}

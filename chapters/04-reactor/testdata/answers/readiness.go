@@ -145,3 +145,20 @@ func (r *Readiness) Clear(direction Ready, seen uint64) {
 		r.word.Store(pack(ready&^direction, tick))
 	}
 }
+
+//edo:wrong 4.5 wakes-only-for-a-wholly-new-event "was set already"
+func (r *Readiness) Set(ready Ready) {
+	for {
+		word := r.word.Load()
+		was, tick := unpack(word)
+		if !r.word.CompareAndSwap(word, pack(was|ready, tick+1)) {
+			continue
+		}
+		for _, direction := range []Ready{Readable, Writable} {
+			if was&ready == 0 && ready&direction != 0 {
+				r.slot(direction).Wake(nil)
+			}
+		}
+		return
+	}
+}

@@ -514,3 +514,25 @@ func (c *Conn) Read(buffer []byte) future.Future[future.Result[int]] {
 		return pollIO(cx, c.source, Readable, read)
 	})
 }
+
+//edo:wrong 4.10 checks-closed-by-itself "without s.mu"
+func pollIO[T any](cx *future.Context, s *source, direction Ready, call func(fd int) (T, error)) future.Poll[future.Result[T]] {
+	for {
+		tick, ready := s.readiness.Poll(cx, direction).Get()
+		if !ready {
+			return future.Pending[future.Result[T]]()
+		}
+		if s.closed {
+			return future.Ready(future.Result[T]{Err: net.ErrClosed})
+		}
+		switch v, err := call(s.fd); {
+		case err == nil:
+			return future.Ready(future.Result[T]{Value: v})
+		case errors.Is(err, unix.EAGAIN):
+			s.readiness.Clear(direction, tick)
+			s.rearm(direction)
+		case !errors.Is(err, unix.EINTR):
+			return future.Ready(future.Result[T]{Err: err})
+		}
+	}
+}

@@ -58,3 +58,15 @@ func (t *table) insert(r *Readiness) Token {
 	t.places[index].readiness = r
 	return Token{index, t.places[index].generation}
 }
+
+//edo:wrong 4.7 a-position-for-an-index "took the place of a socket that is still there"
+func (t *table) insert(r *Readiness) Token {
+	index := len(t.free) - 1
+	if index >= 0 {
+		t.free = t.free[:index]
+	} else {
+		index, t.places = len(t.places), append(t.places, place{})
+	}
+	t.places[index].readiness = r
+	return Token{Index: int32(index), Generation: t.places[index].generation}
+}

@@ -434,3 +434,23 @@ func (d *Driver) fire() bool {
 	}
 	return len(due) > 0
 }
+
+//edo:wrong 5.6 overflows-for-a-far-timer "overflows"
+func (d *Driver) Park(timeout time.Duration) {
+	d.mu.Lock()
+	if next, ok := d.store.Next(); ok {
+		timeout = min(timeout, max(time.Until(d.start.Add(time.Duration(next)*time.Millisecond)), 0))
+	}
+	d.mu.Unlock()
+	d.inner.Park(timeout)
+	d.mu.Lock()
+	d.reached = d.now()
+	due := d.store.Advance(d.reached)
+	for _, e := range due {
+		e.stored = false
+	}
+	d.mu.Unlock()
+	for _, e := range due {
+		e.alarm.Send(nil, struct{}{})
+	}
+}

@@ -101,3 +101,44 @@ func (f *SleepFuture) Poll(cx *future.Context) future.Poll[struct{}] {
 	}
 	return future.Pending[struct{}]()
 }
+
+//edo:wrong 5.7 check-then-register "The wake was lost"
+func (f *SleepFuture) Poll(cx *future.Context) future.Poll[struct{}] {
+	if f.entry == nil {
+		if f.deadline.IsZero() {
+			f.deadline = time.Now().Add(f.delay)
+		}
+		f.entry = &Entry{when: f.driver.tickFor(f.deadline)}
+		f.driver.register(f.entry)
+	}
+	if f.entry.alarm.Sent() {
+		return future.Ready(struct{}{})
+	}
+	f.entry.alarm.Poll(cx)
+	return future.Pending[struct{}]()
+}
+
+//edo:wrong 5.7 reads-the-mark-without-the-lock "while another thread held"
+func (f *SleepFuture) Poll(cx *future.Context) future.Poll[struct{}] {
+	if f.entry == nil {
+		if f.deadline.IsZero() {
+			f.deadline = time.Now().Add(f.delay)
+		}
+		f.entry = &Entry{when: f.driver.tickFor(f.deadline)}
+		f.driver.register(f.entry)
+	}
+	if !f.entry.stored {
+		return future.Ready(struct{}{})
+	}
+	return f.entry.alarm.Poll(cx)
+}
+
+//edo:wrong 5.8 trusts-the-clock "has not fired yet"
+func (f *SleepFuture) Drop() {
+	f.driver.mu.Lock()
+	defer f.driver.mu.Unlock()
+	if f.entry != nil && f.entry.stored && f.entry.when > f.driver.now() {
+		f.driver.store.Remove(f.entry)
+		f.entry.stored = false
+	}
+}

@@ -303,3 +303,12 @@ func (w *Wheel) Advance(now Tick) (due []*Entry) {
 	slices.SortFunc(due, func(a, b *Entry) int { return int(a.when) - int(b.when) })
 	return due
 }
+
+//edo:wrong 5.12 counts-the-slot "too slow"
+func (w *Wheel) Remove(e *Entry) {
+	level := &w.levels[e.level]
+	level.slots[e.slot].remove(e)
+	if len(level.slots[e.slot].entries()) == 0 {
+		level.occupied &^= 1 << e.slot
+	}
+}

@@ -362,3 +362,50 @@ func (r *ring) push(t *waker.Task) {
 	}
 	r.global.pushAll(append(batch, t)...)
 }
+
+//edo:wrong 6.11 expects-the-thief-to-stay "The thief finished"
+func (r *ring) pop() *waker.Task {
+	for {
+		heads := r.heads.Load()
+		claimed, head := unpack(heads)
+		if head == r.tail.Load() {
+			return nil
+		}
+		if claimed != head {
+			r.heads.Store(pack(claimed, head+1))
+			return r.slot(head).Swap(nil)
+		}
+		if r.heads.CompareAndSwap(heads, pack(head+1, head+1)) {
+			return r.slot(head).Swap(nil)
+		}
+	}
+}
+
+//edo:wrong 6.13 empty-but-not-nil "An empty slice need not be nil"
+func (r *ring) stealHalf() []*waker.Task {
+	first, count := r.claimHalf()
+	loot := make([]*waker.Task, count)
+	for i := range count {
+		loot[i] = r.slot(first + i).Swap(nil)
+	}
+	for released := count == 0; !released; {
+		heads := r.heads.Load()
+		_, head := unpack(heads)
+		released = r.heads.CompareAndSwap(heads, pack(head, head))
+	}
+	return loot
+}
+
+func (w *worker) steal() *waker.Task {
+	for _, i := range w.random.Perm(len(w.scheduler.workers)) {
+		if victim := w.scheduler.workers[i]; victim != w {
+			if loot := victim.local.stealHalf(); loot != nil {
+				for _, t := range loot[1:] {
+					w.requeue(t)
+				}
+				return loot[0]
+			}
+		}
+	}
+	return nil
+}

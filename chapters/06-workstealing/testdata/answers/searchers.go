@@ -438,3 +438,19 @@ func (s *searchers) sleep(w *sleeper, hasWork func() bool) {
 	w.searching = !s.asleep.remove(w)
 	s.mu.Unlock()
 }
+
+//edo:wrong 6.15 measures-the-list-without-the-lock "while another thread held"
+func (s *searchers) notify() {
+	if s.searching.Load() > 0 || len(s.asleep.list) == 0 {
+		return
+	}
+	s.mu.Lock()
+	if s.searching.Load() > 0 || s.asleep.empty() {
+		s.mu.Unlock()
+		return
+	}
+	w := s.asleep.pop()
+	s.searching.Add(1)
+	s.mu.Unlock()
+	w.parker.Unpark()
+}

@@ -99,3 +99,17 @@ func (s *Shared) work(w *sleeper, cx *future.Context) {
 		}
 	}
 }
+
+//edo:wrong 6.3 parks-on-a-taken-driver "another worker has it"
+func (s *Shared) work(w *sleeper, cx *future.Context) {
+	for tick := 1; !s.closed.Load(); tick++ {
+		if tick%reactor.EventInterval == 0 {
+			s.driver.parker.Park(0)
+		}
+		if t := s.queue.pop(); t == nil {
+			s.idle.sleep(w, func() bool { return s.queue.len() > 0 })
+		} else if t.Run(cx) {
+			s.Schedule(t, nil)
+		}
+	}
+}

@@ -74,3 +74,16 @@ func (s *sleepers) sleep(w *sleeper, hasWork func() bool) {
 	s.asleep.remove(w)
 	s.mu.Unlock()
 }
+
+//edo:wrong 6.2 looks-without-the-lock "while another thread held"
+func (s *sleepers) notify() {
+	if len(s.asleep) == 0 {
+		return
+	}
+	s.mu.Lock()
+	w := s.asleep.pop()
+	s.mu.Unlock()
+	if w != nil {
+		w.parker.Unpark()
+	}
+}

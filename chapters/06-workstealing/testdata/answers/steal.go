@@ -161,3 +161,62 @@ func (w *worker) steal() *waker.Task {
 	}
 	return nil
 }
+
+//edo:wrong 6.5 trusts-the-length "gave nothing"
+func (w *worker) steal() *waker.Task {
+	workers := w.scheduler.workers
+	start := w.random.IntN(len(workers))
+	for i := range workers {
+		victim := workers[(start+i)%len(workers)]
+		if victim != w && victim.local.len() > 0 {
+			loot := victim.local.stealHalf()
+			for _, t := range loot[1:] {
+				w.requeue(t)
+			}
+			return loot[0]
+		}
+	}
+	return nil
+}
+
+//edo:wrong 6.5 robs-the-slot "LIFO slot"
+func (w *worker) steal() *waker.Task {
+	workers := w.scheduler.workers
+	start := w.random.IntN(len(workers))
+	for i := range workers {
+		victim := workers[(start+i)%len(workers)]
+		if victim == w {
+			continue
+		}
+		if loot := victim.local.stealHalf(); len(loot) > 0 {
+			for _, t := range loot[1:] {
+				w.requeue(t)
+			}
+			return loot[0]
+		}
+		if t := victim.lifo; t != nil {
+			victim.lifo = nil
+			return t
+		}
+	}
+	return nil
+}
+
+//edo:right 6.5 starts-by-the-tick
+func (w *worker) steal() *waker.Task {
+	workers := w.scheduler.workers
+	start := w.tick
+	for i := range workers {
+		victim := workers[(start+i)%len(workers)]
+		if victim == w {
+			continue
+		}
+		if loot := victim.local.stealHalf(); len(loot) > 0 {
+			for _, t := range loot[1:] {
+				w.requeue(t)
+			}
+			return loot[0]
+		}
+	}
+	return nil
+}

@@ -371,3 +371,71 @@ func (w *worker) work() {
 		}
 	}
 }
+
+//edo:wrong 6.6 trusts-the-length "between a look at its length and the pop"
+func (w *worker) next() *waker.Task {
+	global := &w.scheduler.global
+	if w.local.len() == 0 || w.tick%globalInterval == 0 && global.len() > 0 {
+		return global.pop()
+	}
+	return w.local.pop()
+}
+
+//edo:wrong 6.7 compares-contexts "currentWorker"
+func (s *Stealing) Schedule(t *waker.Task, from *future.Context) {
+	i := slices.IndexFunc(s.workers, func(w *worker) bool { return w.cx == from })
+	if i < 0 {
+		s.global.push(t)
+		s.idle.notify()
+		return
+	}
+	w := s.workers[i]
+	if s.useLIFO {
+		t, w.lifo = w.lifo, t
+	}
+	if t != nil {
+		w.requeue(t)
+	}
+}
+
+//edo:wrong 6.9 looks-through-its-seat "uses up"
+func (w *worker) work() {
+	s := w.scheduler
+	for !s.closed.Load() {
+		if w.tick++; w.tick%reactor.EventInterval == 0 {
+			w.sleeper.parker.Park(0)
+		}
+		t := w.next()
+		if t == nil && s.idle.beginSearch(w.sleeper) {
+			t = w.steal()
+		}
+		if t == nil {
+			s.idle.sleep(w.sleeper, s.hasWork)
+			continue
+		}
+		s.idle.endSearch(w.sleeper)
+		w.run(t)
+	}
+}
+
+//edo:wrong 6.9 waits-for-the-driver "another worker has it"
+func (w *worker) work() {
+	s := w.scheduler
+	for !s.closed.Load() {
+		if w.tick++; w.tick%reactor.EventInterval == 0 {
+			s.driver.mu.Lock()
+			s.driver.parker.Park(0)
+			s.driver.mu.Unlock()
+		}
+		t := w.next()
+		if t == nil && s.idle.beginSearch(w.sleeper) {
+			t = w.steal()
+		}
+		if t == nil {
+			s.idle.sleep(w.sleeper, s.hasWork)
+			continue
+		}
+		s.idle.endSearch(w.sleeper)
+		w.run(t)
+	}
+}

@@ -162,3 +162,19 @@ func (f *ChargedFuture[T]) Poll(cx *future.Context) future.Poll[T] {
 	}
 	return answer
 }
+
+//edo:wrong 7.1 keeps-the-first-context "an earlier poll"
+type BudgetedFuture[T any] struct {
+	inner future.Future[T]
+	cx    *future.Context
+	left  int
+}
+
+func Budgeted[T any](f future.Future[T]) *BudgetedFuture[T] { return &BudgetedFuture[T]{inner: f} }
+
+func (f *BudgetedFuture[T]) Poll(cx *future.Context) future.Poll[T] {
+	if f.left = PerPoll; f.cx == nil {
+		f.cx = remaining.With(cx, &f.left)
+	}
+	return f.inner.Poll(f.cx)
+}

@@ -295,3 +295,36 @@ func (f *lockFuture) Drop() {
 		next.Wake()
 	}
 }
+
+//edo:wrong 7.7 a-waiter-looks-twice "The wake was lost"
+func (f *lockFuture) Poll(cx *future.Context) future.Poll[struct{}] {
+	m := f.mutex
+	m.mu.Lock()
+	if f.state == granted || !m.locked {
+		m.locked, f.state = true, finished
+		m.mu.Unlock()
+		return future.Ready(struct{}{})
+	}
+	if f.state == fresh {
+		f.state, f.waker = waiting, cx.Waker()
+		m.waiters = append(m.waiters, f)
+	}
+	m.mu.Unlock()
+	f.waker = cx.Waker()
+	return future.Pending[struct{}]()
+}
+
+//edo:wrong 7.8 grants-after-unlocking "neither waiting nor granted"
+func (m *Mutex) Unlock(from *future.Context) {
+	m.mu.Lock()
+	if len(m.waiters) == 0 {
+		m.locked = false
+		m.mu.Unlock()
+		return
+	}
+	next := m.waiters[0]
+	m.waiters = m.waiters[1:]
+	m.mu.Unlock()
+	next.state = granted
+	from.Wake(next.waker)
+}

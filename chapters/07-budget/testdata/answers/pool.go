@@ -123,3 +123,32 @@ func (p *Pool) submit(job func()) {
 		sync.Go(func() { p.work(func() {}) })
 	}
 }
+
+//edo:wrong 7.10 pops-after-unlocking "Two threads came for one job"
+func (p *Pool) work(job func()) {
+	for {
+		job()
+		p.mu.Lock()
+		if p.jobs.Len() == 0 {
+			p.threads--
+			p.mu.Unlock()
+			return
+		}
+		p.mu.Unlock()
+		job, _ = p.jobs.Pop()
+	}
+}
+
+//edo:wrong 7.11 plain-variables "no lock and no atomic"
+func SpawnBlocking[T any](p *Pool, call func() T) future.Future[T] {
+	var answer future.Poll[T]
+	var waiter future.Waker = future.NoWaker{}
+	p.submit(func() {
+		answer = future.Ready(call())
+		waiter.Wake()
+	})
+	return Charge(future.Func[T](func(cx *future.Context) future.Poll[T] {
+		waiter = cx.Waker()
+		return answer
+	}))
+}

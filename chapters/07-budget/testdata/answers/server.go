@@ -298,3 +298,48 @@ func (s *Server) handle(conn *reactor.Conn) future.Future[struct{}] {
 		}))
 	})
 }
+
+//edo:wrong 7.12 one-buffer-for-all "a buffer of its own"
+var buffer = make([]byte, 4096)
+
+func (s *Server) echo(co *executor.Co, conn *reactor.Conn) (echoed int) {
+	for {
+		read, err := executor.Try(co, Timeout(s.Runtime.Timers, s.IdleLimit, Read(conn, buffer)))
+		if err != nil || read.Err != nil {
+			return echoed
+		}
+		n, err := executor.Try(co, Write(conn, buffer[:read.Value]))
+		if echoed += n; err != nil {
+			return echoed
+		}
+	}
+}
+
+//edo:wrong 7.12 times-the-write-too "only for a read"
+func (s *Server) echo(co *executor.Co, conn *reactor.Conn) (echoed int) {
+	buffer := make([]byte, 4096)
+	for {
+		read, err := executor.Try(co, Timeout(s.Runtime.Timers, s.IdleLimit, Read(conn, buffer)))
+		if err != nil || read.Err != nil {
+			return echoed
+		}
+		wrote, err := executor.Try(co, Timeout(s.Runtime.Timers, s.IdleLimit, Write(conn, buffer[:read.Value])))
+		if echoed += wrote.Value; err != nil || wrote.Err != nil {
+			return echoed
+		}
+	}
+}
+
+//edo:wrong 7.13 goes-on-after-an-error "does the loop end on its error?"
+func (s *Server) Serve(l *reactor.Listener) future.Future[error] {
+	return executor.Async(func(co *executor.Co) error {
+		for {
+			conn, err := executor.Try(co, Accept(l))
+			if errors.Is(err, net.ErrClosed) {
+				return err
+			} else if err == nil {
+				Spawn(s.Runtime, co.Context(), s.handle(conn))
+			}
+		}
+	})
+}

@@ -41,6 +41,8 @@ func TestChat_02_OnlyTheEndingIsRemoved(t *testing.T) {
 		ann.Expect("ann: one\n", ending)
 		ann.Trickle("two\r\n")
 		ann.Expect("ann: two\n", ending)
+		ann.Send("three\r\r\n")
+		ann.Expect("ann: three\r\n", "The ending has only one \\r. Another before it is a part of the line.")
 		ann.Send("  a\rb 100%d \n\n")
 		ann.Expect("ann:   a\rb 100%d \nann: \n", "Apart from its ending, a line is passed on unchanged, even if it is empty.")
 	})

@@ -69,3 +69,22 @@ func TestChat_03_NoTaskStaysBehind(t *testing.T) {
 			func() bool { return s.Bodies() < before+guests/2 })
 	})
 }
+
+func TestChat_03_ALeaverIsForgotten(t *testing.T) {
+	harness.Run(t, func(t *testing.T) {
+		s := wire.Start(t)
+		ann := join(s, "ann", "kitchen")
+		const guests, nameLength = 300, 1000 // so that each guest who is kept weighs enough to be seen
+		name := strings.Repeat("g", nameLength)
+		before := s.Heap()
+		for range guests {
+			guest := connect(s, "a guest")
+			guest.Send(name + " kitchen\n")
+			hear("* "+name+" joined\n", "A join is announced to everyone in the room.", guest, ann)
+			guest.Close()
+			ann.Expect("* "+name+" left\n", "Each leave is announced once.")
+		}
+		s.Until("Many clients came and left, and the server still holds their memory. Is a client taken out of its room, and out of every other list?",
+			func() bool { return s.Heap()-before < guests*nameLength/2 })
+	})
+}

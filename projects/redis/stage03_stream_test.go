@@ -142,3 +142,27 @@ func TestRedis_03_AClientThatDoesNotReadIsHeldBack(t *testing.T) {
 		}
 	})
 }
+
+// Stage 2 promised this, but only pipelining keeps every worker busy enough to test it.
+func TestRedis_03_DelIsOneStep(t *testing.T) {
+	harness.Run(t, func(t *testing.T) {
+		s := wire.Start(t)
+		clients := []client{dial(s, "ann"), dial(s, "bob"), dial(s, "cat"), dial(s, "dan")}
+		const pairs = 25
+		pipeline := strings.Repeat(request("DEL"+strings.Repeat(" k", 1000))+request("SET k v"), pairs)
+		for range 15 {
+			for _, c := range clients {
+				c.Send(pipeline)
+			}
+			for _, c := range clients {
+				for range pairs {
+					if c.readInteger("DEL replies with an integer.") > 1 {
+						s.Fail("A DEL named one key many times, and removed it more than once: another client's SET came in between.\n" +
+							"A DEL must be one step for all of its keys.")
+					}
+					c.Expect(ok, "SET replies with the simple string OK.")
+				}
+			}
+		}
+	})
+}

@@ -110,6 +110,40 @@ func TestScratch_03_ADroppedSleepIsReleased(t *testing.T) {
 	})
 }
 
+func TestScratch_03_SleepsThatAreDroppedTogetherAreReleased(t *testing.T) {
+	harness.Run(t, func(*testing.T) {
+		rt := scratch.New(1)
+		var sleeps []future.Future[struct{}]
+		var wakers []weak.Pointer[bell]
+		for range 20 {
+			sleep, waker := rt.Sleep(time.Hour), newBell()
+			pollWith(rt, sleep, waker)
+			sleeps, wakers = append(sleeps, sleep), append(wakers, weak.Make(waker))
+		}
+		for _, sleep := range sleeps {
+			future.Drop(sleep)
+		}
+		clear(sleeps)
+		awaitCollected(wakers, 2, "20 sleeps were dropped together, and the runtime still holds their wakers. The collector sees a slice's spare capacity too")
+		runtime.KeepAlive(rt)
+	})
+}
+
+func TestScratch_03_InterruptsNeverBlock(t *testing.T) {
+	harness.Run(t, func(*testing.T) {
+		rt, done := scratch.New(1), make(chan struct{})
+		rt.Spawn(nil, once(func(cx *future.Context) {
+			for range 70_000 { // more than a pipe holds
+				sleep := rt.Sleep(time.Hour)
+				sleep.Poll(cx)
+				future.Drop(sleep)
+			}
+			close(done)
+		}))
+		await(done, "one poll began and dropped 70,000 sleeps, and never returned. If each writes a byte to a pipe, the pipe is full, and its only reader is this same worker")
+	})
+}
+
 func heapSize() int {
 	runtime.GC()
 	var stats runtime.MemStats

@@ -266,3 +266,20 @@ func (o *outbox) take() future.Future[[]byte] {
 		return []byte(line)
 	})
 }
+
+//edo:wrong chat.2 trims-every-cr "only one"
+func finish(line []byte) (string, error) {
+	if line = bytes.TrimRight(line, "\r"); len(line) > maxLine {
+		return "", errTooLong
+	}
+	return string(line), nil
+}
+
+//edo:wrong chat.3 a-leaver-stays-in-the-room "still holds"
+func (h *hub) remove(cx *future.Context, c *client) {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	delete(h.clients, c)
+	c.outbox.close(cx, "")
+	h.tell(cx, c.room, "* "+c.name+" left\n")
+}

@@ -258,3 +258,12 @@ func (s *store) set(key, value string, deadline int64) {
 }
 
 func (s *store) remove(e *entry) { delete(s.entries, e.key) }
+
+//edo:wrong redis.3 del-key-by-key "one step for all of its keys"
+func (c *client) del(_ *future.Context, keys []string) reply {
+	removed := 0
+	for i := range keys {
+		removed += c.server.store.del(keys[i : i+1])
+	}
+	return integer(removed)
+}

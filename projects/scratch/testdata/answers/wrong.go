@@ -215,3 +215,41 @@ func (p *pool) admit(t *task) bool {
 
 //edo:wrong scratch.7 leaks-the-pipe "must close the runtime's own descriptors"
 func (d *driver) stop() { d.started.Store(false) }
+
+//edo:wrong scratch.3 stale-pointers-in-the-heap "spare capacity"
+func (h *sleepHeap) Pop() any {
+	s := (*h)[len(*h)-1]
+	*h, s.index = (*h)[:len(*h)-1], -1
+	return s
+}
+
+func (s *sleep) Drop() {
+	s.driver.mu.Lock()
+	defer s.driver.mu.Unlock()
+	if s.waker != nil && s.index >= 0 {
+		heap.Remove(&s.driver.sleeps, s.index)
+	}
+}
+
+//edo:wrong scratch.3 fills-the-pipe "pipe is full"
+func (d *driver) ring() {
+	if d.started.Load() {
+		d.rung = true
+		_, _ = unix.Write(d.bell[1], []byte{0})
+	}
+}
+
+func (d *driver) turn(mayWait bool) []future.Waker {
+	d.mu.Lock()
+	timeout := 0
+	if mayWait {
+		timeout = d.timeout()
+	}
+	d.mu.Unlock()
+	if n, _ := unix.Poll([]unix.PollFd{{Fd: int32(d.bell[0]), Events: unix.POLLIN}}, timeout); n > 0 {
+		_, _ = unix.Read(d.bell[0], make([]byte, 4096))
+	}
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	return d.expire()
+}

@@ -23,6 +23,8 @@ async (steps) => {
     }
     if (!inSight(one(".live .said .stamp b")) || !inSight(one(".count"))) faults.push(`${number}: the sentence or the controls are out of sight`);
     if (one(".script").open && !inSight(one(`.script [value="${number}"] .stamp b`))) faults.push(`${number}: the list has not followed`);
+    const label = getComputedStyle(one(".script [aria-current]"), "::before");
+    if (parseFloat(label.height) > 2 * parseFloat(label.fontSize)) faults.push(`${number}: its number in the list is broken into lines`);
     if (one("[data-do=step]").ariaDisabled === "true") break;
     one("[data-do=step]").click();
   }

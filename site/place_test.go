@@ -32,6 +32,17 @@ func TestTheReadersPlaceInABrowser(t *testing.T) {
 		r.click(".continue")
 		r.sees(`location.href`, folder+"03-waker.html#step-3-1")
 	})
+	run("progress decides, once the reader has begun", func(r reader) {
+		r.open(onDisk(r.T, realBook(r.T))+"start.html", browser.Screen{})
+		for _, c := range []struct{ steps, want string }{
+			{`{ id: "1.1", status: "todo" }`, ""},
+			{`{ id: "1.7", status: "pass" }, { id: "2.1", status: "todo" }`, "02-executor.html Continue Step 2.1"},
+			{`{ id: "1.1", status: "fail", blocked_by: "1.6" }, { id: "1.6", status: "fail" }`, "01-future.html#step-1-6 Continue Step 1.6"},
+			{`{ id: "7.13", status: "pass" }, { id: "chat.1", status: "fail" }`, "chat.html#stage-chat-1 Continue Stage chat.1"},
+		} {
+			r.sees(`dispatchEvent(new CustomEvent("edo-progress", { detail: [`+c.steps+`] })), `+onward, c.want)
+		}
+	})
 	run("an arrow does not leave what the reader has opened or selected", func(r reader) {
 		r.open(folder+"03-waker.html", browser.Screen{Phone: true})
 		r.sees(`window.turns = 0, $(".turn").addEventListener("click", (event) => (event.preventDefault(), turns++)), turns`, "0")

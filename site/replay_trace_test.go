@@ -30,6 +30,16 @@ func serveTrace(t *testing.T, file []byte, opening int) (*tracefile.Trace, *http
 	return trace, server
 }
 
+// openTrace opens a trace's page. That page changes its own address a moment after each
+// step, and Firefox would take that for the end of the next open. So it is stopped first.
+func (r reader) openTrace(address string, screen browser.Screen) {
+	r.Helper()
+	keepAddress := func() { r.sees(`void (history.replaceState = () => {})`, "undefined") }
+	keepAddress()
+	r.open(address, screen)
+	r.Cleanup(keepAddress)
+}
+
 // walk steps through the open trace, and returns the numbers of the events that it saw.
 // At each, the user must see the sentence and the tasks that it names.
 func (r reader) walk(steps int) []int {
@@ -104,18 +114,20 @@ func TestTraceFilesInABrowser(t *testing.T) {
 	onlyTheClient := fmt.Sprintf(`%s.every((s) => s.textContent.includes("client #%d"))`, listed, task)
 
 	run("the user moves through the whole file", func(r reader) {
-		r.open(server.URL, browser.Screen{})
+		r.openTrace(server.URL, browser.Screen{})
 		r.sees(`$(".count").textContent`, fmt.Sprint("2100 / ", total))
 		seen := r.walk(70)
 		assert.Equal(r, []int{70, 2169}, []int{len(seen), seen[len(seen)-1]})
 		r.press(browser.End + strings.Repeat(browser.ArrowLeft, 3))
 		r.sees(number, strconv.Itoa(total-3))
+		r.sees(`[300, 900, 1500].forEach((value) => Object.assign($(".track input"), { value }).dispatchEvent(new Event("input")))`, "undefined")
+		r.sees(number+` + " " + $(".track input").value`, "1500 1500")
 		r.click(".jump input")
 		r.press("1234" + browser.Enter + browser.ArrowRight)
 		r.sees(number+` + location.hash`, "1235#event=1235")
 	})
 	run("the user finds a client by its address, and follows it", func(r reader) {
-		r.open(server.URL+"/?event=1", browser.Screen{Phone: true, Dark: true})
+		r.openTrace(server.URL+"/?event=1", browser.Screen{Phone: true, Dark: true})
 		r.click("summary")
 		r.press("/" + address + browser.Enter)
 		r.sees(`$(".following span").textContent + `+onlyTheClient, fmt.Sprintf("Only client #%dtrue", task))
@@ -129,7 +141,7 @@ func TestTraceFilesInABrowser(t *testing.T) {
 		r.sees(number, strconv.Itoa(own[len(own)-2]-1))
 	})
 	run("a bookmark keeps the event and the task, and playing follows it", func(r reader) {
-		r.open(fmt.Sprintf("%s/#event=%d&task=%d", server.URL, own[5], task), browser.Screen{})
+		r.openTrace(fmt.Sprintf("%s/#event=%d&task=%d", server.URL, own[5], task), browser.Screen{})
 		r.sees(number+` + "" + `+onlyTheClient, fmt.Sprint(own[5], "true"))
 		r.stopTheClock()
 		r.press(" ")
@@ -139,7 +151,7 @@ func TestTraceFilesInABrowser(t *testing.T) {
 	run("a written page finds and follows with no server", func(r reader) {
 		page, err := drawTrace(trace.From(total - 800))
 		require.NoError(r, err)
-		r.open(onDisk(r.T, map[string][]byte{"run.html": page})+"run.html", browser.Screen{})
+		r.openTrace(onDisk(r.T, map[string][]byte{"run.html": page})+"run.html", browser.Screen{})
 		r.sees(number, strconv.Itoa(total-800))
 		r.press("/CLIENT " + address)
 		r.sees(`$(".found").children.length`, "1")
@@ -150,7 +162,7 @@ func TestTraceFilesInABrowser(t *testing.T) {
 	run("tasks that are far apart are both in sight, and their text stays text", func(r reader) {
 		_, server := serveTrace(r.T, farApart(), 1)
 		for i, screen := range []browser.Screen{{}, {Phone: true}} {
-			r.open(fmt.Sprint(server.URL, "/?", i), screen)
+			r.openTrace(fmt.Sprint(server.URL, "/?", i), screen)
 			for _, scroll := range []string{"0", "9999"} {
 				r.sees(`$(".live .board").scrollTop = `+scroll+`, $(".script [value='48']").click(), `+number, "48")
 				assert.Len(r, r.walk(99), 6)
@@ -163,7 +175,7 @@ func TestTraceFilesInABrowser(t *testing.T) {
 		assert.Empty(r, faults)
 	})
 	run("the page says when its server has stopped", func(r reader) {
-		r.open(server.URL+"/?event=7", browser.Screen{})
+		r.openTrace(server.URL+"/?event=7", browser.Screen{})
 		server.Close()
 		r.press(browser.End)
 		r.sees(`$(".trouble").textContent.slice(0, 27)`, "The server does not answer.")

@@ -53,6 +53,7 @@ func TestReplaysInABrowser(t *testing.T) {
 	require.NoError(t, err)
 	wrong := journey()
 	wrong.Events[2].Fault, wrong.Events[3].Fault = "`"+markup+"` was not woken.", "It is stuck."
+	wrong.Events[3].Detail = "at " + markup
 	files["wrong.html"], err = ReplayPage("Wrong", wrong)
 	require.NoError(t, err)
 	recordings, err := filepath.Glob("../chapters/*/recorded/replay-*.json")
@@ -129,6 +130,7 @@ func TestReplaysInABrowser(t *testing.T) {
 		const fault = `$(".live .wrong")?.textContent`
 		r.open(folder+"wrong.html", browser.Screen{})
 		r.sees(count+` + `+fault+` + document.images.length`, "3 / 4What is wrong: "+markup+" was not woken.0")
+		r.sees(`$(".faulty samp").textContent`, "at "+markup)
 		r.sees(`[...document.querySelectorAll(".faulty")].map((e) => e.value) + " " + [...document.querySelectorAll(".track i")].map((e) => parseInt(e.style.left))`, "3,4 66,100")
 		r.press(browser.ArrowLeft + browser.ArrowLeft)
 		r.sees(count+` + `+fault+` + $(".verdict span").textContent`, "1 / 4undefinedThis run first goes wrong at event 3.")

@@ -7,6 +7,9 @@ import (
 )
 
 // This file lets the demos' replays look inside. No step uses it.
+//
+// In a replay one thread runs at a time. It may hold the lock of the executor or of
+// a channel by mistake, so a look at those does not wait.
 
 // State returns the name of the state that t is in.
 func (t *Task) State() string {
@@ -15,9 +18,19 @@ func (t *Task) State() string {
 
 // Queued returns the tasks in the run queue, from front to back.
 func (e *Executor) Queued() []*Task {
-	e.mu.Lock()
-	defer e.mu.Unlock()
+	if e.mu.TryLock() {
+		defer e.mu.Unlock()
+	}
 	return e.queue.All()
+}
+
+// PeekLocked reports whether the executor's lock is held.
+func (e *Executor) PeekLocked() bool {
+	if !e.mu.TryLock() {
+		return true
+	}
+	e.mu.Unlock()
+	return false
 }
 
 // Peek returns the waker in the slot, or nil, and leaves it there.
@@ -37,7 +50,17 @@ func (f *SleepFuture) Peek() future.Waker {
 
 // Peek returns the values in the channel, and the wakers that have been left with it.
 func (c *Channel[T]) Peek() (values []T, receiver future.Waker, senders []future.Waker) {
-	c.mu.Lock()
-	defer c.mu.Unlock()
+	if c.mu.TryLock() {
+		defer c.mu.Unlock()
+	}
 	return c.buffer.All(), c.receiver, slices.Clone(c.senders)
+}
+
+// PeekLocked reports whether the channel's lock is held.
+func (c *Channel[T]) PeekLocked() bool {
+	if !c.mu.TryLock() {
+		return true
+	}
+	c.mu.Unlock()
+	return false
 }

@@ -1,33 +1,19 @@
 package reactor
 
-import (
-	"fmt"
-	"time"
-)
+import "fmt"
 
 // Narrate has r tell say, in words, what the kernel answers from now on. It is
 // for the demo, and for finding a bug. No other thread may be using r yet.
-func (r *Reactor) Narrate(say func(news string)) { r.poller = narrator{r.poller, say} }
-
-type narrator struct {
-	multiplexer
-	say func(news string)
-}
-
-func (n narrator) wait(timeout time.Duration) ([]Event, error) {
-	events, err := n.multiplexer.wait(timeout)
-	if len(events) == 0 {
-		n.say("the wait ends with no event")
+func (r *Reactor) Narrate(say func(news string)) {
+	waited := func(events []Event) {
+		if len(events) == 0 {
+			say("the wait ends with no event")
+		}
+		for _, event := range events {
+			say(fmt.Sprintf("the wait ends: the socket in place %d is %s", event.Token.Index, named(event.Ready)))
+		}
 	}
-	for _, event := range events {
-		n.say(fmt.Sprintf("the wait ends: the socket in place %d is %s", event.Token.Index, named(event.Ready)))
-	}
-	return events, err
-}
-
-func (n narrator) rearm(fd int, direction Ready) {
-	n.say(fmt.Sprintf("EAGAIN: the socket is no longer %s", named(direction)))
-	n.multiplexer.rearm(fd, direction)
+	r.PeekPoller(waited, func(direction Ready) { say("EAGAIN: the socket is no longer " + named(direction)) })
 }
 
 // named returns a set of directions as text.

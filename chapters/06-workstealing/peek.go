@@ -35,3 +35,11 @@ func (s *Stealing) PeekWorker(worker int) (lifo *waker.Task, queued []*waker.Tas
 	}
 	return w.lifo, queued
 }
+
+// PeekSearching returns how many workers count as searching.
+func (s *Stealing) PeekSearching() int {
+	if idle, ok := s.idle.(*searchers); ok {
+		return int(idle.searching.Load())
+	}
+	return 0
+}

@@ -83,16 +83,17 @@ func (a *app) playScene(ctx context.Context, w *workspace.Workspace, chapter int
 		return nil, fmt.Errorf("there is no chapter %d: the book has chapters 1 to %d", chapter, steps[len(steps)-1].ID.Chapter)
 	}
 	erase := a.out.Status("Running " + path.Join(steps[i].Dir(), "demo") + "…")
-	r, finished, err := a.checker(w).PlayScene(ctx, steps[i].Dir())
+	r, err := a.checker(w).PlayScene(ctx, steps[i].Dir())
 	erase()
 	if err != nil {
 		return nil, err
 	}
 	if first := r.FirstFault(); first >= 0 {
 		a.errOut.Line("The run first goes wrong at event %d of %d: %s", first+1, len(r.Events), a.errOut.In(terminal.Yellow, r.Events[first].Fault))
+		if detail := r.Events[first].Detail; detail != "" {
+			a.errOut.Line("%s", detail)
+		}
 		a.errOut.Line("The replay opens there, and `%s check` may say more.", a.Self)
-	} else if !finished {
-		a.errOut.Line("%s The replay shows what led to this, and `%s check` may say why.", a.errOut.In(terminal.Yellow, r.Events[len(r.Events)-1].Text), a.Self)
 	}
 	return r, nil
 }

@@ -77,20 +77,20 @@ import (
 func main() {
 	text := "The sum is " + strconv.Itoa(sums.Add(2, 3))
 	os.WriteFile(os.Getenv("EDO_REPLAY"), []byte("{\"events\":[{\"text\":\""+text+"\"}]}"), 0o666)
-	os.Exit(sums.Add(2, 3) - 5)
+	os.Exit(6 - sums.Add(2, 3)) // a run that has a fault exits with 1
 }
 `)
 	assert.Contains(t, r.run(2, "trace", "3"), "there is no chapter 3: the book has chapters 1 to 2")
 	assert.Contains(t, r.run(2, "trace", "1"), "TODO step 1.1")
 
 	r.replace(sums, blankAdd, "return 6")
-	assert.Contains(t, r.run(0, "trace", "1", "-o", "wrong.html"), "The sum is 6 The replay shows what led to this")
+	assert.NotContains(t, r.run(0, "trace", "1", "-o", "wrong.html"), "goes wrong")
 	assert.Contains(t, booktest.Read(t, r.dir, "wrong.html"), "The sum is 6")
 
 	r.replace(sums, "return 6", "return 5")
-	r.replace("chapters/01-sums/demo/main.go", `"\"}]}"`, `"\"},{\"fault\":\"It is odd.\"},{\"fault\":\"It is prime.\"}]}"`)
+	r.replace("chapters/01-sums/demo/main.go", `"\"}]}"`, `"\"},{\"fault\":\"It is odd.\",\"detail\":\"  at sums.go:3\"},{\"fault\":\"It is prime.\"}]}"`)
 	said := r.run(0, "trace", "1", "-o", "ended.html")
-	assert.Contains(t, said, "goes wrong at event 2 of 3: It is odd.\nThe replay opens there, and `edo check` may say more.")
+	assert.Contains(t, said, "goes wrong at event 2 of 3: It is odd.\n  at sums.go:3\nThe replay opens there, and `edo check` may say more.")
 	assert.NotContains(t, said, "prime")
 	assert.Contains(t, get(t, bookURL.FindString(r.background("trace", "1")("Ctrl-C"))), "first goes wrong at event 2.")
 }

@@ -21,115 +21,62 @@ var treeScene = scene.Scene{
 }
 
 func playTree(r *scene.Recorder) {
-	spin := &node{name: "Spin", note: "the caller", tone: replay.Hot}
-	join := spin.child("Join")
-	then := join.child("Then")
-	first, second, right := then.child("Add(1, 2)"), then.child("?"), join.child("Add(5, 6)")
+	spin := &node{r: r, name: "Spin", step: "1.4", note: "the caller", tone: replay.Hot}
+	join := spin.child("Join", "1.6", future.Pair[int, int]{Left: 7, Right: 11})
+	then := join.child("Then", "1.5", 7)
+	first, second, right := then.child("Add(1, 2)", "1.3", 3), then.child("?", "1.3", 7), join.child("Add(5, 6)", "1.3", 11)
 	second.note, second.tone = "not made", replay.Dim
 	r.Draw(func(p scene.Picture) { p.Put("tree", spin.chip()) })
+	overlapped := false
+	r.Always(func() { overlapped = overlapped || right.waiting() && (first.waiting() || second.waiting()) })
 
 	next := func(x int) future.Future[int] {
-		second.name, second.note, second.tone = fmt.Sprintf("Add(%d, 4)", x), "new", ""
-		r.Say("Then", "`Then` gives the %d to its function, which makes the second future: `%s`.", x, second.name)
-		return watch(r, second, future.Add(x, 4, beat))
+		again := second.tone != replay.Dim
+		*second = node{r: r, parent: then, step: second.step, want: fmt.Sprint(x + 4), name: fmt.Sprintf("Add(%d, 4)", x), note: "new"}
+		r.Say("Then", "`Then` gives %d to its function, which makes the second future: `%s`.", x, second.name)
+		if again {
+			r.Flag("The function is called once. Here the second future is made again, and starts from nothing (step 1.5).")
+		} else if first.note != fmt.Sprint("Ready ", x) {
+			r.Flag("The function must get the value of the first future, when that has finished (step 1.5).")
+		}
+		return watch(second, future.Add(x, 4, beat))
 	}
-	root := watch(r, join, future.Join(
-		watch(r, then, future.Then(watch(r, first, future.Add(1, 2, beat)), next)),
-		watch(r, right, future.Add(5, 6, beat)),
+	root := watch(join, future.Join(
+		watch(then, future.Then(watch(first, future.Add(1, 2, beat)), next)),
+		watch(right, future.Add(5, 6, beat)),
 	))
-	r.Say("main", "The tree is built, and nothing has run. Each `Add` takes %s, counted from its first poll.", scene.Milliseconds(beat))
+	r.Say("main", "The tree is built, and nothing has run. Each `Add` should take %s, counted from its first poll.", scene.Milliseconds(beat))
+	checkTools(r)
+
 	value := future.Spin(future.Func[future.Pair[int, int]](func(cx *future.Context) future.Poll[future.Pair[int, int]] {
 		if join.polls > 0 {
+			if time.Since(join.left) > 0 {
+				r.Say("Spin", "`Spin` lets time pass before it polls again.")
+				r.Flag("`Spin` never pauses (step 1.4).")
+			}
 			time.Sleep(beat)
 		}
 		return root.Poll(cx)
 	}))
 	spin.note, spin.tone = fmt.Sprint(value), replay.Good
-	r.Say("Spin", "`Spin` returns %v. The waits overlapped, on one goroutine, and it only ever polled the root.", value)
-}
-
-// A node is what the scene has seen of one future.
-type node struct {
-	name, note string
-	tone       replay.Tone
-	polls      int
-	parent     *node
-	children   []*node
-}
-
-func (n *node) child(name string) *node {
-	child := &node{name: name, note: "new", parent: n}
-	n.children = append(n.children, child)
-	return child
-}
-
-func (n *node) chip() replay.Chip {
-	chip := replay.Chip{Text: n.name, Note: n.note, Tone: n.tone}
-	for _, child := range n.children {
-		chip.Children = append(chip.Children, child.chip())
+	if overlapped {
+		r.Say("Spin", "`Spin` returns %v. Two waits overlapped, on one goroutine, and it only ever polled the root.", value)
+	} else {
+		r.Say("Spin", "`Spin` returns %v. No two waits overlapped.", value)
 	}
-	return chip
+	if join.note != fmt.Sprint("Ready ", value) {
+		r.Flag("`Spin` must poll until the root is `Ready`, and return that value (step 1.4).")
+	}
 }
 
-// A tattler is a waker that remembers being woken.
-type tattler struct {
-	future.Waker
-	woken bool
-}
-
-func (t *tattler) Wake() {
-	t.woken = true
-	t.Waker.Wake()
-}
-
-// watch returns f with an event on the way into each poll, and one on the way out.
-func watch[T any](r *scene.Recorder, n *node, f future.Future[T]) future.Future[T] {
-	return future.Func[T](func(cx *future.Context) future.Poll[T] {
-		n.polls++
-		n.note, n.tone = "in Poll", replay.Hot
-		n.sayPolled(r)
-
-		waker := &tattler{Waker: cx.Waker()}
-		answer := f.Poll(cx.WithWaker(waker))
-		value, ready := answer.Get()
-		if ready {
-			n.note, n.tone = fmt.Sprint("Ready ", value), replay.Good
-		} else {
-			n.note, n.tone = "Pending", replay.Blue
-		}
-		switch leaf := n.children == nil; {
-		case ready && leaf:
-			r.Say(n.name, "The time is up, and `%s` answers `Ready` with %v.", n.name, value)
-		case ready:
-			r.Say(n.name, "`%s` has no child left to wait for, and answers `Ready` with %v.", n.name, value)
-		case !leaf:
-			r.Say(n.name, "`%s` has a child that is not finished, so it answers `Pending` too.", n.name)
-		case waker.woken:
-			r.Say(n.name, "It is too early. `%s` calls the waker, to ask for another poll, and answers `Pending`.", n.name)
-		default:
-			r.Say(n.name, "`%s` answers `Pending` without calling the waker, which breaks the first rule.", n.name)
-		}
-		return answer
-	})
-}
-
-func (n *node) sayPolled(r *scene.Recorder) {
-	parent, elder := n.parent.name, n.parent.children[0]
-	switch {
-	case n.parent.parent == nil && n.polls == 1:
-		r.Say(parent, "`%s` polls the root, `%s`.", parent, n.name)
-	case n.parent.parent == nil:
-		r.Say(parent, "`%s` polls the root again. Every poll starts from the top.", parent)
-	case n != elder && elder.tone == replay.Blue:
-		r.Say(parent, "`%s` does not wait for `%s`: in the same poll, it goes on to `%s`.", parent, elder.name, n.name)
-	case n != elder && elder.tone == replay.Good && n.polls > 1:
-		r.Say(parent, "`%s` skips `%s`, which has finished, and polls `%s`.", parent, elder.name, n.name)
-	case n.children == nil && n.polls == 1:
-		r.Say(parent, "`%s` polls `%s` for the first time, which starts its clock.", parent, n.name)
-		if elder.tone == replay.Good {
-			r.Still()
-		}
-	default:
-		r.Say(parent, "`%s` passes the poll down to `%s`.", parent, n.name)
+// checkTools ends the scene if it cannot trust what it watches the tree with.
+func checkTools(r *scene.Recorder) {
+	v, ready := future.Ready(1).Get()
+	if _, wrongly := future.Pending[int]().Get(); v != 1 || !ready || wrongly {
+		r.Fail("No answer can be read yet: `Get` does not give back what `Ready` or `Pending` made (step 1.1).")
+	}
+	waker := new(tattler)
+	if future.NewContext(waker).Waker() != waker || waker.woken {
+		r.Fail("No wake can be followed yet: a `Context` must give back its waker, without calling it (step 1.2).")
 	}
 }

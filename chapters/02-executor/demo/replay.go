@@ -1,11 +1,11 @@
 package main
 
 import (
-	"fmt"
 	"time"
 
 	future "github.com/edo/edo/chapters/01-future"
 	executor "github.com/edo/edo/chapters/02-executor"
+	"github.com/edo/edo/internal/kit/probe"
 	"github.com/edo/edo/internal/kit/replay"
 	"github.com/edo/edo/internal/kit/scene"
 )
@@ -19,7 +19,7 @@ var turnsScene = scene.Scene{
 		}},
 		{Title: "The body of main", Wide: true, Places: []replay.Place{{ID: "body", Shape: replay.Listing}}},
 	},
-	Play: func(r *scene.Recorder) { (&turns{r: r, names: map[*executor.Task]string{}, line: -1}).play() },
+	Play: playTurns,
 }
 
 var mainBody = []string{
@@ -30,92 +30,79 @@ var mainBody = []string{
 	"return x + y",
 }
 
-// turns is what the scene has seen so far.
-type turns struct {
-	r       *scene.Recorder
-	e       executor.Executor
-	names   map[*executor.Task]string
-	running string
-	done    []replay.Chip
-	line    int // of mainBody
-	pending int // polls that answered Pending
-}
-
-func (s *turns) play() {
-	s.r.Draw(s.draw)
-	s.spawn("main", executor.Async(func(co *executor.Co) int {
-		s.line = 0
-		a := s.spawn("a", executor.AsyncAdd(1, 2, 6*time.Millisecond))
+func playTurns(r *scene.Recorder) {
+	checkQueue(r)
+	s := &turns{r: r, names: map[*executor.Task]string{}, values: map[string]int{}, line: -1}
+	r.Draw(s.draw)
+	s.spawn("main", 10, 0, executor.Async(func(co *executor.Co) int {
+		again := s.line >= 0
+		if s.line = 0; again {
+			r.Say("main", "The body of `main` starts again, from its first line.")
+			r.Fail("A poll must go on from where the body stopped (step 2.7).")
+		}
+		a := s.spawn("a", 3, 6*time.Millisecond, executor.AsyncAdd(1, 2, 6*time.Millisecond))
 		s.line = 1
-		b := s.spawn("b", executor.AsyncAdd(3, 4, 3*time.Millisecond))
+		b := s.spawn("b", 7, 3*time.Millisecond, executor.AsyncAdd(3, 4, 3*time.Millisecond))
 		s.line = 2
-		x := executor.Await(co, a)
-		s.line = 3
-		s.r.Say("main", "The handle of `a` has its value at last. `Await` returns %d, and the body moves on.", x)
-		y := executor.Await(co, b)
-		s.line = 4
-		s.r.Say("main", "`b` finished long ago, so this `Await` returns %d without suspending.", y)
+		x := s.await(co, "a", a)
+		y := s.await(co, "b", b)
 		return x + y
 	}))
-	for finished := 0; s.e.RunNext(); finished = len(s.done) {
-		name := s.running
-		s.running = ""
-		switch {
-		case len(s.done) > finished:
-			s.r.Say(name, "`%s` answers `Ready`. Its value goes into its handle, and it is not queued again.", name)
-		case name == "main":
-			s.r.Say(name, "The handle is empty, so `Await` suspends the body at this line, and `main` goes to the back.")
-		default:
-			s.r.Say(name, "It is too early for `%s`, which answers `Pending` and goes to the back.", name)
-		}
+	for s.runNext() {
 		time.Sleep(time.Millisecond)
 	}
-	s.r.Say("executor", "The queue is empty. Of %d polls, %d answered `Pending`: nothing tells the executor whom to ask.", s.pending+len(s.done), s.pending)
+	r.Say("executor", "The queue is empty. Of %d polls, %d answered `Pending`: nothing tells the executor whom to ask.", s.polls, s.polls-len(s.done))
 }
 
-func (s *turns) spawn(name string, f future.Future[int]) *executor.JoinHandle[int] {
-	handle := executor.Spawn(&s.e, future.Func[int](func(cx *future.Context) future.Poll[int] {
-		s.running = name
-		if name == "main" && s.line >= 0 {
-			s.r.Say("executor", "It is the turn of `main` again. Its body resumes inside the `Await`, and asks the handle.")
-			s.r.Still()
-		} else {
-			s.r.Say("executor", "`RunNext` takes `%s` from the front of the queue, and polls it.", name)
-		}
-		answer := f.Poll(cx)
-		if value, ready := answer.Get(); ready {
-			s.done = append(s.done, replay.Chip{Key: name, Text: name, Note: fmt.Sprint("= ", value), Tone: replay.Good})
-		} else {
-			s.pending++
+// checkQueue ends the scene if it could not look into a Queue without changing it.
+func checkQueue(r *scene.Recorder) {
+	var q executor.Queue[int]
+	q.Push(1)
+	q.Push(2)
+	first, _ := q.Pop()
+	if second, _ := q.Pop(); first != 1 || second != 2 || q.Len() != 0 {
+		r.Say("Queue", "Before the run, a trial: 1 and 2 are pushed, and out come %d and %d, which leaves a length of %d.", first, second, q.Len())
+		r.Fail("A `Queue` is first in, first out (step 2.1). Until it is, the run queue cannot be drawn.")
+	}
+}
+
+// await is Await for a task's handle. It moves on to the next line of mainBody.
+func (s *turns) await(co *executor.Co, name string, handle future.Future[int]) int {
+	began, answered := s.polls, false
+	got := executor.Await(co, future.Func[int](func(cx *future.Context) future.Poll[int] {
+		waker := new(probe.Waker)
+		answer := handle.Poll(cx.WithWaker(waker))
+		_, answered = answer.Get()
+		_, finished := s.values[name]
+		switch s.asked++; {
+		case !answered && finished:
+			s.r.Say("main", "`%s` has finished, but its handle answers `Pending`.", name)
+			s.r.Fail("A task's value must reach its handle, and the handle must give it (steps 2.2, 2.4 and 2.5).")
+		case answered && !finished:
+			s.r.Say("main", "`%s` has not finished, but its handle answers `Ready`.", name)
+			s.r.Fail("A handle has no value until its task has finished (steps 2.2, 2.4 and 2.5).")
+		case s.asked > 1:
+			s.r.Say("main", "`Await` asks the handle of `%s` again, in the same poll.", name)
+			s.r.Fail("The other tasks get no turn until the body suspends (step 2.8).")
+		case answered == (waker.Wakes() > 0):
+			s.r.Say("main", "The handle of `%s` answers %s.", name, scene.Answer(answered))
+			s.r.Flag("Its calls of the waker: %d. A handle must call it when it answers `Pending`, and only then (step 2.4).", waker.Wakes())
 		}
 		return answer
 	}))
-	for _, t := range s.e.Queued() {
-		if s.names[t] == "" {
-			s.names[t] = name
-		}
+	s.line++
+	switch {
+	case !answered:
+		s.r.Say("main", "The `Await` of `%s` returns %d, and the body moves on.", name, got)
+		s.r.Fail("The handle has not answered `Ready`, and until then the body must go no further (step 2.8).")
+	case s.polls == began:
+		s.r.Say("main", "`%s` has finished already, so this `Await` returns %d without suspending.", name, got)
+	default:
+		s.r.Say("main", "The handle of `%s` has its value at last. `Await` returns %d, and the body moves on.", name, got)
 	}
-	s.r.Say("Spawn", "`Spawn` puts `%s` at the back of the queue, and returns its handle. None of it has run.", name)
-	return handle
-}
-
-func (s *turns) draw(p scene.Picture) {
-	if s.running != "" {
-		p.Put("thread", replay.Chip{Key: s.running, Text: s.running, Tone: replay.Hot})
+	if got != s.values[name] {
+		s.r.Flag("That is not the value of `%s` (steps 2.4, 2.5 and 2.8).", name)
 	}
-	for _, t := range s.e.Queued() {
-		p.Put("queue", replay.Chip{Key: s.names[t], From: s.running, Text: s.names[t], Tone: replay.Blue})
-	}
-	p.Put("done", s.done...)
-	for i, code := range mainBody {
-		line := replay.Chip{Text: code}
-		switch {
-		case i != s.line:
-		case s.running == "main":
-			line.Tone = replay.Hot
-		case i < len(mainBody)-1:
-			line.Tone, line.Note = replay.Blue, "suspended"
-		}
-		p.Put("body", line)
-	}
+	s.asked = 0
+	return got
 }

@@ -1,16 +1,19 @@
 package main
 
 import (
+	"slices"
 	"strconv"
-	"testing/synctest"
 	"time"
 
+	future "github.com/edo/edo/chapters/01-future"
 	executor "github.com/edo/edo/chapters/02-executor"
 	waker "github.com/edo/edo/chapters/03-waker"
 	"github.com/edo/edo/internal/kit/replay"
 	"github.com/edo/edo/internal/kit/scene"
 	"github.com/edo/edo/internal/kit/scene/tasks"
 )
+
+const napLength = 100 * time.Millisecond
 
 var wakesScene = scene.Scene{
 	Name:  "wakes",
@@ -23,55 +26,112 @@ var wakesScene = scene.Scene{
 	Play: playWakes,
 }
 
+// wakes is the scene's two tasks, and what they wait for.
+type wakes struct {
+	r                *scene.Recorder
+	channel          *waker.Channel[int]
+	nap              *waker.SleepFuture
+	receiver, sender *waker.Task
+}
+
 func playWakes(r *scene.Recorder) {
-	parker := &tellingParker{Parker: waker.NewCondParker(), r: r}
-	cast := tasks.New(r, parker)
-	parker.cast = cast
-	channel, nap := waker.NewChannel[int](1), waker.Sleep(100*time.Millisecond)
+	cast := tasks.New(r, waker.NewCondParker())
+	s := &wakes{r: r, channel: waker.NewChannel[int](1), nap: waker.Sleep(napLength)}
 	r.Draw(func(p scene.Picture) {
-		values, receiver, senders := channel.Peek()
+		values, receiver, senders := s.channel.Peek()
 		for _, v := range values {
 			p.Put("buffer", replay.Chip{Key: strconv.Itoa(v), From: "sender", Text: strconv.Itoa(v)})
 		}
 		p.Put("waiting", cast.Wakers(append(senders, receiver)...)...)
-		p.Put("alarm", cast.Wakers(nap.Peek())...)
+		p.Put("alarm", cast.Wakers(s.nap.Peek())...)
 	})
-
-	cast.Spawn("receiver", func(co *executor.Co) {
-		for range 2 {
-			v := executor.Await(co, scene.OnPending(channel.Recv(), func() {
-				r.Say("receiver", "The buffer is empty, so `Recv` leaves the task's waker with the channel.")
-			}))
-			r.Say("receiver", "`Recv` returns %d, the value that it took from the buffer.", v)
+	r.Always(func() {
+		if s.channel.PeekLocked() {
+			r.Fail("The channel's lock is still held. A waker may run any code, even code that needs that lock (steps 3.9 and 3.10).")
 		}
 	})
-	cast.Spawn("sender", func(co *executor.Co) {
-		executor.Await(co, scene.OnPending(nap, func() {
-			r.Say("sender", "`Sleep` starts a goroutine to watch the clock for 100 ms, and leaves the waker where that will find it.")
-		}))
-		for v := 1; v <= 2; v++ {
-			executor.Await(co, scene.OnPending(channel.Send(v), func() {
-				r.Say("sender", "There is no room for the %d, so `Send` leaves the task's waker with the channel.", v)
-			}))
-			r.Say("sender", "`Send` has put the %d in the buffer, and `sender` continues: a task does not stop when it wakes another.", v)
+	r.Always(func() {
+		if cast.Parked() {
+			r.Still()
 		}
 	})
-	cast.RunUntil(cast.Finished)
+
+	s.receiver = cast.Spawn("receiver", func(co *executor.Co) {
+		s.receive(co, 1)
+		s.receive(co, 2)
+	})
+	s.sender = cast.Spawn("sender", func(co *executor.Co) {
+		s.sleep(co)
+		s.send(co, 1)
+		s.send(co, 2)
+	})
+	cast.Run((*waker.Executor).RunUntil)
 }
 
-// A tellingParker reports each sleep.
-type tellingParker struct {
-	waker.Parker
-	r    *scene.Recorder
-	cast *tasks.Cast
+func (s *wakes) sleep(co *executor.Co) {
+	began, polls := time.Now(), 0
+	executor.Await(co, scene.After(s.nap, func(cx *future.Context, _ struct{}, ready bool) {
+		slept := time.Since(began)
+		polls++
+		switch {
+		case ready:
+			s.r.Say("sender", "After %s, `Sleep` is `Ready`.", scene.Milliseconds(slept))
+		case s.nap.Peek() == cx.Waker():
+			s.r.Say("sender", "`Sleep` leaves the task's waker with its alarm, and answers `Pending`.")
+		default: // no fault yet: it may keep the waker in a field that the scene does not know
+			s.r.Say("sender", "`Sleep` answers `Pending`. The task's waker is not with its alarm.")
+		}
+		switch {
+		case polls == 1 && slept > 0:
+			s.r.Flag("`Poll` waited, and meanwhile the thread could do nothing else (step 3.8).")
+		case ready != (slept >= napLength):
+			s.r.Fail("It must be `Pending` for %s, and `Ready` when it is woken (steps 3.7 and 3.8).", scene.Milliseconds(napLength))
+		case s.sender.State() == "notified":
+			s.r.Fail("It has woken its own task. The only wake must come when the time is up (steps 3.6 to 3.8).")
+		}
+	}))
 }
 
-func (p *tellingParker) Park(timeout time.Duration) {
-	p.Parker.Park(0) // uses up the spawns' Unpark, which is not part of the story
-	p.cast.Asleep = true
-	p.r.Say("executor", "The queue is empty, so the executor parks. Both tasks are waiting, and nothing is being polled.")
-	p.r.Still()
-	p.Parker.Park(timeout)
-	synctest.Wait() // lets the goroutine that woke us finish its sentence
-	p.cast.Asleep = false
+func (s *wakes) send(co *executor.Co, v int) {
+	executor.Await(co, scene.After(s.channel.Send(v), func(cx *future.Context, _ struct{}, ready bool) {
+		values, _, senders := s.channel.Peek()
+		switch sent := slices.Contains(values, v); {
+		case ready != sent || !ready && len(values) == 0:
+			s.r.Say("sender", "`Send` answers %s for the %d, and the buffer's length is %d.", scene.Answer(ready), v, len(values))
+			s.r.Fail("It is `Ready` exactly when there was room, and then the value is in the buffer (step 3.9).")
+		case ready:
+			s.r.Say("sender", "`Send` has put the %d in the buffer, and `sender` continues.", v)
+			if len(values) > 1 {
+				s.r.Flag("The buffer holds more than its capacity (step 3.9).")
+			} else if s.receiver.State() == "idle" {
+				s.r.Flag("`receiver` is still idle, although there is a value for it (steps 3.1 and 3.9).")
+			}
+		case slices.Contains(senders, cx.Waker()):
+			s.r.Say("sender", "There is no room for the %d, so `Send` leaves the task's waker with the channel.", v)
+		default:
+			s.r.Say("sender", "There is no room for the %d, and `Send` answers `Pending`. The channel does not have the task's waker.", v)
+			s.r.Flag("Whoever next makes room will have nobody to wake (step 3.9).")
+		}
+	}))
+}
+
+func (s *wakes) receive(co *executor.Co, want int) {
+	executor.Await(co, scene.After(s.channel.Recv(), func(cx *future.Context, v int, ready bool) {
+		values, receiver, _ := s.channel.Peek()
+		switch {
+		case ready && (v != want || slices.Contains(values, v)) || !ready && len(values) > 0:
+			s.r.Say("receiver", "`Recv` answers %s, and the buffer's length is %d.", scene.Answer(ready), len(values))
+			s.r.Fail("It must take out the oldest value and give it, and be `Pending` only if there is none (step 3.10).")
+		case ready:
+			s.r.Say("receiver", "`Recv` returns %d, the value that it took from the buffer.", v)
+			if s.sender.State() == "idle" {
+				s.r.Flag("`sender` is still idle, although there is room for it now (steps 3.1 and 3.10).")
+			}
+		case receiver == cx.Waker():
+			s.r.Say("receiver", "The buffer is empty, so `Recv` leaves the task's waker with the channel.")
+		default:
+			s.r.Say("receiver", "The buffer is empty, and `Recv` answers `Pending`. The channel does not have the task's waker.")
+			s.r.Flag("The next send will have nobody to wake (step 3.10).")
+		}
+	}))
 }

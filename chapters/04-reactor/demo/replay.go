@@ -2,17 +2,20 @@ package main
 
 import (
 	"io"
-	"net"
-	"strconv"
-	"strings"
+	"slices"
 	"time"
 
-	executor "github.com/edo/edo/chapters/02-executor"
-	waker "github.com/edo/edo/chapters/03-waker"
 	reactor "github.com/edo/edo/chapters/04-reactor"
 	"github.com/edo/edo/internal/kit/replay"
 	"github.com/edo/edo/internal/kit/scene"
 	"github.com/edo/edo/internal/kit/scene/tasks"
+)
+
+// What the scene waits for is in the kernel already, or nearly. So it can give up
+// after a few short waits, and one that a signal cuts short does no harm.
+const (
+	tries   = 5
+	oneWait = 20 * time.Millisecond
 )
 
 var socketsScene = scene.Scene{
@@ -29,14 +32,6 @@ func socketPanel(name string) replay.Panel {
 	}}
 }
 
-// A line is both ends of one connection.
-type line struct {
-	name   string
-	client net.Conn
-	conn   *reactor.Conn
-	unread string
-}
-
 // A speech is something that a client sends once the executor has parked.
 type speech struct {
 	on   *line
@@ -48,82 +43,93 @@ type speech struct {
 type prompter struct {
 	*reactor.Reactor
 	r       *scene.Recorder
-	cast    *tasks.Cast
+	lines   []*line
 	script  []speech
 	awaited *line // has received bytes that the kernel has not reported yet
 }
 
 func playSockets(r *scene.Recorder) {
-	sockets, l := listen()
-	a, b := &line{name: "a"}, &line{name: "b"}
-	p := &prompter{Reactor: sockets, r: r, script: []speech{{b, "hi"}, {a, "bye"}, {b, "bye"}}}
-	p.cast = tasks.New(r, p)
-	for _, line := range []*line{a, b} {
-		line.client = dial(l)
-		accepted := reactor.BlockOn(waker.NewExecutor(sockets), l.Accept())
-		check(accepted.Err)
-		line.conn = accepted.Value
-		r.Draw(func(picture scene.Picture) { line.draw(picture, p.cast) })
+	r.Say("main", "The scene opens a reactor and a listener. Two clients will connect.")
+	sockets, err := reactor.New()
+	must(r, err, "Opening the reactor", "step 4.1")
+	listener, err := sockets.Listen("127.0.0.1:0")
+	must(r, err, "Listening", "steps 4.2 and 4.7")
+
+	a, b := &line{r: r, name: "a"}, &line{r: r, name: "b"}
+	p := &prompter{Reactor: sockets, r: r, lines: []*line{a, b}, script: []speech{{b, "hi"}, {a, "bye"}, {b, "bye"}}}
+	cast := tasks.New(r, p)
+	cast.Steps = "step 4.9"
+	for _, l := range p.lines {
+		l.accept(sockets, listener)
+		r.Draw(func(picture scene.Picture) { l.draw(picture, cast) })
 	}
-	sockets.Narrate(p.hear)
-	p.cast.Spawn("task a", func(co *executor.Co) { a.readUntilBye(co, r) })
-	p.cast.Spawn("task b", func(co *executor.Co) { b.readUntilBye(co, r) })
-	reactor.RunUntil(p.cast.Executor, p.cast.Finished)
+	sockets.Park(0) // takes the news that the sockets are writable, which is not part of the story
+	sockets.PeekPoller(p.sayWaited, func(direction reactor.Ready) {
+		for _, l := range p.lines {
+			l.sayWouldBlock(direction)
+		}
+	})
+	for _, l := range p.lines {
+		l.task = cast.Spawn("task "+l.name, l.readUntilBye)
+		r.Always(l.checkWake)
+	}
+	cast.Run(reactor.RunUntil)
+	if a.waiting() && b.waiting() {
+		r.Say("main", "Both tasks are done, and their wakers are still in the slots. That does no harm: a wake does nothing to a task that is done.")
+	}
 }
 
-func (l *line) readUntilBye(co *executor.Co, r *scene.Recorder) {
-	who, buffer := "task "+l.name, make([]byte, 64)
-	for heard := ""; heard != "bye"; {
-		n, err := executor.Try(co, scene.OnPending(l.conn.Read(buffer), func() {
-			r.Say(who, "Socket %s is not marked `Readable`, so `Read` goes no further. The task's waker stays in the socket's slot.", l.name)
-		}))
-		check(err)
-		heard, l.unread = string(buffer[:n]), ""
-		r.Say(who, "The mark is there, so `Read` makes the system call, and gets `%q`. Only `EAGAIN` takes the mark away.", heard)
+func must(r *scene.Recorder, err error, what, steps string) {
+	if err != nil {
+		r.Say("main", "%s fails.", what)
+		r.Fail("The error is %q. If your system has sockets to spare, look at %s.", err.Error(), steps)
 	}
-}
-
-func (l *line) draw(p scene.Picture, cast *tasks.Cast) {
-	if l.unread != "" {
-		p.Put(l.name+" kernel", replay.Chip{Key: "bytes", Text: strconv.Quote(l.unread)})
-	}
-	ready, reader := l.conn.Peek()
-	if ready&reactor.Readable != 0 {
-		p.Put(l.name+" bit", replay.Chip{Key: l.name + " bit", Text: "Readable", Tone: replay.Good})
-	}
-	p.Put(l.name+" slot", cast.Wakers(reader)...)
 }
 
 func (p *prompter) Park(timeout time.Duration) {
-	p.Reactor.Park(0) // uses up old Unparks, which are not part of the story
-	if timeout == 0 {
+	if timeout == 0 || len(p.script) == 0 {
+		p.Reactor.Park(timeout)
 		return
 	}
-	if len(p.script) == 0 {
-		panic("the clients have said everything, and a task is still waiting")
-	}
-	p.cast.Asleep = true
-	p.r.Say("executor", "The queue is empty, so the executor parks on the reactor: one wait in the kernel, for every socket.")
-
-	next := p.script[0]
-	p.script, p.awaited, next.on.unread = p.script[1:], next.on, next.text
-	_, err := io.WriteString(next.on.client, next.text)
+	l, text := p.script[0].on, p.script[0].text
+	p.script = p.script[1:]
+	_, err := io.WriteString(l.client, text)
 	check(err)
-	p.r.Say("client", "A client sends `%q`. The bytes wait in the kernel's buffer for socket %s.", next.text, next.on.name)
-	p.r.Still()
-	for p.awaited != nil { // a signal may cut a wait short
-		p.Reactor.Park(timeout)
+	for l.unread() == "" { // loopback is not always instant
 	}
-	p.cast.Asleep = false
+	p.r.Say("client", "A client sends `%q`. The bytes wait in the kernel's buffer for socket %s.", text, l.name)
+	p.r.Still()
+
+	p.awaited = l
+	for try := 0; try < tries && p.awaited != nil; try++ {
+		p.Reactor.Park(min(timeout, oneWait))
+	}
+	switch {
+	case p.awaited != nil:
+		p.r.Say("kernel", "The wait ends, with no event that says that socket %s is `Readable`.", l.name)
+		p.r.Fail("Its bytes are waiting, and no task will hear of them. See how a socket is watched (steps 4.2 to 4.4), and watched again after `EAGAIN` (step 4.10).")
+	case !l.marked():
+		p.r.Say("reactor", "`Park` returns, and socket %s is not marked `Readable`.", l.name)
+		p.r.Fail("Every event must reach its socket's `Readiness`, and be recorded there (steps 4.5, 4.7 and 4.8).")
+	case l.task.State() == "idle":
+		p.r.Say("reactor", "`Park` returns. Socket %s is marked `Readable`, but `task %[1]s` is still idle.", l.name)
+		p.r.Fail("An event must wake the task that waits in its direction (step 4.5).")
+	}
 }
 
-// hear turns the reactor's narration into events.
-func (p *prompter) hear(news string) {
-	switch {
-	case strings.HasPrefix(news, "EAGAIN"):
-		p.r.Say("kernel", "The task reads again, and the kernel answers `EAGAIN`: nothing more. The `Readable` mark is cleared.")
-	case p.awaited != nil && strings.Contains(news, "Readable"):
-		p.r.Say("kernel", "The wait ends with an event for socket %s, which the reactor will mark `Readable`.", p.awaited.name)
-		p.awaited = nil
+func (p *prompter) sayWaited(events []reactor.Event) {
+	for _, event := range events {
+		i := slices.IndexFunc(p.lines, func(l *line) bool { return l.conn.PeekToken() == event.Token })
+		switch {
+		case i < 0:
+			p.r.Say("kernel", "The wait gives an event that is for neither socket.")
+			p.r.Flag("An event must carry the token of a socket that has news. The bell is not one (steps 4.2 and 4.4).")
+		case p.lines[i] == p.awaited && event.Ready&reactor.Readable != 0:
+			p.r.Say("kernel", "The wait ends with an event: socket %s is `Readable`.", p.awaited.name)
+			p.awaited = nil
+		case p.lines[i] != p.awaited:
+			p.r.Say("kernel", "The wait gives an event for socket %s, to which nothing new has happened.", p.lines[i].name)
+			p.r.Fail("A socket is reported only when it has news. Otherwise the executor can never sleep (steps 4.2 and 4.4).")
+		}
 	}
 }

@@ -1,9 +1,6 @@
 package main
 
 import (
-	"bytes"
-	"cmp"
-	"fmt"
 	"slices"
 	"time"
 
@@ -25,82 +22,73 @@ var cascadeScene = scene.Scene{
 	Play: playCascade,
 }
 
-// A shownWheel is a Wheel that reports each Advance, and a parker that reports
-// each sleep.
-type shownWheel struct {
-	timer.Wheel
-	waker.Parker
-	r      *scene.Recorder
-	firing []timer.Tick // out of the wheel, and not yet woken
-	fired  []timer.Tick
-	moved  []timer.Filing // by the latest Advance
-	sleeps int
-}
-
 func playCascade(r *scene.Recorder) {
-	w := &shownWheel{Parker: waker.NewCondParker(), r: r}
+	w := &shownWheel{Parker: waker.NewCondParker(), r: r, began: time.Now()}
+	w.driver = timer.NewDriver(w, w)
 	r.Draw(w.draw)
-	driver := timer.NewDriver(w, w)
-	ticks := []timer.Tick{30, 150, 170, 4300}
+	r.Always(w.checkPlaces)
 	r.Say("main", "The wheel is empty. A slot is 1 tick wide on level 0, 64 on level 1, and 4,096 on level 2.")
+
+	ticks := []timer.Tick{30, 150, 170, 4300}
 	for _, when := range ticks {
-		driver.Sleep(time.Duration(when) * time.Millisecond).Poll(future.NewContext(&bell{w, when}))
-		for _, f := range w.timers() {
-			if f.When == when {
-				r.Say("Insert", "Tick %d is `%s`. The highest digit in which it differs from now puts it on level %d, in slot %d.", when, digits(when), f.Level, f.Slot)
-			}
-		}
+		w.startSleep(when)
 	}
 	for len(w.fired) < len(ticks) {
-		driver.Park(waker.Forever)
+		advances := w.advances
+		w.driver.Park(waker.Forever)
+		if len(w.firing) > 0 {
+			r.Say("driver", "`Park` returns, and the waker of %s has not been called.", list(w.firing))
+			r.Fail("A timer that leaves the wheel must have its alarm sent (step 5.6), and the sleep must have left its waker there (step 5.7).")
+		} else if w.advances == advances {
+			r.Say("driver", "`Park` returns, and has not advanced the wheel.")
+			r.Fail("After each sleep, the driver must fire every timer that is due (step 5.6).")
+		}
 	}
-	now, _ := w.Peek()
-	r.Say("main", "All have fired. In %d ticks the thread woke %d times, and no timer was compared with another.", now, w.sleeps)
+	r.Say("main", "All have fired. In %d ticks the thread woke %d times.", w.clock(), w.sleeps)
 }
 
+// startSleep polls a sleep that should end at the tick when.
+func (w *shownWheel) startSleep(when timer.Tick) {
+	before := len(w.timers())
+	_, ready := w.driver.Sleep(time.Duration(when) * time.Millisecond).Poll(future.NewContext(&bell{w, when})).Get()
+	f, found := w.find(when)
+	if ready || !found || len(w.timers()) != before+1 {
+		w.r.Say("Sleep", "A sleep of %d ms answers %s at its first poll. The wheel now holds %s.", when, scene.Answer(ready), list(w.ticks()))
+		w.r.Fail("It should be `Pending`, with one new timer in the wheel, for tick %d (steps 5.4, 5.5, 5.7 and 5.12).", when)
+	}
+	why := "It is filed"
+	if now, _ := w.Peek(); belongs(f, now) {
+		why = "The highest digit in which it differs from now puts it"
+	}
+	w.r.Say("Insert", "Tick %d is `%s`. %s on level %d, in slot %d.", when, digits(when), why, f.Level, f.Slot)
+}
+
+// Park is the driver's sleep.
 func (w *shownWheel) Park(timeout time.Duration) {
 	w.Parker.Park(0) // uses up the Unpark of the first timer, which is not part of the story
 	w.sleeps++
 	w.moved = nil
-	if timers := w.timers(); len(timers) > 0 {
-		next, _ := w.Next()
-		w.r.Say("driver", "The first occupied slot is %d on level %d, which begins at tick %d. The driver sleeps for %s.",
-			timers[0].Slot, timers[0].Level, next, scene.Milliseconds(timeout))
+	timers := w.timers()
+	if len(timers) == 0 {
+		return
+	}
+	first, length := timers[0], "for "+scene.Milliseconds(timeout)
+	if timeout > 100*365*24*time.Hour {
+		length = "for ever"
+	}
+	begins := first.When >> (6 * first.Level) << (6 * first.Level)
+	w.r.Say("driver", "The first occupied slot is %d on level %d, which begins at tick %d. The driver sleeps %s.", first.Slot, first.Level, begins, length)
+	switch next, ok := w.Next(); {
+	case !ok:
+		w.r.Fail("`Next` says that the wheel is empty. It learns that from the `occupied` words (steps 5.12 and 5.13).")
+	case next != begins:
+		w.r.Fail("`Next` says tick %d. It must find the first occupied slot, from `occupied` words that are correct (steps 5.12 to 5.14).", next)
+	case timeout != time.Duration(begins)*time.Millisecond-time.Since(w.began):
+		w.r.Fail("It must sleep until that tick begins, no longer and no shorter (step 5.6).")
+	case w.driver.PeekLocked():
+		w.r.Flag("The driver's lock is held, so nobody can start or cancel a timer during this sleep (step 5.6).")
 	}
 	w.Parker.Park(timeout)
-}
-
-func (w *shownWheel) Advance(now timer.Tick) []*timer.Entry {
-	before := w.timers()
-	due := w.Wheel.Advance(now)
-	after := w.timers()
-	for _, was := range before {
-		i := slices.IndexFunc(after, func(f timer.Filing) bool { return f.When == was.When })
-		if i < 0 {
-			w.firing = append(w.firing, was.When)
-		} else if after[i] != was {
-			w.moved = append(w.moved, after[i])
-		}
-	}
-	if len(w.moved) > 0 {
-		var names []string
-		for _, f := range w.moved {
-			names = append(names, fmt.Sprint(f.When))
-		}
-		w.r.Say("Advance", "Now is `%s`, and nothing is due yet. The slot cascades: filed again, %s can drop to level %d.", digits(now), scene.List(names), w.moved[0].Level)
-		w.r.Still()
-	}
-	for _, when := range w.firing {
-		w.r.Say("Advance", "Now is `%s`, the very tick of timer `%d`, so `Advance` takes it out of the wheel.", digits(now), when)
-	}
-	return due
-}
-
-// timers returns what is in the wheel, the nearest first.
-func (w *shownWheel) timers() []timer.Filing {
-	_, timers := w.Peek()
-	slices.SortFunc(timers, func(a, b timer.Filing) int { return cmp.Compare(a.When, b.When) })
-	return timers
 }
 
 // A bell is the waker of one of the scene's sleeps.
@@ -110,39 +98,19 @@ type bell struct {
 }
 
 func (b *bell) Wake() {
-	b.w.firing = slices.DeleteFunc(b.w.firing, func(t timer.Tick) bool { return t == b.when })
-	b.w.fired = append(b.w.fired, b.when)
-	b.w.r.Say("driver", "With its lock released, the driver sends the alarm of `%d`, which calls the sleeper's waker.", b.when)
-}
-
-func digits(t timer.Tick) string { return fmt.Sprintf("%d:%02d:%02d", t/64/64, t/64%64, t%64) }
-
-func (w *shownWheel) draw(p scene.Picture) {
-	chip := func(when timer.Tick, tone replay.Tone) replay.Chip {
-		return replay.Chip{Key: fmt.Sprint(when), Text: fmt.Sprint(when), Note: digits(when), Tone: tone}
+	w := b.w
+	if !slices.Contains(w.firing, b.when) {
+		w.r.Say("driver", "The waker of `%d` is called, although `Advance` has not just taken that timer out.", b.when)
+		w.r.Fail("A sleep wakes its task once, when its timer is due (steps 5.5 to 5.7).")
 	}
-	now, _ := w.Peek()
-	p.Put("now", replay.Chip{Text: fmt.Sprint(now), Note: digits(now)})
-	for level := range 3 {
-		place, cells := fmt.Sprint("level ", level), bytes.Repeat([]byte{replay.CellEmpty}, 64)
-		cells[now>>(6*level)%64] = replay.CellHot
-		for _, f := range w.timers() {
-			if f.Level != level {
-				continue
-			}
-			cells[f.Slot] = replay.CellFull
-			if slices.Contains(w.moved, f) {
-				p.Put(place, chip(f.When, replay.Hot))
-			} else {
-				p.Put(place, chip(f.When, replay.Blue))
-			}
-		}
-		p.Cells(place, cells)
+	w.firing = slices.DeleteFunc(w.firing, func(t timer.Tick) bool { return t == b.when })
+	w.fired = append(w.fired, b.when)
+	locked, lock := w.driver.PeekLocked(), "released"
+	if locked {
+		lock = "still held"
 	}
-	for _, when := range w.firing {
-		p.Put("now", chip(when, replay.Hot))
-	}
-	for _, when := range w.fired {
-		p.Put("fired", replay.Chip{Key: fmt.Sprint(when), Text: fmt.Sprint(when), Tone: replay.Good})
+	w.r.Say("driver", "With its lock %s, the driver sends the alarm of `%d`, which calls the sleeper's waker.", lock, b.when)
+	if locked {
+		w.r.Flag("A waker may start or cancel a timer, and would then wait for that lock for ever (step 5.6).")
 	}
 }

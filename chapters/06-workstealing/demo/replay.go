@@ -23,7 +23,7 @@ var stealingScene = scene.Scene{
 	Board: []replay.Panel{
 		workerPanel(0), workerPanel(1),
 		{Title: "Shared", Wide: true, Places: []replay.Place{
-			{ID: "global", Label: "global queue"}, {ID: "idle", Label: "idle"}, {ID: "done", Label: "done"},
+			{ID: "global", Label: "global queue"}, {ID: "searching", Label: "searching"}, {ID: "idle", Label: "idle"}, {ID: "done", Label: "done"},
 		}},
 	},
 	Play: playStealing,
@@ -43,6 +43,9 @@ func playStealing(r *scene.Recorder) {
 	w.s, start = workstealing.NewWatched(workstealing.Config{Workers: sceneWorkers, Driver: waker.NewCondParker()}, sceneSlots,
 		func(worker int, p waker.Parker) waker.Parker { return turnParker{p, w, worker} })
 	r.Draw(w.draw)
+	r.Always(w.checkQueues)
+	r.Always(w.checkSearch)
+	w.say(outside, "Two workers start, with nothing to do.")
 	for worker := range sceneWorkers {
 		start(worker)
 		w.takeTurn(outside, 0)
@@ -55,13 +58,17 @@ func playStealing(r *scene.Recorder) {
 		executor.Await(co, w.spawn("g", co.Context(), w.computeFor(10*time.Millisecond)))
 	})
 	w.takeTurn(outside, time.Second) // enough for every task
+	if len(w.done) < len(w.names) {
+		w.say(outside, "A second has passed, and only %d of %d tasks are done.", len(w.done), len(w.names))
+		for worker, unparked := range w.unparked {
+			if unparked {
+				r.Fail("Worker %d has been unparked, and still sleeps (step 6.1).", worker)
+			}
+		}
+		r.Fail("No worker will ever wake. No task may be lost or stranded (steps 6.7 to 6.9, and 6.15 to 6.17).")
+	}
 	w.closing = true
 	w.s.Close()
-	for t, name := range w.names {
-		if t.State() != "done" {
-			panic(fmt.Sprintf("the workers went to sleep with task %s %s", name, t.State()))
-		}
-	}
 }
 
 // computeFor returns a body that holds its worker for d.
@@ -94,12 +101,36 @@ type turnParker struct {
 	worker int
 }
 
+func (p turnParker) Unpark() {
+	p.w.unparked[p.worker] = true
+	p.Parker.Unpark()
+}
+
 func (p turnParker) Park(timeout time.Duration) {
-	p.w.asleep[p.worker] = true
-	p.w.say(p.worker, "Worker %d finds no task in any queue, and goes to sleep.", p.worker)
+	w := p.w
+	w.asleep[p.worker] = true
+	if stealable, told := w.stealable(), w.told; len(stealable) == 0 {
+		w.say(p.worker, "Worker %d has no task to take, and goes to sleep.", p.worker)
+		if other := 1 - p.worker; w.unparked[other] && !told[other] && !w.closing {
+			w.r.Flag("A worker with no task wakes nobody, or the two will wake each other for ever (steps 6.9 and 6.17).")
+		}
+	} else {
+		w.say(p.worker, "Worker %d goes to sleep, with %s still queued.", p.worker, scene.List(stealable))
+	}
+	if len(w.now()[spot{"lifo", p.worker}]) > 0 {
+		w.r.Fail("Its LIFO slot is not empty, and no other worker can take a task from there (step 6.8).")
+	}
 	p.Parker.Park(timeout)
-	p.w.takeTurn(p.worker, 0)
-	if p.w.asleep[p.worker] = false; !p.w.closing {
-		p.w.say(p.worker, "Worker %d has been notified. It wakes, and looks for work.", p.worker)
+	w.takeTurn(p.worker, 0)
+
+	notified := w.unparked[p.worker]
+	w.asleep[p.worker], w.unparked[p.worker] = false, false
+	switch {
+	case w.closing:
+	case notified:
+		w.say(p.worker, "Worker %d has been notified, and wakes.", p.worker)
+	default:
+		w.say(p.worker, "Worker %d wakes, although it has not been notified.", p.worker)
+		w.r.Flag("The driver has no news in this scene, so an `Unpark` has reached the wrong worker (step 6.1).")
 	}
 }

@@ -2,12 +2,12 @@ package main
 
 import (
 	"fmt"
+	"slices"
 
 	future "github.com/edo/edo/chapters/01-future"
 	executor "github.com/edo/edo/chapters/02-executor"
 	waker "github.com/edo/edo/chapters/03-waker"
 	workstealing "github.com/edo/edo/chapters/06-workstealing"
-	"github.com/edo/edo/internal/kit/replay"
 	"github.com/edo/edo/internal/kit/scene"
 )
 
@@ -15,56 +15,16 @@ import (
 // comparing where the tasks are with where they were at the last event.
 // It needs no lock, since the threads take turns.
 type watcher struct {
-	r       *scene.Recorder
-	s       *workstealing.Stealing
-	names   map[*waker.Task]string
-	was     map[string]spot // by task, at the last event
-	running [sceneWorkers]string
-	asleep  [sceneWorkers]bool
-	idle    []string
-	done    []string
-	closing bool
-}
-
-// A spot is a queue, or a worker's thread.
-type spot struct {
-	kind   string
-	worker int
-}
-
-var global = spot{kind: "global"}
-
-func (s spot) id() string {
-	if s == global {
-		return s.kind
-	}
-	return fmt.Sprint(s.kind, " ", s.worker)
-}
-
-// eachQueued visits every queued task, the oldest in a queue first.
-func (w *watcher) eachQueued(visit func(name string, at spot)) {
-	for _, t := range w.s.PeekGlobal() {
-		visit(w.names[t], global)
-	}
-	for worker := range sceneWorkers {
-		lifo, ring := w.s.PeekWorker(worker)
-		if lifo != nil {
-			visit(w.names[lifo], spot{"lifo", worker})
-		}
-		for _, t := range ring {
-			visit(w.names[t], spot{"ring", worker})
-		}
-	}
-}
-
-// arrivals returns the tasks that have come to a queue since the last event.
-func (w *watcher) arrivals(to spot) (names []string) {
-	w.eachQueued(func(name string, at spot) {
-		if at == to && w.was[name] != to {
-			names = append(names, name)
-		}
-	})
-	return names
+	r                *scene.Recorder
+	s                *workstealing.Stealing
+	names            map[*waker.Task]string
+	was              queues // at the last event
+	running          [sceneWorkers]string
+	asleep, unparked [sceneWorkers]bool
+	told             [sceneWorkers]bool // unparked, at the last event
+	searching        int                // the count, at the last event
+	idle, done       []string
+	closing          bool
 }
 
 func (w *watcher) say(thread int, format string, args ...any) {
@@ -72,15 +32,24 @@ func (w *watcher) say(thread int, format string, args ...any) {
 	if thread == outside {
 		who = "outside"
 	}
-	w.was = map[string]spot{}
-	w.eachQueued(func(name string, at spot) { w.was[name] = at })
-	w.r.Say(who, format, args...)
+	words := fmt.Sprintf(format, args...)
+	for worker, unparked := range w.unparked {
+		if unparked && !w.told[worker] && w.asleep[worker] {
+			words += fmt.Sprintf(" Worker %d is notified.", worker)
+		}
+	}
+	w.was, w.told = w.now(), w.unparked
+	w.r.Say(who, "%s", words)
 }
 
 func (w *watcher) spawn(name string, from *future.Context, body func(*executor.Co)) *waker.Oneshot[bool] {
 	root := executor.Async(func(co *executor.Co) bool { body(co); return true })
 	t, handle := waker.NewTask(w, future.Func[bool](func(cx *future.Context) future.Poll[bool] {
 		worker := threadOf(cx)
+		if worker == outside || w.running[worker] != "" {
+			w.say(worker, "`%s` is polled, and not in a turn of its own on a worker.", name)
+			w.r.Fail("Only `run` polls a task, with its worker's `Context` (step 6.8).")
+		}
 		w.running[worker] = name
 		w.sayTaken(worker, name)
 		answer := root.Poll(cx)
@@ -100,69 +69,75 @@ func (w *watcher) spawn(name string, from *future.Context, body func(*executor.C
 }
 
 func (w *watcher) sayTaken(worker int, name string) {
-	_, own := w.s.PeekWorker(worker)
-	switch was := w.was[name]; {
-	case was == global && len(own) > 0:
-		w.say(worker, "It is the global queue's turn, so worker %d takes `%s` from there, ahead of its own ring.", worker, name)
-	case was == global:
-		w.say(worker, "Worker %d has nothing of its own, so it takes `%s` from the global queue.", worker, name)
-	case was.kind == "lifo":
+	was, now := w.was, w.now()
+	from, index := was.find(name)
+	own := was[spot{"ring", worker}]
+	switch {
+	case index < 0 || from.kind == "lifo" && from.worker != worker:
+		w.say(worker, "Worker %d runs `%s`, which was in %s.", worker, name, from)
+		w.r.Fail("A worker takes tasks only from its own slot, from a ring or from the global queue (steps 6.5 to 6.13).")
+	case from.kind == "lifo":
 		w.say(worker, "Worker %d runs `%s` straight from its LIFO slot, ahead of every queue.", worker, name)
-	case was.worker == worker:
-		w.say(worker, "Worker %d takes `%s` from the head of its own ring, with no lock.", worker, name)
+	case from == global && len(own) > 0:
+		w.say(worker, "Worker %d takes `%s` from the global queue, ahead of its own ring.", worker, name)
+	case from == global:
+		w.say(worker, "Worker %d has nothing in its ring, so it takes `%s` from the global queue.", worker, name)
+	case from.worker == worker:
+		w.say(worker, "Worker %d takes `%s` from its own ring.", worker, name)
 	default:
-		loot := append([]string{name}, w.arrivals(spot{"ring", worker})...)
-		w.say(worker, "Worker %d is out of work, and steals half of worker %d's ring, rounded up: %s. It runs `%s`.", worker, was.worker, scene.List(loot), name)
+		loot := without(was[from], now[from])
+		w.say(worker, "Worker %d steals %s from worker %d's ring, which held %d. It runs `%s`.", worker, scene.List(loot), from.worker, len(was[from]), name)
+		if len(own)+len(was[global]) > 0 {
+			w.r.Flag("A worker steals only when its own ring and the global queue are both empty (steps 6.6 and 6.9).")
+		} else if !slices.Equal(loot, was[from][:(len(was[from])+1)/2]) {
+			w.r.Flag("A theft takes the older half, rounded up (steps 6.12 and 6.13).")
+		}
+		return
+	}
+	if index > 0 {
+		w.r.Flag("That was not the oldest task there (steps 6.6 and 6.11).")
+	} else if waiting := now[spot{"lifo", worker}]; len(waiting) > 0 {
+		w.r.Flag("`%s` is still in the LIFO slot. It must have the very next turn, or move to where a thief can take it (step 6.8).", waiting[0])
 	}
 }
 
 // Schedule is the scheduler's own, and also says where the task went.
 func (w *watcher) Schedule(t *waker.Task, from *future.Context) {
+	unparked := w.unparked
 	w.s.Schedule(t, from)
 	name, thread, verb := w.names[t], threadOf(from), "spawned"
-	if len(w.idle) > 0 && w.idle[0] == name {
-		w.idle, verb = w.idle[1:], "woken"
+	if slices.Contains(w.idle, name) {
+		w.idle, verb = without(w.idle, []string{name}), "woken"
 	}
-	spilled, requeued := w.arrivals(global), w.arrivals(spot{"ring", thread})
-	switch slot := w.arrivals(spot{"lifo", thread}); {
-	case thread == outside:
-		w.say(thread, "`%s` is %s from outside the workers, so it goes to the global queue, and a sleeper is notified.", name, verb)
-	case len(slot) == 0:
-		w.say(thread, "`%s` is %s on worker %d, but does not take its LIFO slot.", name, verb, thread)
-	case len(spilled) > 0 && len(requeued) > 0:
-		w.say(thread, "`%s` takes the slot, but the ring is full. Room is made for %s by an overflow to the global queue: %s.", name, scene.List(requeued), scene.List(spilled))
-		w.r.Still()
-	case len(spilled) > 0:
-		w.say(thread, "`%s` takes the slot, but the ring is full. Its older half overflows to the global queue, with the task that did not fit: %s.", name, scene.List(spilled))
-		w.r.Still()
-	case len(requeued) > 0:
-		w.say(thread, "`%s` takes the LIFO slot, and pushes %s out to the ring, where a thief could reach it.", name, scene.List(requeued))
-	default:
-		w.say(thread, "`%s` is %s on worker %d, so it goes in that worker's LIFO slot, to run next.", name, verb, thread)
-	}
-}
+	was, now := w.was, w.now()
+	went, _ := now.find(name)
+	ring := spot{"ring", thread}
+	spilled, requeued := without(now[global], append(slices.Clone(was[global]), name)), without(now[ring], append(slices.Clone(was[ring]), name))
 
-func (w *watcher) draw(p scene.Picture) {
-	put := func(place, name string, tone replay.Tone) {
-		p.Put(place, replay.Chip{Key: name, From: "main", Text: name, Tone: tone})
+	words, home := fmt.Sprintf("`%s` is %s on worker %d, and goes to %s.", name, verb, thread, went), spot{"lifo", thread}
+	if went == home {
+		words = fmt.Sprintf("`%s` is %s on worker %d, and takes its LIFO slot.", name, verb, thread)
+	} else if thread == outside {
+		words, home = fmt.Sprintf("`%s` is %s outside the workers, and goes to %s.", name, verb, went), global
 	}
-	w.eachQueued(func(name string, at spot) { put(at.id(), name, replay.Blue) })
-	for worker, name := range w.running {
-		for kind, slots := range map[string]int{"lifo": 1, "ring": sceneSlots} {
-			for place := (spot{kind, worker}).id(); len(p[place].Chips) < slots; {
-				p.Put(place, replay.Chip{Tone: replay.Dim})
-			}
-		}
-		if thread := (spot{"thread", worker}).id(); name != "" {
-			put(thread, name, replay.Hot)
-		} else if w.asleep[worker] {
-			p.Note(thread, "asleep")
-		}
+	if len(spilled) > 0 {
+		words += fmt.Sprintf(" The ring, which held %d, overflows: the global queue gets %s.", len(was[ring]), scene.List(spilled))
 	}
-	for _, name := range w.idle {
-		put("idle", name, "")
+	if len(requeued) > 0 {
+		words += fmt.Sprintf(" That pushes %s out to the ring, where a thief could reach it.", scene.List(requeued))
 	}
-	for _, name := range w.done {
-		put("done", name, replay.Good)
+	w.say(thread, "%s", words)
+
+	switch displaced := was[spot{"lifo", thread}]; {
+	case went != home:
+		w.r.Flag("Such a task belongs in %s (step 6.7).", home)
+	case len(spilled) > 0 && len(was[ring]) < sceneSlots:
+		w.r.Flag("Tasks go to the global queue only when the ring is full, and it has %d slots (steps 6.7, 6.10 and 6.14).", sceneSlots)
+	case len(spilled) > 0 && (len(now[ring]) < sceneSlots/2 || len(spilled) < sceneSlots/2 || spilled[0] != was[ring][0]):
+		w.r.Flag("An overflow moves about half a ring, oldest first (step 6.14).")
+	case len(spilled) > 0:
+		w.r.Still()
+	case w.unparked != unparked && thread != outside && len(displaced) == 0:
+		w.r.Flag("No other worker can take a task from a LIFO slot, so the sleeper has woken for nothing (step 6.7).")
 	}
 }

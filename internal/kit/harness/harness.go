@@ -56,7 +56,7 @@ func Run(t *testing.T, body func(t *testing.T)) {
 		body(t)
 		return
 	}
-	result, err := runChild(t.Name(), limit)
+	result, err := runChild(t.Name(), childFlags(t.Name()), limit)
 	if err != nil {
 		t.Fatalf("cannot start the test's process (set %s=1 to run without a second process): %v", InProcessEnv, err)
 	}

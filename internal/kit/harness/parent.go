@@ -46,7 +46,7 @@ type pulse struct {
 }
 
 // runChild runs one test in a new copy of this binary.
-func runChild(test string, limit time.Duration) (*result, error) {
+func runChild(test string, args []string, limit time.Duration) (*result, error) {
 	self, err := os.Executable()
 	if err != nil {
 		return nil, err
@@ -56,7 +56,7 @@ func runChild(test string, limit time.Duration) (*result, error) {
 	defer prints.finish()
 	stderr := &crashFilter{prints: prints}
 
-	cmd := exec.Command(self, childFlags(test)...)
+	cmd := exec.Command(self, args...)
 	cmd.Env = append(os.Environ(), childEnv+"="+test, "GOTRACEBACK=all",
 		"GORACE=atexit_sleep_ms=0 halt_on_error=1 "+os.Getenv("GORACE"))
 	cmd.Stdout, cmd.Stderr = &r.log, stderr

@@ -55,6 +55,7 @@ type Event struct {
 	Who     string           `json:"who,omitempty"`
 	Text    string           `json:"text"`
 	Fault   string           `json:"fault,omitempty"`   // what is wrong here, if the run breaks a rule
+	Detail  string           `json:"detail,omitempty"`  // lines of plain text that go with the fault
 	Changes map[string]State `json:"changes,omitempty"` // by place; each starts empty
 
 	// Only in an excerpt.

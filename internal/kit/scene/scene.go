@@ -1,21 +1,26 @@
 package scene
 
 import (
+	"cmp"
+	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"os"
-	"slices"
+	"path/filepath"
+	"runtime"
 	"strings"
-	"sync"
 	"testing"
 	"testing/synctest"
 	"time"
 
+	"github.com/edo/edo/internal/kit/harness"
 	"github.com/edo/edo/internal/kit/replay"
 )
 
-// patience is how much real time a scene may take. One needs a few milliseconds.
-const patience = 20 * time.Second
+// journalEnv names the file in which the scene's own process notes each event as
+// it happens, so that a crash or a hang loses none.
+const journalEnv = "EDO_JOURNAL"
 
 // A Scene is a short program, and the board that it is shown on.
 type Scene struct {
@@ -25,22 +30,38 @@ type Scene struct {
 	Play        func(*Recorder)
 }
 
-// Main plays s, and ends the program. It prints the sentences, or writes the
-// replay to the file that replay.FileEnv names.
+// An entry is one line of the journal. It has one field that is not zero.
+type entry struct {
+	Event *replay.Event
+	Fault string // of the latest event
+	Still bool   // the latest event is the one to print
+	End   bool
+}
+
+// Main plays s, and ends the program, with status 1 if the run broke a rule. It
+// prints the sentences, or writes the replay to the file that replay.FileEnv names.
+// It is called from a chapter's demo folder.
 func (s Scene) Main() {
+	output := os.Getenv(replay.FileEnv)
+	if output != "" {
+		output, _ = filepath.Abs(output)
+	}
+	// From the chapter's folder, the harness can quote the reader's lines.
+	_, caller, _, _ := runtime.Caller(1)
+	_ = os.Chdir(filepath.Dir(filepath.Dir(caller)))
+
 	// Go gives its virtual clock only to a test, so the program runs as a test.
 	play := func(t *testing.T) {
-		recorded, err := s.record(t, patience)
-		if file := os.Getenv(replay.FileEnv); file != "" {
-			err = errors.Join(err, os.WriteFile(file, recorded.JSON(), 0o666))
-		} else {
-			for _, e := range recorded.Events {
-				fmt.Printf("%9s  %-9s %s\n", e.Clock, e.Who, strings.ReplaceAll(e.Text, "`", ""))
-			}
-			fmt.Println("\nTo see this in pictures, run `edo trace` with the chapter's number.")
+		played, err := s.contain(t)
+		if err == nil && output != "" {
+			err = os.WriteFile(output, played.JSON(), 0o666)
+		} else if err == nil {
+			printEvents(played)
 		}
 		if err != nil {
-			fmt.Fprintln(os.Stderr, "The scene did not reach its end:", err)
+			fmt.Fprintln(os.Stderr, "The scene cannot be played:", err)
+			os.Exit(2)
+		} else if played.FirstFault() >= 0 {
 			os.Exit(1)
 		}
 		os.Exit(0)
@@ -49,46 +70,79 @@ func (s Scene) Main() {
 	testing.Main(everything, []testing.InternalTest{{Name: "Replay", F: play}}, nil, nil)
 }
 
-// record plays s. If the code under it goes wrong, the replay is what happened
-// until then, with the error as its last event.
-func (s Scene) record(t *testing.T, patience time.Duration) (*replay.Replay, error) {
-	r := &Recorder{replay: replay.Replay{Name: s.Name, Title: s.Title, Board: s.Board}, full: make(chan struct{})}
-	ended := make(chan error, 2)
-	var bubble sync.WaitGroup
-	t.Cleanup(bubble.Wait) // Main exits first, since a stuck scene never ends
-	bubble.Go(func() {
-		defer func() {
-			if recover() != nil { // synctest's report of a deadlock
-				ended <- errors.New("every thread is asleep, and nothing is left to wake one")
-			}
-		}()
-		synctest.Test(t, func(*testing.T) {
-			defer func() {
-				if cause := recover(); cause != nil {
-					ended <- fmt.Errorf("panic: %v", cause)
-				}
-			}()
-			if !s.Untimed {
-				r.start = time.Now()
-			}
-			s.Play(r)
-			ended <- nil
-		})
-	})
-
-	var err error
-	select {
-	case err = <-ended:
-	case <-r.full:
-		err = fmt.Errorf("it is still going after %d events", maxEvents)
-	case <-time.After(patience):
-		err = fmt.Errorf("it is stuck in a loop, on a lock or in a system call, after %s", patience)
+// contain plays s in a second process, and reads the journal that it leaves.
+func (s Scene) contain(t *testing.T) (*replay.Replay, error) {
+	if os.Getenv(journalEnv) == "" {
+		file, err := os.CreateTemp("", "edo-journal-")
+		if err != nil {
+			return nil, err
+		}
+		defer os.Remove(file.Name())
+		if err := errors.Join(file.Close(), os.Setenv(journalEnv, file.Name())); err != nil {
+			return nil, err
+		}
 	}
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	recorded := r.replay
+	journal, err := os.OpenFile(os.Getenv(journalEnv), os.O_RDWR, 0)
 	if err != nil {
-		recorded.Events = append(slices.Clip(recorded.Events), replay.Event{Who: "edo", Text: fmt.Sprintf("The run stops here: %v.", err)})
+		return nil, err
 	}
-	return &recorded, err
+	defer journal.Close()
+	diagnosis, err := harness.Contain(t, func() { s.record(t, journal) })
+	if err != nil {
+		return nil, err
+	}
+	return s.read(io.NewSectionReader(journal, 0, 1<<30), diagnosis), nil
+}
+
+// record plays s until it ends or is stopped.
+func (s Scene) record(t *testing.T, journal io.Writer) {
+	r := &Recorder{journal: json.NewEncoder(journal), flagged: map[string]bool{}, stopped: make(chan struct{})}
+	go synctest.Test(t, func(*testing.T) {
+		if !s.Untimed {
+			r.start = time.Now()
+		}
+		s.Play(r)
+		r.Stop()
+	})
+	<-r.stopped
+}
+
+// read makes a replay of a journal. If that has no end, the diagnosis says why.
+func (s Scene) read(journal io.Reader, diagnosis string) *replay.Replay {
+	r := &replay.Replay{Name: s.Name, Title: s.Title, Board: s.Board}
+	for lines := json.NewDecoder(journal); ; {
+		var e entry
+		if lines.Decode(&e) != nil {
+			break
+		}
+		switch last := len(r.Events) - 1; {
+		case e.End:
+			return r
+		case e.Event != nil:
+			r.Events = append(r.Events, *e.Event)
+		case e.Still:
+			r.Still = cmp.Or(r.Still, last)
+		default:
+			r.Events[last].Fault = strings.TrimSpace(r.Events[last].Fault + " " + e.Fault)
+		}
+	}
+	end := replay.Event{Who: "edo", Text: "The run stops here, and the board is as it was last seen."}
+	end.Fault, end.Detail, _ = strings.Cut(cmp.Or(diagnosis, "The code called os.Exit."), "\n")
+	end.Detail = strings.TrimLeft(end.Detail, "\n")
+	r.Events = append(r.Events, end)
+	return r
+}
+
+func printEvents(r *replay.Replay) {
+	plain := strings.NewReplacer("`", "")
+	for _, e := range r.Events {
+		fmt.Printf("%9s  %-9s %s\n", e.Clock, e.Who, plain.Replace(e.Text))
+		if e.Fault != "" {
+			fmt.Printf("%9s  %-9s %s\n", "", "WRONG", plain.Replace(e.Fault))
+		}
+		if e.Detail != "" {
+			fmt.Printf("\n%s\n", e.Detail)
+		}
+	}
+	fmt.Println("\nTo see this in pictures, run `edo trace` with the chapter's number.")
 }

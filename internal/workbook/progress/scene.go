@@ -15,10 +15,10 @@ import (
 // PlayScene runs the replay of the demo of the chapter in dir, on the reader's
 // code. A scene that goes wrong still gives what happened until then; one that
 // gives nothing is an error, which holds what the demo printed.
-func (c Checker) PlayScene(ctx context.Context, dir string) (r *replay.Replay, finished bool, err error) {
+func (c Checker) PlayScene(ctx context.Context, dir string) (*replay.Replay, error) {
 	scratch, err := os.MkdirTemp("", "edo-replay-")
 	if err != nil {
-		return nil, false, err
+		return nil, err
 	}
 	defer os.RemoveAll(scratch)
 	file := filepath.Join(scratch, "replay.json")
@@ -34,17 +34,16 @@ func (c Checker) PlayScene(ctx context.Context, dir string) (r *replay.Replay, f
 		if cmd.Process != nil {
 			stopGroup()
 		}
-		return nil, false, ctx.Err()
+		return nil, ctx.Err()
 	} else if errors.Is(runErr, exec.ErrNotFound) {
-		return nil, false, errors.New("the demo needs the go command, which is not on your PATH")
+		return nil, errors.New("the demo needs the go command, which is not on your PATH")
 	}
 	text, err := os.ReadFile(file)
 	if err != nil {
 		said, _, _ := strings.Cut(string(complaints), "\nexit status ")
-		return nil, false, errors.New("the demo wrote no replay.\n\n" + strings.TrimSpace(said))
+		return nil, errors.New("the demo wrote no replay.\n\n" + strings.TrimSpace(said))
 	}
-	r, err = replay.Parse(text)
-	return r, runErr == nil, err
+	return replay.Parse(text)
 }
 
 // FirstBytes keeps the start of what is written, which is where a crash is explained.

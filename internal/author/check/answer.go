@@ -1,6 +1,7 @@
 package check
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"path"
@@ -69,8 +70,8 @@ func (a *answer) parseDirective(line string) bool {
 	return err == nil && (a.wrong && strings.TrimSpace(a.message) != "" || !a.wrong && m[4] == "")
 }
 
-// answers returns the chapter's, in step order. Each belongs to the first
-// variant that its file's build constraint allows.
+// answers returns the chapter's in step order, and a step's right ones first, since they
+// have no message. Each belongs to the first variant that its file's build constraint allows.
 func (c *chapter) answers() ([]answer, error) {
 	var all []answer
 	taken := map[string]bool{}
@@ -96,7 +97,9 @@ func (c *chapter) answers() ([]answer, error) {
 			}
 		}
 	}
-	slices.SortStableFunc(all, func(a, b answer) int { return a.id.Compare(b.id) })
+	slices.SortStableFunc(all, func(a, b answer) int {
+		return cmp.Or(a.id.Compare(b.id), strings.Compare(a.message, b.message))
+	})
 	return all, nil
 }
 

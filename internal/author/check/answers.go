@@ -16,6 +16,7 @@ import (
 const verdictLimit = 10*time.Second - harness.DefaultHangLimit
 
 // Answers checks that each wrong answer fails with its message, and each right one passes.
+// It also plays each through the chapter's scene.
 func (t *Tool) Answers(ctx context.Context, args []string) error {
 	return t.eachChapter(ctx, args, func(c *chapter) error {
 		answers, err := c.answers()
@@ -25,6 +26,10 @@ func (t *Tool) Answers(ctx context.Context, args []string) error {
 		good := map[bool]int{}
 		for _, v := range c.variants {
 			limits := map[step.ID]string{}
+			stage, err := v.stage()
+			if err != nil {
+				return err
+			}
 			for _, a := range answers {
 				if a.variant != v || !c.has(a.id) {
 					continue
@@ -34,7 +39,7 @@ func (t *Tool) Answers(ctx context.Context, args []string) error {
 						return fmt.Errorf("step %s: %w", v.label(a.id), err)
 					}
 				}
-				if err := a.check(limits[a.id]); ctx.Err() != nil {
+				if err := a.check(limits[a.id], stage); ctx.Err() != nil {
 					return ctx.Err()
 				} else if err != nil {
 					c.fault("%s: %s %s: %v", a.place, v.label(a.id), a.name, err)
@@ -42,6 +47,7 @@ func (t *Tool) Answers(ctx context.Context, args []string) error {
 					good[a.wrong]++
 				}
 			}
+			stage.summarise()
 		}
 		c.say("%s: %d wrong answers fail with their message, %d right ones pass, %d faults", c.dir, good[true], good[false], c.faults)
 		return nil
@@ -57,16 +63,21 @@ func (v *variant) limitFor(id step.ID) (string, error) {
 	return solved.hangLimit([]step.Step{{ID: id}})
 }
 
-func (a answer) check(hangLimit string) error {
+func (a answer) check(hangLimit string, stage *stage) error {
 	v := a.variant
 	files, err := a.graftOnto(v.solved)
 	if err != nil {
 		return err
 	}
-	tests, err := v.compile("answer", files)
+	tests, err := v.compile("answer", stage.addTo(files))
 	if err != nil {
 		return err
 	}
+	return errors.Join(a.test(tests, hangLimit), stage.judge(a, tests))
+}
+
+func (a answer) test(tests binary, hangLimit string) error {
+	v := a.variant
 	if !a.wrong {
 		result, err := tests.test(v.steps, nil)
 		if err == nil && !result.passed {

@@ -37,7 +37,7 @@ func readTree(root fs.FS, dir string) (tree, error) {
 			switch {
 			case err != nil:
 				return err
-			case entry.IsDir() && entry.Name() == "testdata" && top != dir:
+			case entry.IsDir() && entry.Name() == "testdata" && top != dir && name != path.Dir(sharedClaims):
 				return fs.SkipDir
 			case entry.IsDir() || isTest(name) && top != dir:
 				return nil

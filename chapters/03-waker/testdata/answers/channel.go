@@ -153,6 +153,23 @@ func (c *Channel[T]) pollRecv(cx *future.Context) future.Poll[T] {
 	return future.Ready(v)
 }
 
+//edo:wrong 3.10 leaves-no-waker "nobody holds its waker"
+func (c *Channel[T]) pollRecv(cx *future.Context) future.Poll[T] {
+	c.mu.Lock()
+	v, ok := c.buffer.Pop()
+	if !ok {
+		c.mu.Unlock()
+		return future.Pending[T]()
+	}
+	senders := c.senders
+	c.senders = nil
+	c.mu.Unlock()
+	for _, w := range senders {
+		cx.Wake(w)
+	}
+	return future.Ready(v)
+}
+
 //edo:wrong 3.10 keeps-the-first-waker "nobody holds its waker"
 func (c *Channel[T]) pollRecv(cx *future.Context) future.Poll[T] {
 	c.mu.Lock()

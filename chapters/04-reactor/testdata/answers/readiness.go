@@ -29,6 +29,20 @@ func (r *Readiness) Set(ready Ready) {
 	}
 }
 
+//edo:wrong 4.5 wakes-no-reader "did not wake it"
+func (r *Readiness) Set(ready Ready) {
+	for {
+		word := r.word.Load()
+		was, tick := unpack(word)
+		if r.word.CompareAndSwap(word, pack(was|ready, tick+1)) {
+			break
+		}
+	}
+	if ready&Writable != 0 {
+		r.writer.Wake(nil)
+	}
+}
+
 //edo:wrong 4.5 wakes-one-direction "did not wake it"
 func (r *Readiness) Set(ready Ready) {
 	for {

@@ -205,6 +205,25 @@ func (d *Driver) Park(timeout time.Duration) {
 	}
 }
 
+//edo:wrong 5.6 sends-no-alarms "send every due alarm"
+func (d *Driver) Park(timeout time.Duration) {
+	d.mu.Lock()
+	if next, ok := d.store.Next(); ok {
+		timeout = min(timeout, d.until(next))
+	}
+	d.mu.Unlock()
+
+	d.inner.Park(timeout)
+
+	d.mu.Lock()
+	d.reached = d.now()
+	due := d.store.Advance(d.reached)
+	for _, e := range due {
+		e.stored = false
+	}
+	d.mu.Unlock()
+}
+
 //edo:wrong 5.6 ignores-the-timeout "caller's timeout is the sooner"
 func (d *Driver) Park(timeout time.Duration) {
 	d.mu.Lock()

@@ -57,6 +57,28 @@ func (w *worker) steal() *waker.Task {
 	return nil
 }
 
+//edo:wrong 6.5 expects-loot "index out of range"
+func (w *worker) steal() *waker.Task {
+	workers := w.scheduler.workers
+	start := w.random.IntN(len(workers))
+	for i := range workers {
+		victim := workers[(start+i)%len(workers)]
+		if victim == w {
+			continue
+		}
+		loot := victim.local.stealHalf()
+		first := loot[0]
+		for _, t := range loot[1:] {
+			w.local.push(t)
+		}
+		if len(loot) > 1 {
+			w.scheduler.idle.notify()
+		}
+		return first
+	}
+	return nil
+}
+
 //edo:wrong 6.5 does-not-go-round "all the way around"
 func (w *worker) steal() *waker.Task {
 	workers := w.scheduler.workers

@@ -89,7 +89,8 @@ func (a *app) playScene(ctx context.Context, w *workspace.Workspace, chapter int
 		return nil, err
 	}
 	if first := r.FirstFault(); first >= 0 {
-		a.errOut.Line("The run first goes wrong at event %d of %d: %s", first+1, len(r.Events), a.errOut.In(terminal.Yellow, r.Events[first].Fault))
+		a.errOut.Line("The run first goes wrong at event %d of %d: %s", first+1, len(r.Events), r.Events[first].Text)
+		a.errOut.Line("%s", a.errOut.In(terminal.Yellow, r.Events[first].Fault))
 		if detail := r.Events[first].Detail; detail != "" {
 			a.errOut.Line("%s", detail)
 		}

@@ -88,9 +88,9 @@ func main() {
 	assert.Contains(t, booktest.Read(t, r.dir, "wrong.html"), "The sum is 6")
 
 	r.replace(sums, "return 6", "return 5")
-	r.replace("chapters/01-sums/demo/main.go", `"\"}]}"`, `"\"},{\"fault\":\"It is odd.\",\"detail\":\"  at sums.go:3\"},{\"fault\":\"It is prime.\"}]}"`)
+	r.replace("chapters/01-sums/demo/main.go", `"\"}]}"`, `"\"},{\"text\":\"It is 5.\",\"fault\":\"It is odd.\",\"detail\":\"  at sums.go:3\"},{\"fault\":\"It is prime.\"}]}"`)
 	said := r.run(0, "trace", "1", "-o", "ended.html")
-	assert.Contains(t, said, "goes wrong at event 2 of 3: It is odd.\n  at sums.go:3\nThe replay opens there, and `edo check` may say more.")
+	assert.Contains(t, said, "goes wrong at event 2 of 3: It is 5.\nIt is odd.\n  at sums.go:3\nThe replay opens there, and `edo check` may say more.")
 	assert.NotContains(t, said, "prime")
 	assert.Contains(t, get(t, bookURL.FindString(r.background("trace", "1")("Ctrl-C"))), "first goes wrong at event 2.")
 }

@@ -11,6 +11,8 @@ import (
 	"github.com/edo/edo/internal/kit/scene"
 )
 
+const shownLevels = 3
+
 var cascadeScene = scene.Scene{
 	Name:  "cascade",
 	Title: "Four timers fall through the wheel. Each is named for its tick, with that tick's digits in base 64. The red slots are the digits of now.",
@@ -55,6 +57,10 @@ func (w *shownWheel) startSleep(when timer.Tick) {
 	if ready || !found || len(w.timers()) != before+1 {
 		w.r.Say("Sleep", "A sleep of %d ms answers %s at its first poll. The wheel now holds %s.", when, scene.Answer(ready), list(w.ticks()))
 		w.r.Fail("It should be `Pending`, with one new timer in the wheel, for tick %d (steps 5.4, 5.5, 5.7 and 5.12).", when)
+	}
+	if f.Level >= shownLevels {
+		w.r.Say("Insert", "Tick %d is `%s`. It is filed on level %d, which is not on the board.", when, digits(when), f.Level)
+		return
 	}
 	why := "It is filed"
 	if now, _ := w.Peek(); belongs(f, now) {

@@ -127,7 +127,7 @@ func (w *shownWheel) draw(p scene.Picture) {
 	}
 	now, _ := w.Peek()
 	p.Put("now", replay.Chip{Text: fmt.Sprint(now), Note: digits(now)})
-	for level := range 3 {
+	for level := range shownLevels {
 		place, cells := fmt.Sprint("level ", level), bytes.Repeat([]byte{replay.CellEmpty}, 64)
 		cells[now>>(6*level)%64] = replay.CellHot
 		for _, f := range w.timers() {

@@ -112,7 +112,7 @@ func (w *watcher) Schedule(t *waker.Task, from *future.Context) {
 	was, now := w.was, w.now()
 	went, _ := now.find(name)
 	ring := spot{"ring", thread}
-	spilled, requeued := without(now[global], append(slices.Clone(was[global]), name)), without(now[ring], append(slices.Clone(was[ring]), name))
+	spilled, displaced := without(now[global], append(slices.Clone(was[global]), name)), was[spot{"lifo", thread}]
 
 	words, home := fmt.Sprintf("`%s` is %s on worker %d, and goes to %s.", name, verb, thread, went), spot{"lifo", thread}
 	if went == home {
@@ -123,12 +123,12 @@ func (w *watcher) Schedule(t *waker.Task, from *future.Context) {
 	if len(spilled) > 0 {
 		words += fmt.Sprintf(" The ring, which held %d, overflows: the global queue gets %s.", len(was[ring]), scene.List(spilled))
 	}
-	if len(requeued) > 0 {
-		words += fmt.Sprintf(" That pushes %s out to the ring, where a thief could reach it.", scene.List(requeued))
+	if len(displaced) > 0 && slices.Contains(now[ring], displaced[0]) {
+		words += fmt.Sprintf(" That pushes `%s` out to the ring, where a thief could reach it.", displaced[0])
 	}
 	w.say(thread, "%s", words)
 
-	switch displaced := was[spot{"lifo", thread}]; {
+	switch {
 	case went != home:
 		w.r.Flag("Such a task belongs in %s (step 6.7).", home)
 	case len(spilled) > 0 && len(was[ring]) < sceneSlots:

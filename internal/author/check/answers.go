@@ -27,6 +27,9 @@ func (t *Tool) Answers(ctx context.Context, args []string) error {
 		for _, v := range c.variants {
 			limits := map[step.ID]string{}
 			stage, err := v.stage()
+			if err == nil {
+				err = stage.rehearse()
+			}
 			if err != nil {
 				return err
 			}

@@ -71,7 +71,11 @@ func (v *variant) mutate() ([]*trial, error) {
 	if err != nil {
 		return nil, err
 	}
-	tests, err := v.compile("mutants", files)
+	stage, err := v.stage()
+	if err != nil {
+		return nil, err
+	}
+	tests, err := v.compile("mutants", stage.addTo(files))
 	if err != nil {
 		return nil, err
 	}
@@ -79,6 +83,7 @@ func (v *variant) mutate() ([]*trial, error) {
 	if err := v.solved.writeTo(v.module()); err != nil {
 		return nil, err
 	}
+	stage.playMutants(tests, trials)
 	for _, s := range v.own {
 		if !v.tested(s.ID) {
 			return nil, fmt.Errorf("step %s has no tests", v.label(s.ID))

@@ -11,6 +11,7 @@ import (
 	"slices"
 
 	"github.com/edo/edo/internal/author/claims"
+	"github.com/edo/edo/internal/author/mutant"
 	"github.com/edo/edo/internal/kit/harness"
 	"github.com/edo/edo/internal/kit/replay"
 )
@@ -58,12 +59,19 @@ func (v *variant) stage() (*stage, error) {
 		s.demo[v.dir+"/demo_"+path.Base(name)+"_test.go"] = append([]byte("//line demo/"+path.Base(name)+":1\n"), source...)
 	}
 	s.demo[v.dir+"/demo_test.go"] = []byte(clause + `; import "os"; func init() { if os.Args[len(os.Args)-1] == "replay" { main() } }`)
+	return s, nil
+}
 
-	solved, err := v.compile("answer", s.addTo(v.solved))
-	if err != nil {
-		return nil, err
+// rehearse plays the solution, which is the first right answer.
+func (s *stage) rehearse() error {
+	if s == nil {
+		return nil
 	}
-	return s, s.judge(answer{}, solved)
+	solved, err := s.compile("answer", s.addTo(s.solved))
+	if err != nil {
+		return err
+	}
+	return s.judge(answer{}, solved)
 }
 
 func (s *stage) addTo(files tree) tree {
@@ -74,10 +82,10 @@ func (s *stage) addTo(files tree) tree {
 }
 
 // play returns a run whose every sentence agrees with its board.
-func (s *stage) play(b binary) (*replay.Replay, error) {
+func (s *stage) play(b binary, env ...string) (*replay.Replay, error) {
 	file := filepath.Join(s.scratch, "replay.json")
 	defer os.Remove(file)
-	result, err := run(s.ctx, filepath.Join(s.module(), s.dir), []string{replay.FileEnv + "=" + file, sceneHangLimit}, b.path, "replay")
+	result, err := run(s.ctx, filepath.Join(s.module(), s.dir), append(env, replay.FileEnv+"="+file, sceneHangLimit), b.path, "replay")
 	if err != nil {
 		return nil, err
 	}
@@ -102,15 +110,12 @@ func (s *stage) judge(a answer, b binary) error {
 	if err != nil {
 		return fmt.Errorf("in the scene, %w", err)
 	}
-	s.played++
+	s.count(s.label(a.id)+" "+a.name, played)
 	for i, e := range played.Events {
 		switch {
 		case e.Fault != "" && !a.wrong:
 			return fmt.Errorf("the scene blames right code, at event %d: %s %s", i+1, e.Text, e.Fault)
 		case e.Fault != "":
-			if s.flagged++; s.verbose {
-				s.say("%s %s, event %d:%s", s.label(a.id), a.name, i+1, quoted(e.Text+"\n"+e.Fault+"\n"+e.Detail))
-			}
 			return nil
 		case a.wrong && !slices.ContainsFunc(s.right, func(r *replay.Replay) bool { return i < len(r.Events) && reflect.DeepEqual(e, r.Events[i]) }):
 			return fmt.Errorf("the scene flags nothing at event %d, which no right answer gives: %s", i+1, e.Text)
@@ -120,6 +125,32 @@ func (s *stage) judge(a answer, b binary) error {
 		s.right = append(s.right, played)
 	}
 	return nil
+}
+
+// playMutants holds the scene's sentences against faults that nobody thought of.
+func (s *stage) playMutants(b binary, trials []*trial) {
+	if s == nil {
+		return
+	}
+	for _, t := range trials {
+		played, err := s.play(b, mutant.Env+"="+t.key())
+		if err != nil {
+			s.fault("%s: in the scene, %v", t.key(), err)
+		} else {
+			s.count(t.key(), played)
+		}
+	}
+	s.summarise()
+}
+
+func (s *stage) count(name string, played *replay.Replay) {
+	s.played++
+	if i := played.FirstFault(); i >= 0 {
+		if s.flagged++; s.verbose {
+			e := played.Events[i]
+			s.say("%s, event %d:%s", name, i+1, quoted(e.Text+"\n"+e.Fault+"\n"+e.Detail))
+		}
+	}
 }
 
 func (s *stage) summarise() {

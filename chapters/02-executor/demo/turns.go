@@ -111,6 +111,8 @@ func (s *turns) runNext() bool {
 	} else if len(before) > 0 {
 		s.r.Say("executor", "`%s` was at the front of the queue, but `RunNext` has polled nothing.", before[0])
 		s.r.Fail("One call of `RunNext` is one poll of a task's future (steps 2.2 and 2.3).")
+	} else if ran {
+		s.r.Say("executor", "The queue is empty. `RunNext` polls nothing.")
 	}
 	if ran != (name != "") {
 		s.r.Fail("`RunNext` then returns %t. It must report whether there was a task (step 2.3).", ran)

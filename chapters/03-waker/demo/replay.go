@@ -47,7 +47,7 @@ func playWakes(r *scene.Recorder) {
 	})
 	r.Always(func() {
 		if s.channel.PeekLocked() {
-			r.Fail("The channel's lock is still held. A waker may run any code, even code that needs that lock (steps 3.9 and 3.10).")
+			r.Fail("The channel's lock is still held. It must be free when a poll returns, and when a waker is called, which may run any code (steps 3.9 and 3.10).")
 		}
 	})
 	r.Always(func() {

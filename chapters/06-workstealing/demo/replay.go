@@ -131,6 +131,6 @@ func (p turnParker) Park(timeout time.Duration) {
 		w.say(p.worker, "Worker %d has been notified, and wakes.", p.worker)
 	default:
 		w.say(p.worker, "Worker %d wakes, although it has not been notified.", p.worker)
-		w.r.Flag("The driver has no news in this scene, so an `Unpark` has reached the wrong worker (step 6.1).")
+		w.r.Flag("The driver has no news in this scene, so only a new `Unpark` of this very worker may end its park (step 6.1).")
 	}
 }

@@ -49,7 +49,7 @@ func Run(t *testing.T, body func(t *testing.T)) {
 	}
 	limit, err := hangLimit()
 	if err != nil {
-		t.Fatal(err)
+		t.Fatalf("%s: %v", step.CannotStart, err)
 	}
 	admit(t, id)
 	if os.Getenv(InProcessEnv) == "1" || builtForADebugger() {
@@ -58,7 +58,7 @@ func Run(t *testing.T, body func(t *testing.T)) {
 	}
 	result, err := runChild(t.Name(), childFlags(t.Name()), limit)
 	if err != nil {
-		t.Fatalf("cannot start the test's process (set %s=1 to run without a second process): %v", InProcessEnv, err)
+		t.Fatalf("%s (set %s=1 to run without a second process): %v", step.CannotStart, InProcessEnv, err)
 	}
 	report(t, id, result)
 }

@@ -201,6 +201,16 @@ func TestOneFailureIsEnough(t *testing.T) {
 	}
 }
 
+func TestLinesAreQuotedThroughALink(t *testing.T) {
+	cmd := book(t, "FAULT=panic")
+	chapters, elsewhere := filepath.Dir(cmd.Dir), filepath.Join(t.TempDir(), "elsewhere")
+	require.NoError(t, os.Rename(chapters, elsewhere))
+	require.NoError(t, os.Symlink(elsewhere, chapters))
+	cmd.Env = append(cmd.Env, "PWD="+cmd.Dir) // as go test sets it
+	text, _ := output(cmd)
+	assert.Contains(t, text, `panic("oh no")`)
+}
+
 func TestBlanksAreNamedOnce(t *testing.T) {
 	for _, c := range []struct{ file, body, id, run, verdicts, want string }{
 		{"faults.go", "return n * 2", "2.1", "", "FAIL SKIP SKIP SKIP SKIP", "chapters/02-second/faults.go:16: write Double"},

@@ -14,9 +14,13 @@ import (
 	"github.com/edo/edo/internal/kit/step"
 )
 
-// go test runs in the chapter's folder. It also records the files that a test
+// root returns the module's folder. go test runs in the chapter's, which may be
+// behind a link, where ".." leads elsewhere. It also records the files that a test
 // opens, so a change to any that is read here invalidates the cached result.
-const root = "../.."
+func root() string {
+	dir, _ := os.Getwd()
+	return filepath.Join(dir, "..", "..")
+}
 
 var (
 	scanning sync.Once
@@ -28,9 +32,9 @@ var (
 func stepsFor(id step.ID) []step.Step {
 	scanning.Do(func() {
 		if id.Project != "" {
-			scanned = blank.ScanProject(root, id.Project)
+			scanned = blank.ScanProject(root(), id.Project)
 		} else {
-			scanned = blank.Scan(root)
+			scanned = blank.Scan(root())
 		}
 	})
 	return scanned

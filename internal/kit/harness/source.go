@@ -39,7 +39,7 @@ func (s *source) file(name string) *sourceFile {
 		return f
 	}
 	// A file that has gone or changed since the build is just not quoted.
-	text, _ := fs.ReadFile(os.DirFS(root), name)
+	text, _ := fs.ReadFile(os.DirFS(root()), name)
 	f := &sourceFile{lines: strings.Split(string(text), "\n")}
 	fset := token.NewFileSet()
 	syntax, _ := parser.ParseFile(fset, name, string(text), parser.ParseComments|parser.SkipObjectResolution)
@@ -123,9 +123,9 @@ var exitCall = regexp.MustCompile(`^[^/"]*\b(os\.Exit|syscall\.Exit|unix\.Exit|l
 
 // exits finds the calls that end a process, which leave no stack to read.
 func (s *source) exits(through step.ID) (found []frame) {
-	names, _ := fs.Glob(os.DirFS(root), "chapters/*/*.go") // the patterns are well formed
+	names, _ := fs.Glob(os.DirFS(root()), "chapters/*/*.go") // the patterns are well formed
 	if through.Project != "" {
-		own, _ := fs.Glob(os.DirFS(root), "projects/"+through.Project+"/*.go")
+		own, _ := fs.Glob(os.DirFS(root()), "projects/"+through.Project+"/*.go")
 		names = append(own, names...)
 	}
 	for _, name := range names {

@@ -48,7 +48,9 @@ func (s Scene) Main() {
 	}
 	// From the chapter's folder, the harness can quote the reader's lines.
 	_, caller, _, _ := runtime.Caller(1)
-	_ = os.Chdir(filepath.Dir(filepath.Dir(caller)))
+	if chapter := filepath.Dir(filepath.Dir(caller)); os.Chdir(chapter) == nil {
+		_ = os.Setenv("PWD", chapter)
+	}
 
 	// Go gives its virtual clock only to a test, so the program runs as a test.
 	play := func(t *testing.T) {

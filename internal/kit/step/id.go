@@ -94,3 +94,6 @@ func Tests(src []byte) (names []string) {
 func (id ID) BlankBody() string { return fmt.Sprintf(`panic("%s%s: write this")`, blankPrefix, id) }
 
 const blankPrefix = "TODO step "
+
+// CannotStart opens a test's failure that is the computer's fault, and no verdict on its step.
+const CannotStart = "cannot start the test's process"

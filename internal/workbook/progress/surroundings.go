@@ -12,6 +12,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/edo/edo/internal/kit/step"
 )
 
 // A failure of the reader's computer is an error, and never a verdict on a step.
@@ -92,7 +94,7 @@ var (
 	exhausted = regexp.MustCompile(`(?im)(no space left on device|disk quota exceeded|read-only file system|permission denied|input/output error|` +
 		`too many open files|cannot allocate memory|out of memory|resource temporarily unavailable|signal: killed)$`)
 	// The go command could not start the tests, or the harness could not start one of them.
-	notStarted = regexp.MustCompile(`(?m)^fork/exec .*|cannot start the test's process.*|EDO_HANG_LIMIT=.* is not .*|.*: no space left on device$`)
+	notStarted = regexp.MustCompile(`(?m)^fork/exec .*|` + step.CannotStart + `.*|.*: no space left on device$`)
 )
 
 // accident returns an error if the run failed for a reason outside the code. A build

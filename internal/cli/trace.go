@@ -15,6 +15,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/edo/edo/internal/book/publish"
 	"github.com/edo/edo/internal/finaltools/tracefile"
 	"github.com/edo/edo/internal/kit/replay"
 	"github.com/edo/edo/internal/kit/step"
@@ -178,4 +179,14 @@ func (a *app) writeReplay(name string, page []byte) error {
 	}
 	a.out.Line("Wrote the replay. Open %s", name)
 	return nil
+}
+
+// serveReplay serves on loopback until ctx ends.
+func (a *app) serveReplay(ctx context.Context, port uint16, handler http.Handler) error {
+	listener, err := publish.Listen(int(port), false)
+	if err != nil {
+		return err
+	}
+	a.out.Line("The replay is at %s (Ctrl-C stops)", a.out.In(terminal.Cyan, fmt.Sprintf("http://%s/", listener.Addr())))
+	return publish.Serve(ctx, listener, handler)
 }

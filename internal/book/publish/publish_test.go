@@ -65,7 +65,7 @@ func TestServer(t *testing.T) {
 		{live, "POST", "http://localhost/", http.StatusMethodNotAllowed, "only be read"},
 	} {
 		response := httptest.NewRecorder()
-		c.server.ServeHTTP(response, httptest.NewRequest(c.method, c.url, nil))
+		local(c.server).ServeHTTP(response, httptest.NewRequest(c.method, c.url, nil))
 		assert.Equal(t, c.status, response.Code, c.url)
 		assert.Contains(t, response.Body.String(), c.body, c.url)
 	}

@@ -56,10 +56,9 @@ func (s *Server) SetProgress(text []byte) {
 	}
 }
 
-// Serve serves files until ctx ends, and closes the listener.
-func (s *Server) Serve(ctx context.Context, listener net.Listener, files map[string][]byte) error {
-	s.files = files
-	server := &http.Server{Handler: s, ReadHeaderTimeout: 10 * time.Second}
+// Serve serves handler until ctx ends, and closes the listener.
+func Serve(ctx context.Context, listener net.Listener, handler http.Handler) error {
+	server := &http.Server{Handler: local(handler), ReadHeaderTimeout: 10 * time.Second}
 	defer context.AfterFunc(ctx, func() { server.Close() })()
 	if err := server.Serve(listener); ctx.Err() == nil {
 		return err
@@ -67,13 +66,28 @@ func (s *Server) Serve(ctx context.Context, listener net.Listener, files map[str
 	return nil
 }
 
+// local lets only a page from this computer use handler.
+func local(handler http.Handler) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		// Another name means that someone's DNS record points at the reader's loopback.
+		host := strings.ToLower((&url.URL{Host: r.Host}).Hostname())
+		if !slices.Contains([]string{"127.0.0.1", "localhost", "::1"}, host) {
+			http.Error(w, "This is served only as localhost or 127.0.0.1.", http.StatusForbidden)
+			return
+		}
+		w.Header().Set("Cache-Control", "no-cache")
+		w.Header().Set("X-Content-Type-Options", "nosniff")
+		handler.ServeHTTP(w, r)
+	})
+}
+
+// Serve serves files until ctx ends, and closes the listener.
+func (s *Server) Serve(ctx context.Context, listener net.Listener, files map[string][]byte) error {
+	s.files = files
+	return Serve(ctx, listener, s)
+}
+
 func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
-	// Another name means that someone's DNS record points at the reader's loopback.
-	host := strings.ToLower((&url.URL{Host: r.Host}).Hostname())
-	if !slices.Contains([]string{"127.0.0.1", "localhost", "::1"}, host) {
-		http.Error(w, "The book is served only as localhost or 127.0.0.1.", http.StatusForbidden)
-		return
-	}
 	if r.Method != http.MethodGet && r.Method != http.MethodHead {
 		w.Header().Set("Allow", "GET, HEAD")
 		http.Error(w, "The book can only be read.", http.StatusMethodNotAllowed)
@@ -101,7 +115,5 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		_, _ = w.Write(bytes.Replace(s.files["404.html"], []byte("<head>"), []byte(`<head><base href="/">`), 1))
 		return
 	}
-	w.Header().Set("Cache-Control", "no-cache")
-	w.Header().Set("X-Content-Type-Options", "nosniff")
 	http.ServeContent(w, r, name, time.Time{}, bytes.NewReader(content))
 }

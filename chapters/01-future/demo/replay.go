@@ -15,7 +15,7 @@ const beat = 10 * time.Millisecond
 
 var treeScene = scene.Scene{
 	Name:  "tree",
-	Title: "Three polls of a tree of futures. Each goes down from the root, and the answers come back up.",
+	Title: "`Spin` polls a tree of futures. A poll goes down from the root, and the answers come back up.",
 	Board: []replay.Panel{{Title: "The tree", Wide: true, Places: []replay.Place{{ID: "tree", Shape: replay.Tree}}}},
 	Play:  playTree,
 }

@@ -17,7 +17,7 @@ const napLength = 100 * time.Millisecond
 
 var wakesScene = scene.Scene{
 	Name:  "wakes",
-	Title: "Two tasks, a sleep, and a channel with room for one value. An idle task has always left its waker somewhere.",
+	Title: "Two tasks, a sleep, and a channel with room for one value. An idle task must have left its waker somewhere.",
 	Board: []replay.Panel{
 		tasks.Panel,
 		{Title: "Channel", Places: []replay.Place{{ID: "buffer", Label: "buffer"}, {ID: "waiting", Label: "waiting"}}},

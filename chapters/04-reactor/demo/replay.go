@@ -20,7 +20,7 @@ const (
 
 var socketsScene = scene.Scene{
 	Name:    "sockets",
-	Title:   "Two tasks read from two real sockets. Each leaves its waker with the reactor, which wakes only the one whose bytes have come.",
+	Title:   "Two tasks read from two real sockets. The reactor must wake only the one whose bytes have come.",
 	Board:   []replay.Panel{tasks.Panel, socketPanel("a"), socketPanel("b")},
 	Untimed: true,
 	Play:    playSockets,

@@ -15,7 +15,7 @@ const shownLevels = 3
 
 var cascadeScene = scene.Scene{
 	Name:  "cascade",
-	Title: "Four timers fall through the wheel. Each is named for its tick, with that tick's digits in base 64. The red slots are the digits of now.",
+	Title: "Four timers and the wheel. Each is named for its tick, with that tick's digits in base 64. The red slots are the digits of now.",
 	Board: []replay.Panel{{Title: "The wheel", Wide: true, Places: []replay.Place{
 		{ID: "now", Label: "now"},
 		{ID: "level 2", Label: "level 2"}, {ID: "level 1", Label: "level 1"}, {ID: "level 0", Label: "level 0"},

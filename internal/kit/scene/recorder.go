@@ -19,6 +19,9 @@ import (
 // maxEvents ends a scene whose code is stuck in a loop.
 const maxEvents = 300
 
+// stops is the last sentence of a run that did not reach its end.
+const stops = "The run stops here, and the board is as it was last seen."
+
 // A Recorder collects a scene's events. Any goroutine may use it, but the scene
 // must make sure that they take turns, or the order will vary.
 type Recorder struct {
@@ -45,7 +48,7 @@ func (r *Recorder) Always(rule func()) { r.rules = append(r.rules, rule) }
 // Say records an event: who acted, a sentence, and the board as it now stands.
 func (r *Recorder) Say(who, format string, args ...any) {
 	if r.add(who, fmt.Sprintf(format, args...)) == maxEvents {
-		r.add("edo", "The run stops here, and the board is as it was last seen.")
+		r.add("edo", stops)
 		r.Fail("The run is still going after %d events. It should have ended long ago.", maxEvents)
 	}
 	for _, rule := range r.rules {

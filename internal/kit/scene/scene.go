@@ -125,14 +125,22 @@ func (s Scene) read(journal io.Reader, diagnosis string) *replay.Replay {
 		case e.Still:
 			r.Still = cmp.Or(r.Still, last)
 		default:
-			r.Events[last].Fault = strings.TrimSpace(r.Events[last].Fault + " " + e.Fault)
+			blame(r, e.Fault)
 		}
 	}
-	end := replay.Event{Who: "edo", Text: "The run stops here, and the board is as it was last seen."}
-	end.Fault, end.Detail, _ = strings.Cut(cmp.Or(diagnosis, "The code called os.Exit."), "\n")
-	end.Detail = strings.TrimLeft(end.Detail, "\n")
-	r.Events = append(r.Events, end)
+	fault, detail, _ := strings.Cut(cmp.Or(diagnosis, "The code called os.Exit."), "\n")
+	r.Events = append(r.Events, replay.Event{Who: "edo", Text: stops, Detail: strings.TrimLeft(detail, "\n")})
+	blame(r, fault)
 	return r
+}
+
+// blame adds a fault to the latest event. After the first, right code can break a rule too.
+func blame(r *replay.Replay, fault string) {
+	first, e := r.FirstFault(), &r.Events[len(r.Events)-1]
+	if first >= 0 && e.Fault == "" {
+		e.Fault = fmt.Sprintf("This may come from event %d.", first+1)
+	}
+	e.Fault = strings.TrimSpace(e.Fault + " " + fault)
 }
 
 func printEvents(r *replay.Replay) {

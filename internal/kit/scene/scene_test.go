@@ -45,7 +45,7 @@ var plays = map[string]func(*Recorder){
 		r.Fail("Rule %d.", 2)
 		r.Say("main", "four")
 	},
-	"panicked: oops":  then(func(*Recorder) { go panic("oops"); time.Sleep(1) }),
+	"panicked: oops":  then(func(*Recorder) { go panic("oops"); time.Sleep(time.Second) }),
 	"Deadlock":        then(func(*Recorder) { select {} }),
 	"never finished":  then(func(*Recorder) { var mu sync.Mutex; mu.Lock(); defer mu.Unlock(); mu.Lock() }),
 	"was not locked":  then(func(*Recorder) { new(sync.Mutex).Unlock() }),
@@ -105,7 +105,7 @@ func TestAFaultIsToldOnceAtItsEvent(t *testing.T) {
 	for _, e := range r.Events {
 		faults = append(faults, e.Fault)
 	}
-	assert.Equal(t, []string{"", "A rule.", "Rule 2."}, faults)
+	assert.Equal(t, []string{"", "A rule.", "This may come from event 2. Rule 2."}, faults)
 }
 
 func TestASceneThatGoesWrongKeepsWhatLedThere(t *testing.T) {

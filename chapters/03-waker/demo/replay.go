@@ -49,6 +49,12 @@ func playWakes(r *scene.Recorder) {
 		if s.channel.PeekLocked() {
 			r.Fail("The channel's lock is still held. It must be free when a poll returns, and when a waker is called, which may run any code (steps 3.9 and 3.10).")
 		}
+		_, receiver, senders := s.channel.Peek()
+		for _, w := range append(senders, receiver) {
+			if t, ok := w.(*waker.Task); ok && t.State() == "queued" {
+				r.Flag("The channel still has the waker of a task that has been woken. It must be taken out first, or it can be called twice (steps 3.9 and 3.10).")
+			}
+		}
 	})
 	r.Always(func() {
 		if cast.Parked() {

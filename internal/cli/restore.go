@@ -17,8 +17,9 @@ func (a *app) restoreCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "restore [STEP | CHAPTER | PROJECT | COPY]",
 		Short: "Put back your code that solve or reset replaced",
-		Long: "Restore puts back the files that the last solve, reset or restore replaced, and keeps a copy of what is there now.\n" +
-			"With a step, it puts back only that step's functions. With a chapter or a project, it takes the last copy of that.",
+		Long: "Restore puts back the newest copy that a solve, reset or restore has kept, and keeps a copy of what is there now.\n" +
+			"A file that held nothing of yours has no copy, and stays as it is. With a step, restore puts back only that\n" +
+			"step's functions. With a chapter or a project, it takes the newest copy of that.",
 		Example: "  edo restore\n  edo restore 3.2\n  edo restore --list",
 		Args:    cobra.MaximumNArgs(1),
 		RunE: a.inWorkspace(func(_ context.Context, w *workspace.Workspace, args []string) error {
@@ -93,6 +94,9 @@ func (a *app) restoreShelf(w *workspace.Workspace, shelf workspace.Shelf, since 
 		a.out.Line("Put back the copy %s.", shelf.Name)
 		for _, name := range shelf.Files {
 			v.row("File", a.relative(w.Path(name)))
+		}
+		if shelf.Command == "solve" {
+			v.row("Note", "A solved file that held nothing of yours has no copy, so it stays solved. `"+a.Self+" reset` makes a step blank again.")
 		}
 		if slices.ContainsFunc(since, isUpgrade) {
 			v.row("Note", "The copy is from before an upgrade, so its comments may be older than the contracts in the book.")

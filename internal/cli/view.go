@@ -228,10 +228,10 @@ func (v view) blame(ctx context.Context, report progress.Report) error {
 	return err
 }
 
-// undoable is receipt, for a command that a restore undoes.
+// undoable is receipt, for a command whose copies a restore puts back.
 func (v view) undoable(receipt workspace.Receipt) {
 	if len(receipt.Kept) > 0 {
-		v.row("Undo", v.Self+" restore")
+		v.row("Back", v.Self+" restore puts back what was kept")
 	}
 	v.receipt(receipt)
 }

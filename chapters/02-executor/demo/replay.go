@@ -34,7 +34,7 @@ func playTurns(r *scene.Recorder) {
 	checkQueue(r)
 	s := &turns{r: r, names: map[*executor.Task]string{}, values: map[string]int{}, line: -1}
 	r.Draw(s.draw)
-	s.spawn("main", 10, 0, executor.Async(func(co *executor.Co) int {
+	s.spawn("main", 0, 0, executor.Async(func(co *executor.Co) int {
 		again := s.line >= 0
 		if s.line = 0; again {
 			r.Say("main", "The body of `main` starts again, from its first line.")
@@ -46,7 +46,8 @@ func playTurns(r *scene.Recorder) {
 		s.line = 2
 		x := s.await(co, "a", a)
 		y := s.await(co, "b", b)
-		return x + y
+		s.returned = x + y
+		return s.returned
 	}))
 	for s.runNext() {
 		time.Sleep(time.Millisecond)
@@ -83,7 +84,7 @@ func (s *turns) await(co *executor.Co, name string, handle future.Future[int]) i
 			s.r.Fail("A handle has no value until its task has finished (steps 2.2, 2.4 and 2.5).")
 		case s.asked > 1:
 			s.r.Say("main", "`Await` asks the handle of `%s` again, in the same poll.", name)
-			s.r.Fail("The other tasks get no turn until the body suspends (step 2.8).")
+			s.r.Fail("The other tasks get no turn until the body suspends (step 2.8), and its `Poll` then returns (step 2.7).")
 		case answered == (waker.Wakes() > 0):
 			s.r.Say("main", "The handle of `%s` answers %s.", name, scene.Answer(answered))
 			s.r.Flag("Its calls of the waker: %d. A handle must call it when it answers `Pending`, and only then (step 2.4).", waker.Wakes())

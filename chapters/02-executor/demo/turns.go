@@ -21,10 +21,11 @@ type turns struct {
 	done   []string
 	polls  int
 
-	next    string // whose turn it is, until it has been polled
-	running string
-	line    int // of mainBody
-	asked   int // how often this Await has asked its handle, in this poll
+	next     string // whose turn it is, until it has been polled
+	running  string
+	line     int // of mainBody
+	returned int // by mainBody
+	asked    int // how often this Await has asked its handle, in this poll
 }
 
 // queued returns the names in the run queue, from front to back.
@@ -38,7 +39,7 @@ func (s *turns) queued() (names []string) {
 	return names
 }
 
-// spawn starts f, which should give want once delay has passed.
+// spawn starts f. Unless it is main, it should give want once delay has passed.
 func (s *turns) spawn(name string, want int, delay time.Duration, f future.Future[int]) *executor.JoinHandle[int] {
 	var due time.Time
 	s.newest = name
@@ -57,7 +58,7 @@ func (s *turns) spawn(name string, want int, delay time.Duration, f future.Futur
 		case time.Since(began) > 0:
 			s.r.Say(name, "The poll of `%s` takes %s.", name, scene.Milliseconds(time.Since(began)))
 			s.r.Flag("A poll must not wait: meanwhile no other task gets a turn (step 2.9).")
-		case name == "main" && (ready != (s.line == len(mainBody)-1) || ready && value != want):
+		case name == "main" && (ready != (s.line == len(mainBody)-1) || ready && value != s.returned):
 			s.r.Say(name, "`main` answers %s, with its body at line %d.", describe(answer), s.line+1)
 			s.r.Fail("An `Async` is `Pending` until its body returns, and then `Ready` with what it returned (step 2.7).")
 		case name != "main" && (ready == began.Before(due) || ready && value != want):
@@ -88,11 +89,14 @@ func (s *turns) sayPolled(name string) {
 	case next == "":
 		s.r.Say("executor", "`%s` is polled, and it is not its turn.", name)
 		s.r.Fail("Only `RunNext` polls a task, and it gives one poll in each call (steps 2.2, 2.3 and 2.5).")
-	case name != next || slices.Contains(s.queued(), name):
+	case name != next:
 		s.r.Say("executor", "`RunNext` polls `%s`, when `%s` was at the front.", name, next)
-		s.r.Fail("It must take out the task that has waited longest, and poll that one (step 2.3).")
+		s.r.Fail("It must poll the task that has waited longest (step 2.3).")
+	case slices.Contains(s.queued(), name): // no fault yet: it may be taken out afterwards
+		s.r.Say("executor", "`RunNext` polls `%s`, which was at the front, and is still in the queue.", name)
+	default:
+		s.r.Say("executor", "`RunNext` takes `%s` from the front of the queue, and polls it.", name)
 	}
-	s.r.Say("executor", "`RunNext` takes `%s` from the front of the queue, and polls it.", name)
 	if name == "main" && s.line >= 0 {
 		s.r.Still()
 	}
@@ -105,7 +109,7 @@ func (s *turns) runNext() bool {
 		s.next = before[0]
 	}
 	ran, name := s.e.RunNext(), s.running
-	s.running = ""
+	s.running, s.newest = "", name // it may have been queued again in a new Task
 	if name != "" {
 		s.sayAnswer(name)
 	} else if len(before) > 0 {

@@ -76,6 +76,11 @@ func playWakes(r *scene.Recorder) {
 
 func (s *wakes) sleep(co *executor.Co) {
 	began, polls := time.Now(), 0
+	s.r.Always(func() {
+		if polls == 1 && time.Since(began) > napLength && s.sender.State() == "idle" {
+			s.r.Fail("The time of `Sleep` was up after %s, and `sender` has not been woken (steps 3.1 and 3.6 to 3.8).", scene.Milliseconds(napLength))
+		}
+	})
 	executor.Await(co, scene.After(s.nap, func(cx *future.Context, _ struct{}, ready bool) {
 		slept := time.Since(began)
 		polls++

@@ -63,6 +63,10 @@ func playSockets(r *scene.Recorder) {
 		l.accept(sockets, listener)
 		r.Draw(func(picture scene.Picture) { l.draw(picture, cast) })
 	}
+	if a.conn.PeekToken() == b.conn.PeekToken() {
+		r.Say("main", "Both clients are accepted, and their sockets have the same token.")
+		r.Fail("A token must name one socket, or their events cannot be told apart (step 4.7).")
+	}
 	sockets.Park(0) // takes the news that the sockets are writable, which is not part of the story
 	sockets.PeekPoller(p.sayWaited, func(direction reactor.Ready) {
 		for _, l := range p.lines {

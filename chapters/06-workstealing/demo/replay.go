@@ -116,6 +116,11 @@ func (p turnParker) Park(timeout time.Duration) {
 		}
 	} else {
 		w.say(p.worker, "Worker %d goes to sleep, with %s still queued.", p.worker, scene.List(stealable))
+		if len(w.was[global])+len(w.was[spot{"ring", p.worker}]) > 0 {
+			w.r.Flag("A worker must not sleep while its own ring or the global queue has a task (steps 6.6, 6.9 and 6.11).")
+		} else if w.running[1-p.worker] != "" {
+			w.r.Flag("The other worker is busy, so this one must steal before it sleeps (steps 6.5, 6.9, 6.12, 6.13 and 6.16).")
+		}
 	}
 	if len(w.now()[spot{"lifo", p.worker}]) > 0 {
 		w.r.Fail("Its LIFO slot is not empty, and no other worker can take a task from there (step 6.8).")

@@ -132,7 +132,7 @@ func (w *watcher) Schedule(t *waker.Task, from *future.Context) {
 	case went != home:
 		w.r.Flag("Such a task belongs in %s (step 6.7).", home)
 	case len(spilled) > 0 && len(was[ring]) < sceneSlots:
-		w.r.Flag("Tasks go to the global queue only when the ring is full, and it has %d slots (steps 6.7, 6.10 and 6.14).", sceneSlots)
+		w.r.Flag("Tasks go to the global queue only when none of the ring's %d slots is free. A slot is free again once its task is popped or its theft is over (steps 6.7 and 6.10 to 6.14).", sceneSlots)
 	case len(spilled) > 0 && (len(now[ring]) < sceneSlots/2 || len(spilled) < sceneSlots/2 || spilled[0] != was[ring][0]):
 		w.r.Flag("An overflow moves about half a ring, oldest first (step 6.14).")
 	case len(spilled) > 0:

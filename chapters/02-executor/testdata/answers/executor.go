@@ -143,3 +143,17 @@ func NewTask[T any](f future.Future[T], finish func(T)) *Task {
 		return ready
 	}}
 }
+
+//edo:right 2.3 pops-afterwards-and-queues-a-copy
+func (e *Executor) RunNext() bool {
+	if e.queue.Len() == 0 {
+		return false
+	}
+	task := e.queue.items[0]
+	finished := task.poll(future.NewContext(future.NoWaker{}))
+	e.queue.Pop()
+	if !finished {
+		e.queue.Push(&Task{poll: task.poll})
+	}
+	return true
+}

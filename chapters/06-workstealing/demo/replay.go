@@ -125,6 +125,7 @@ func (p turnParker) Park(timeout time.Duration) {
 	if len(w.now()[spot{"lifo", p.worker}]) > 0 {
 		w.r.Fail("Its LIFO slot is not empty, and no other worker can take a task from there (step 6.8).")
 	}
+	w.r.Sleep(0) // ends this thread's turn, for the race detector
 	p.Parker.Park(timeout)
 	w.takeTurn(p.worker, 0)
 

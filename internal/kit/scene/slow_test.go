@@ -28,11 +28,12 @@ func TestEveryChapterPlaysItsRecordingEveryTime(t *testing.T) {
 			assert.True(t, len(r.Events) >= 20 && len(r.Events) <= 60, "%d events: a replay has 20 to 60", len(r.Events))
 
 			demo, file := filepath.Join(t.TempDir(), "demo"), filepath.Join(t.TempDir(), "replay.json")
-			output, err := exec.Command("go", "build", "-o", demo, chapter+"/demo").CombinedOutput()
+			// With -race, a race in the scene itself would be blamed on the reader.
+			output, err := exec.Command("go", "build", "-race", "-o", demo, chapter+"/demo").CombinedOutput()
 			require.NoError(t, err, "%s", output)
 			for _, cores := range []string{"1", "2", "2", "8", "8"} {
 				cmd := exec.Command(demo, "replay")
-				cmd.Env = append(cmd.Environ(), replay.FileEnv+"="+file, "GOMAXPROCS="+cores)
+				cmd.Env = append(cmd.Environ(), replay.FileEnv+"="+file, "GOMAXPROCS="+cores, "GORACE=atexit_sleep_ms=0")
 				output, err := cmd.CombinedOutput()
 				require.NoError(t, err, "%s", output)
 				got, err := os.ReadFile(file)

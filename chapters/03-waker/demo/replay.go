@@ -3,6 +3,7 @@ package main
 import (
 	"slices"
 	"strconv"
+	"testing/synctest"
 	"time"
 
 	future "github.com/edo/edo/chapters/01-future"
@@ -82,6 +83,7 @@ func (s *wakes) sleep(co *executor.Co) {
 		}
 	})
 	executor.Await(co, scene.After(s.nap, func(cx *future.Context, _ struct{}, ready bool) {
+		synctest.Wait() // lets a goroutine that it has started go as far as it can
 		slept := time.Since(began)
 		polls++
 		switch {

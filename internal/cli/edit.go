@@ -124,13 +124,21 @@ func (a *app) mentionEarlierBlank(w *workspace.Workspace, id step.ID) error {
 	return err
 }
 
+func chapterSteps(book *workspace.Book, chapter int) ([]step.Step, error) {
+	steps := slices.DeleteFunc(slices.Clone(book.Steps), func(s step.Step) bool { return s.ID.Chapter != chapter })
+	if len(steps) == 0 {
+		return nil, fmt.Errorf("there is no chapter %d: the book has chapters 1 to %d", chapter, book.Steps[len(book.Steps)-1].ID.Chapter)
+	}
+	return steps, nil
+}
+
 // allNamed returns the steps of the steps and chapters in args, and the parts of projects.
 func (a *app) allNamed(book *workspace.Book, command string, args []string) (steps []step.Step, parts []workspace.Part, err error) {
 	for _, arg := range args {
 		if chapter, err := strconv.Atoi(arg); err == nil {
-			own := slices.DeleteFunc(slices.Clone(book.Steps), func(s step.Step) bool { return s.ID.Chapter != chapter })
-			if len(own) == 0 {
-				return nil, nil, fmt.Errorf("there is no chapter %d: the book has chapters 1 to %d", chapter, book.Steps[len(book.Steps)-1].ID.Chapter)
+			own, err := chapterSteps(book, chapter)
+			if err != nil {
+				return nil, nil, err
 			}
 			steps = append(steps, own...)
 			continue

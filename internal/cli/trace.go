@@ -10,7 +10,6 @@ import (
 	"os"
 	"path"
 	"path/filepath"
-	"slices"
 	"strconv"
 
 	"github.com/spf13/cobra"
@@ -18,7 +17,6 @@ import (
 	"github.com/edo/edo/internal/book/publish"
 	"github.com/edo/edo/internal/finaltools/tracefile"
 	"github.com/edo/edo/internal/kit/replay"
-	"github.com/edo/edo/internal/kit/step"
 	"github.com/edo/edo/internal/terminal"
 	"github.com/edo/edo/internal/workbook/workspace"
 	"github.com/edo/edo/site"
@@ -78,13 +76,12 @@ func (a *app) chapterNamed(arg string) (chapter int, ok bool) {
 }
 
 func (a *app) playScene(ctx context.Context, w *workspace.Workspace, chapter int) (*replay.Replay, error) {
-	steps := w.Book.Steps
-	i := slices.IndexFunc(steps, func(s step.Step) bool { return s.ID.Chapter == chapter })
-	if i < 0 {
-		return nil, fmt.Errorf("there is no chapter %d: the book has chapters 1 to %d", chapter, steps[len(steps)-1].ID.Chapter)
+	steps, err := chapterSteps(w.Book, chapter)
+	if err != nil {
+		return nil, err
 	}
-	erase := a.out.Status("Running " + path.Join(steps[i].Dir(), "demo") + "…")
-	r, err := a.checker(w).PlayScene(ctx, steps[i].Dir())
+	erase := a.out.Status("Running " + path.Join(steps[0].Dir(), "demo") + "…")
+	r, err := a.checker(w).PlayScene(ctx, steps[0].Dir())
 	erase()
 	if err != nil {
 		return nil, err

@@ -21,7 +21,7 @@ func Contain(t *testing.T, body func()) (diagnosis string, err error) {
 	if err != nil {
 		return "", err
 	}
-	if os.Getenv(InProcessEnv) == "1" || builtForADebugger() {
+	if inProcess() {
 		body()
 		return "", nil
 	}

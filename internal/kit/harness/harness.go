@@ -52,7 +52,7 @@ func Run(t *testing.T, body func(t *testing.T)) {
 		t.Fatalf("%s: %v", step.CannotStart, err)
 	}
 	admit(t, id)
-	if os.Getenv(InProcessEnv) == "1" || builtForADebugger() {
+	if inProcess() {
 		body(t)
 		return
 	}
@@ -62,6 +62,8 @@ func Run(t *testing.T, body func(t *testing.T)) {
 	}
 	report(t, id, result)
 }
+
+func inProcess() bool { return os.Getenv(InProcessEnv) == "1" || builtForADebugger() }
 
 // builtForADebugger reports whether optimisation is off, as Delve turns it off. A
 // debugger's breakpoints would not reach a second process, and the watchdog would

@@ -7,7 +7,6 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strings"
-	"time"
 
 	"github.com/edo/edo/internal/kit/replay"
 )
@@ -25,7 +24,7 @@ func (c Checker) PlayScene(ctx context.Context, dir string) (*replay.Replay, err
 
 	cmd := c.goCommand(ctx, c.Workspace.Dir, "run", "./"+dir+"/demo", "replay")
 	cmd.Env = append(cmd.Env, replay.FileEnv+"="+file)
-	cmd.WaitDelay = 2 * time.Second
+	cmd.WaitDelay = waitDelay
 	var complaints FirstBytes
 	cmd.Stderr = &complaints
 	stopGroup := inOwnGroup(cmd)

@@ -20,6 +20,8 @@ var Panel = replay.Panel{Title: "Executor", Wide: true, Places: []replay.Place{
 	{ID: "done", Label: "done"},
 }}
 
+const wakeRule = "A wake must put an idle task at the back of the queue, and its state must say so (steps 3.1 and 3.4)."
+
 // A Cast is an executor, and the tasks on it.
 type Cast struct {
 	*waker.Executor
@@ -97,7 +99,7 @@ func (c *Cast) Spawn(name string, body func(*executor.Co), wrappers ...func(futu
 	t.Wake()
 	t.spawned = true
 	c.r.Say("main", "`%s` is spawned. It %s.", name, c.placeOf(t))
-	c.mustBeLast(t, "A wake must put an idle task at the back of the queue, and its state must say so (steps 3.1 and 3.4).")
+	c.mustBeLast(t, wakeRule)
 	return t.Task
 }
 
@@ -135,7 +137,7 @@ func (c *Cast) Schedule(woken *waker.Task, from *future.Context) {
 		who, words = by.name, "`"+by.name+"` calls the waker that `"+t.name+"` left."
 	}
 	c.r.Say(who, "%s That task %s.%s", words, c.placeOf(t), c.parker.news())
-	c.mustBeLast(t, "A wake must put an idle task at the back of the queue, and its state must say so (steps 3.1 and 3.4).")
+	c.mustBeLast(t, wakeRule)
 	if c.parker.asleep && !c.parker.unparked {
 		c.r.Flag("The executor must never be left asleep while a task is queued (step 3.4).")
 	}

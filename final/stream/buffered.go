@@ -25,7 +25,7 @@ const (
 // Select or under a timeout. A slice that a read returns is part of the buffer, and
 // is valid until the next read.
 type BufferedReader struct {
-	read       func([]byte) Count
+	src        AnyReader
 	buf        []byte
 	start, end int   // buf[start:end] has been read and not handed out
 	err        error // from the last read of the stream, and not yet reported
@@ -33,7 +33,7 @@ type BufferedReader struct {
 
 // NewBufferedReader returns a reader of src.
 func NewBufferedReader[F Count](src Reader[F]) *BufferedReader {
-	return &BufferedReader{read: func(buf []byte) Count { return src.Read(buf) }}
+	return &BufferedReader{src: ReaderOf(src)}
 }
 
 // Buffered returns the number of bytes that can be read without waiting.

@@ -59,7 +59,7 @@ func (s *scan) Poll(cx *future.Context) future.Poll[piece] {
 		if p, done := s.cut(); done {
 			return future.Ready(p)
 		}
-		s.filling = r.read(r.room())
+		s.filling = r.src.Read(r.room())
 	}
 }
 
@@ -80,8 +80,4 @@ func (s *scan) cut() (p piece, done bool) {
 	return p, p.Err != nil
 }
 
-func (s *scan) Drop() {
-	filling := s.filling
-	s.filling = nil
-	future.Drop(filling)
-}
+func (s *scan) Drop() { release(&s.filling) }

@@ -3,8 +3,7 @@
 package stream
 
 import (
-	"errors"
-	"io"
+	"fmt"
 
 	"github.com/edo/edo/final/future"
 )
@@ -16,47 +15,104 @@ type Count = future.Future[future.Result[int]]
 // not both, and dropping it loses nothing.
 //
 // The type parameter F lets Read return a concrete type, as a socket's does. Go
-// infers it.
+// infers it. To keep any kind of reader in one variable, see [AnyReader].
 type Reader[F Count] interface {
 	Read(buf []byte) F
 }
 
 // A Writer is an io.Writer whose Write is a future. A write moves all of buf, or
 // fails.
+//
+// A write that can stop halfway should have a method Written() int, which says how
+// much of buf it has moved, even after a drop. Without one, this package cannot see
+// its progress.
 type Writer[F Count] interface {
 	Write(buf []byte) F
 }
 
-const copyBuffer = 32 << 10
-
-// Copy returns a future that copies src to dst until io.EOF, which is not an error.
-// Its result has the number of bytes written, even when there is an error. It
-// closes neither stream.
+// A Conn is a stream in each direction. A read and a write may wait at the same time.
 //
-// Dropping it may lose up to 32 KiB that were read and not yet written.
-func Copy[W, R Count](dst Writer[W], src Reader[R]) future.Future[future.Result[int64]] {
-	return future.Async(func(co *future.Co) (copied future.Result[int64]) {
-		buf := make([]byte, copyBuffer)
-		for copied.Err == nil {
-			future.Await(co, charge)
-			n, err := future.Try(co, src.Read(buf))
-			if errors.Is(err, io.EOF) {
-				break
-			}
-			if err == nil {
-				n, err = future.Try(co, dst.Write(buf[:n]))
-				copied.Value += int64(n)
-			}
-			copied.Err = err
-		}
-		return copied
-	})
+// CloseWrite ends the stream that the peer reads. Its result E is an error, as for a
+// socket, or a future.Future[error] if it may have to wait, as for TLS. A function
+// that is given any other E panics.
+type Conn[R, W Count, E any] interface {
+	Reader[R]
+	Writer[W]
+	CloseWrite() E
+	Close() error
 }
 
-// charge takes a unit of the budget, for streams in memory that take none.
-var charge = future.Func[struct{}](func(cx *future.Context) future.Poll[struct{}] {
-	if !cx.Charge() {
-		return future.Pending[struct{}]()
+type (
+	// An AnyReader holds any kind of reader. [ReaderOf] makes one.
+	AnyReader = Reader[Count]
+
+	// An AnyWriter holds any kind of writer. [WriterOf] makes one.
+	AnyWriter = Writer[Count]
+
+	// An AnyConn holds any kind of connection. [ConnOf] makes one.
+	AnyConn = Conn[Count, Count, future.Future[error]]
+)
+
+// ReaderOf returns r as an [AnyReader]. Its futures are r's own.
+func ReaderOf[F Count](r Reader[F]) AnyReader { return reader[F]{r} }
+
+// WriterOf returns w as an [AnyWriter]. Its futures are w's own.
+func WriterOf[F Count](w Writer[F]) AnyWriter { return writer[F]{w} }
+
+// ConnOf returns c as an [AnyConn]. Its reads and writes are c's own. Its CloseWrite
+// does nothing before its first poll.
+func ConnOf[R, W Count, E any](c Conn[R, W, E]) AnyConn {
+	switch closer := any(c).(type) {
+	case interface{ CloseWrite() future.Future[error] }:
+		return &conn{ReaderOf(c), WriterOf(c), closer.CloseWrite, c.Close}
+	case interface{ CloseWrite() error }:
+		return &conn{ReaderOf(c), WriterOf(c), func() future.Future[error] { return call(closer.CloseWrite) }, c.Close}
 	}
-	return future.Ready(struct{}{})
-})
+	panic(fmt.Sprintf("stream: CloseWrite of %T must return an error or a future.Future[error]", c))
+}
+
+type reader[F Count] struct{ src Reader[F] }
+
+func (r reader[F]) Read(buf []byte) Count { return r.src.Read(buf) }
+
+type writer[F Count] struct{ dst Writer[F] }
+
+func (w writer[F]) Write(buf []byte) Count { return w.dst.Write(buf) }
+
+type conn struct {
+	AnyReader
+	AnyWriter
+	closeWrite func() future.Future[error]
+	close      func() error
+}
+
+func (c *conn) CloseWrite() future.Future[error] { return c.closeWrite() }
+func (c *conn) Close() error                     { return c.close() }
+
+// Drop closes a connection that nobody took from its future.
+func (c *conn) Drop() { c.Close() }
+
+// A call is the future of a function that never waits.
+type call func() error
+
+func (c call) Poll(cx *future.Context) future.Poll[error] {
+	if !cx.Charge() {
+		return future.Pending[error]()
+	}
+	return future.Ready(c())
+}
+
+// written returns how much an unfinished write is known to have moved.
+func written(write Count) int {
+	if w, ok := write.(interface{ Written() int }); ok {
+		return w.Written()
+	}
+	return 0
+}
+
+// release drops *f and forgets it, so that a second release does nothing.
+func release[T any](f *future.Future[T]) {
+	owned := *f
+	*f = nil
+	future.Drop(owned)
+}

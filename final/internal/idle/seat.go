@@ -31,8 +31,7 @@ func NewSeat(d Driver) *Seat {
 // Park blocks until Unpark, or returns at once if that came first. If it gets the
 // driver it blocks by calling wait, which may also return for reasons of its own.
 func (s *Seat) Park(wait func()) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
+	s.mu.Lock() // no defer: wait runs without the lock, and may panic
 	if !s.unparked && s.driver.TryLock() {
 		s.driving = true
 		s.mu.Unlock()
@@ -46,6 +45,7 @@ func (s *Seat) Park(wait func()) {
 		}
 	}
 	s.unparked = false
+	s.mu.Unlock()
 }
 
 // Unpark ends the present Park or, if there is none, the next.

@@ -90,6 +90,9 @@ func (p *Poller) Wait(timeout time.Duration, _ int) ([]Event, error) {
 	if err != nil && !errors.Is(err, unix.EINTR) && !errors.Is(err, unix.EAGAIN) {
 		return nil, os.NewSyscallError("poll", err)
 	}
+	if p.fds[0].Revents&(unix.POLLNVAL|unix.POLLHUP) != 0 { // the pipe is closed, so no Wait would ever block
+		return nil, os.NewSyscallError("poll", unix.EBADF)
+	}
 	if p.fds[0].Revents != 0 {
 		var interrupts [512]byte
 		_, _ = unix.Read(p.pipe[0], interrupts[:]) // any left over end the next Wait

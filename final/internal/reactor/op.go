@@ -14,9 +14,12 @@ import (
 // It may be copied until its first Poll.
 type Op struct {
 	source   *Source
-	waker    *wake.Waker // guarded by source.mu; set while among its waiters
 	interest poller.Ready
 	waited   bool // it may be among the waiters
+
+	// These are guarded by source.mu, and set while the Op is among the waiters.
+	waker      *wake.Waker
+	prev, next *Op
 }
 
 // Reading returns an Op that waits until s can be read, or can accept.

@@ -2,6 +2,8 @@ package reactor
 
 import (
 	"net"
+	"slices"
+	"sync"
 	"testing"
 	"time"
 
@@ -9,6 +11,7 @@ import (
 	"github.com/stretchr/testify/require"
 	"golang.org/x/sys/unix"
 
+	"github.com/edo/edo/final/internal/idle"
 	"github.com/edo/edo/final/internal/poller"
 	"github.com/edo/edo/final/internal/wake"
 )
@@ -103,6 +106,47 @@ func TestEventWakesEveryWaiterThatWasNotDropped(t *testing.T) {
 	assert.Same(t, other.Waker, woken[1])
 }
 
+func TestWaitersKeepTheirOrderWhicheverLeave(t *testing.T) {
+	const count = 4
+	_, s, _ := pair(t)
+	for leaving := range 1 << count {
+		s.readiness.Clear(s.readiness.Load(), poller.Read)
+		var ops [count]Op
+		var staying []*wake.Waker
+		for i := range ops {
+			ops[i] = s.Reading()
+			mustWait(t, &ops[i], newContext())
+		}
+		for i := range ops {
+			if leaving>>i&1 == 1 {
+				ops[i].Drop()
+			} else {
+				staying = append(staying, ops[i].waker)
+			}
+		}
+		assert.True(t, slices.Equal(staying, s.becameReady(poller.Read, nil)), "leaving: %04b", leaving)
+	}
+}
+
+// The links of all other waiters are cut, so a walk along them would fail. So the
+// cost of a drop, or of an event for writers, does not grow with the number of readers.
+func TestLeavingTouchesOnlyTheNeighbours(t *testing.T) {
+	_, s, _ := pair(t)
+	ops := make([]Op, 9)
+	for i := range ops {
+		ops[i] = s.Reading()
+		mustWait(t, &ops[i], newContext())
+	}
+	for _, far := range []int{0, 1, 2, 6, 7, 8} {
+		ops[far].prev, ops[far].next = nil, nil
+	}
+	ops[4].Drop()
+	assert.Empty(t, s.becameReady(poller.Write, nil))
+	assert.Same(t, &ops[5], ops[3].next)
+	assert.Same(t, &ops[3], ops[5].prev)
+	s.readers = waiters{} // Close would walk them
+}
+
 func TestEndOfStreamBehindAShortReadIsSeen(t *testing.T) {
 	r, s, peer := pair(t)
 	op, cx := s.Reading(), newContext()
@@ -151,4 +195,21 @@ func TestWaitsUnderAMillisecondTakeOneCallEach(t *testing.T) {
 		}
 	}
 	assert.LessOrEqual(t, turns, 40, "a signal may end a few waits early")
+}
+
+// A parked worker calls Turn through its seat.
+func TestBrokenPollerPanicsWithItsOwnError(t *testing.T) {
+	r, err := New()
+	require.NoError(t, err)
+	r.poller.Close()
+	seat := idle.NewSeat(&struct {
+		sync.Mutex
+		*Reactor
+	}{Reactor: r})
+	defer func() {
+		err, _ := recover().(error)
+		assert.ErrorIs(t, err, unix.EBADF)
+		assert.ErrorContains(t, err, "the poller is broken")
+	}()
+	seat.Park(func() { r.Turn(time.Minute, 64, nil) })
 }

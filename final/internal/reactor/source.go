@@ -3,7 +3,6 @@ package reactor
 import (
 	"net"
 	"os"
-	"slices"
 	"sync"
 
 	"golang.org/x/sys/unix"
@@ -28,8 +27,8 @@ type Source struct {
 
 	// An event sets readiness and then takes the waiters. An Op joins them only if
 	// it finds readiness clear while it holds mu. So no event is missed.
-	mu      sync.Mutex
-	waiters []*Op
+	mu               sync.Mutex
+	readers, writers waiters
 }
 
 // Reactor returns the reactor that s is registered with.
@@ -46,8 +45,8 @@ func (s *Source) Control(fn func(fd int) error) error {
 	return fn(s.fd)
 }
 
-// Close closes the descriptor. Waiting and later operations, and a second Close,
-// fail with net.ErrClosed.
+// Close closes the descriptor, without blocking. Waiting and later operations, and a
+// second Close, fail with net.ErrClosed.
 func (s *Source) Close() error {
 	s.inUse.Lock()
 	if s.closed {
@@ -57,6 +56,7 @@ func (s *Source) Close() error {
 	s.closed = true
 	s.reactor.remove(s)
 	s.cleanup()
+	stopLingering(s.fd)
 	err := unix.Close(s.fd)
 	s.inUse.Unlock()
 
@@ -66,18 +66,25 @@ func (s *Source) Close() error {
 	return os.NewSyscallError("close", err)
 }
 
+// stopLingering keeps close from waiting for unsent bytes, as SO_LINGER makes it do
+// on Linux even for a non-blocking socket. The kernel still sends them. A time of zero
+// stays: that asks for a reset, and does not wait.
+func stopLingering(fd int) {
+	if linger, err := unix.GetsockoptLinger(fd, unix.SOL_SOCKET, unix.SO_LINGER); err == nil && linger.Onoff != 0 && linger.Linger != 0 {
+		_ = unix.SetsockoptLinger(fd, unix.SOL_SOCKET, unix.SO_LINGER, &unix.Linger{}) // the close must go on
+	}
+}
+
 func (s *Source) becameReady(ready poller.Ready, woken []*wake.Waker) []*wake.Waker {
 	s.readiness.Set(ready)
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.waiters = slices.DeleteFunc(s.waiters, func(op *Op) bool {
-		if op.interest&ready == 0 {
-			return false
-		}
-		woken = append(woken, op.waker)
-		op.waker = nil
-		return true
-	})
+	if ready&poller.Read != 0 {
+		woken = s.readers.takeAll(woken)
+	}
+	if ready&poller.Write != 0 {
+		woken = s.writers.takeAll(woken)
+	}
 	return woken
 }
 
@@ -90,7 +97,7 @@ func (s *Source) enqueue(op *Op, waker *wake.Waker) bool {
 		return false
 	}
 	if op.waker == nil {
-		s.waiters = append(s.waiters, op)
+		s.waitersFor(op.interest).add(op)
 	}
 	op.waker = waker
 	return true
@@ -100,8 +107,13 @@ func (s *Source) dequeue(op *Op) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if op.waker != nil {
-		op.waker = nil
-		i := slices.Index(s.waiters, op)
-		s.waiters = slices.Delete(s.waiters, i, i+1)
+		s.waitersFor(op.interest).remove(op)
 	}
+}
+
+func (s *Source) waitersFor(interest poller.Ready) *waiters {
+	if interest == poller.Read {
+		return &s.readers
+	}
+	return &s.writers
 }

@@ -75,15 +75,19 @@ func (r *BufferedReader) ReadUntil(delim byte, limit int) future.Future[future.R
 }
 
 // ReadLine is ReadUntil for text. It leaves out the "\n" or "\r\n", though that
-// counts towards limit, and the last line need not have one.
+// counts towards limit, and the last line need not have one. So after exactly limit
+// bytes with no "\n", it waits to see whether the stream ends there.
 func (r *BufferedReader) ReadLine(limit int) future.Future[future.Result[[]byte]] {
 	newline := until('\n', limit)
 	line := r.scan(func(data []byte, atEOF bool) (int, error) {
 		n, err := newline(data, atEOF)
-		if errors.Is(err, errNeedMore) && atEOF && len(data) > 0 {
+		switch {
+		case err == nil || len(data) > max(limit, 0):
+			return n, err
+		case atEOF && len(data) > 0:
 			return len(data), nil
 		}
-		return n, err
+		return 0, errNeedMore
 	})
 	return future.Map(line, func(got piece) piece {
 		got.Value = bytes.TrimSuffix(bytes.TrimSuffix(got.Value, []byte("\n")), []byte("\r"))

@@ -16,6 +16,7 @@ import (
 
 	"github.com/edo/edo/final/future"
 	"github.com/edo/edo/final/futuretest"
+	"github.com/edo/edo/final/internal/wait/waittest"
 	"github.com/edo/edo/final/stream"
 )
 
@@ -93,6 +94,86 @@ func TestReadsShareOneBufferAndAFailureConsumesNothing(t *testing.T) {
 	assertPiece(t, r.ReadFull(1), "", io.EOF)
 	_, err = now(t, r.Read(buf))
 	assert.Equal(t, io.EOF, err)
+}
+
+// model is what a read of rest gives, and how many bytes it uses.
+func model(rest string, limit int, isLine bool) (piece string, used int, err error) {
+	end := strings.IndexByte(rest, '\n') + 1
+	switch {
+	case end > 0 && end <= limit:
+	case !isLine && len(rest) >= limit, len(rest) > max(limit, 0): // only a line can end without its delimiter
+		return "", 0, stream.ErrTooLong
+	case rest == "":
+		return "", 0, io.EOF
+	case !isLine:
+		return "", 0, io.ErrUnexpectedEOF
+	default:
+		end = len(rest)
+	}
+	if piece = rest[:end]; isLine {
+		piece = strings.TrimSuffix(strings.TrimSuffix(piece, "\n"), "\r")
+	}
+	return piece, end, nil
+}
+
+// splits returns every way to cut s into pieces.
+func splits(s string) (all [][]string) {
+	if s == "" {
+		return [][]string{nil}
+	}
+	for i := range len(s) {
+		for _, rest := range splits(s[i+1:]) {
+			all = append(all, append([]string{s[:i+1]}, rest...))
+		}
+	}
+	return all
+}
+
+func TestEveryShortInputAndLimitAgreesWithTheModelHoweverItIsSplit(t *testing.T) {
+	cx := waittest.Context(func() {})
+	check := func(chunks []string, limit int, isLine bool) {
+		var readers []io.Reader
+		for _, chunk := range chunks {
+			readers = append(readers, strings.NewReader(chunk))
+		}
+		r := stream.NewBufferedReader(&source{Reader: io.MultiReader(readers...)})
+		for rest := strings.Join(chunks, ""); ; {
+			read := r.ReadUntil('\n', limit)
+			if isLine {
+				read = r.ReadLine(limit)
+			}
+			got, _ := read.Poll(cx).Get()
+			want, used, err := model(rest, limit, isLine)
+			if string(got.Value) != want || !errors.Is(got.Err, err) {
+				t.Fatalf("%q, limit %d, line %v: at %q got %q, %v; want %q, %v", chunks, limit, isLine, rest, got.Value, got.Err, want, err)
+			}
+			if rest = rest[used:]; err != nil {
+				return
+			}
+		}
+	}
+	for inputs := []string{""}; len(inputs[0]) <= 4; {
+		s := inputs[0]
+		inputs = append(inputs[1:], s+"a", s+"\r", s+"\n")
+		for _, chunks := range splits(s) {
+			for limit := -1; limit <= len(s)+1; limit++ {
+				check(chunks, limit, true)
+				check(chunks, limit, false)
+			}
+		}
+	}
+	assertPiece(t, stream.NewBufferedReader(text("12345678")).ReadLine(8), "12345678", nil)
+}
+
+func TestLimitFailsWithoutWaitingOnceNoAnswerCanFit(t *testing.T) {
+	peer, ours := stream.Pipe(99)
+	r := stream.NewBufferedReader(ours)
+	put(t, peer, "1234")
+	assertPiece(t, r.ReadUntil('\n', 4), "", stream.ErrTooLong)
+	line := futuretest.New(r.ReadLine(4))
+	mustWait(t, line) // it may be the last
+	put(t, peer, "5")
+	assert.ErrorIs(t, mustFinish(t, line).Err, stream.ErrTooLong)
 }
 
 func TestSourceErrorIsReportedAndKeepsWhatWasRead(t *testing.T) {

@@ -16,6 +16,7 @@ type Broadcast[T any] struct {
 	kept        ring[posting[T]] // the latest values that somebody has not read yet
 	first       uint64           // the position of kept's front among all values ever kept
 	subscribers int
+	audience    presence // gone while subscribers is 0
 	closed      bool
 	waiting     wait.List[struct{}]
 }
@@ -29,7 +30,7 @@ type posting[T any] struct {
 // behind. It panics if capacity is less than 1.
 func NewBroadcast[T any](capacity int) *Broadcast[T] {
 	mustHaveRoom(capacity)
-	return &Broadcast[T]{capacity: capacity}
+	return &Broadcast[T]{capacity: capacity, audience: presence{gone: true}}
 }
 
 // Send offers v to the present subscribers, and returns how many there are. It
@@ -56,6 +57,7 @@ func (b *Broadcast[T]) Subscribe() *Subscription[T] {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	b.subscribers++
+	b.audience.gone = false
 	return &Subscription[T]{broadcast: b, next: b.end()}
 }
 
@@ -130,7 +132,9 @@ func (sub *Subscription[T]) Close() {
 		return
 	}
 	sub.closed = true
-	b.subscribers--
+	if b.subscribers--; b.subscribers == 0 {
+		b.audience.leave(&woken)
+	}
 	for position := max(sub.next, b.first); position < b.end(); position++ {
 		b.read(position)
 	}

@@ -95,12 +95,61 @@ func TestEveryFutureKeepsTheRules(t *testing.T) {
 				b := channel.NewBroadcast[int](1)
 				return b.Subscribe().Recv(), end(func() { must(b.Send(nil, 1)) }, b.Close), func() { b.Subscribers() }
 			})
+			checkLeaf(t, "ReceiverGone", func() (future.Future[struct{}], func(), func()) {
+				tx, rx := full()
+				return tx.ReceiverGone(), end(rx.Drop, rx.Close), func() { rx.Len() }
+			})
+			checkLeaf(t, "Oneshot's ReceiverGone", func() (future.Future[struct{}], func(), func()) {
+				tx, rx := channel.Oneshot[int]()
+				return tx.ReceiverGone(), end(rx.Drop, func() { tx.Close(); futuretest.New(rx).Poll() }), tx.Close
+			})
+			checkLeaf(t, "SubscribersGone", func() (future.Future[struct{}], func(), func()) {
+				b := channel.NewBroadcast[int](1)
+				sub := b.Subscribe()
+				return b.SubscribersGone(), end(sub.Drop, sub.Close), func() { b.Subscribers() }
+			})
 			checkLeaf(t, "Changed", func() (receive, func(), func()) {
 				w := channel.NewWatch(0)
 				return w.Subscribe().Changed(), end(func() { _ = w.Set(nil, 1) }, w.Close), func() { w.Get() }
 			})
 		})
 	}
+}
+
+func TestOnlyTheReceiverEndsTheWaitForItToGo(t *testing.T) {
+	tx, rx := full()
+	first, second := waiting(t, tx.ReceiverGone()), waiting(t, tx.ReceiverGone())
+	tx.Close()
+	must(rx.TryRecv(nil))
+	assert.False(t, first.Woken())
+	rx.Drop()
+	served(t, first)
+	served(t, second)
+
+	reply, answer := channel.Oneshot[int]()
+	gone := waiting(t, reply.ReceiverGone())
+	require.NoError(t, reply.Send(nil, 1))
+	assert.False(t, gone.Woken())
+	answer.Drop()
+	served(t, gone)
+}
+
+func TestSubscribersAreGoneOnlyWhileThereIsNone(t *testing.T) {
+	b := channel.NewBroadcast[int](1)
+	_, ready := futuretest.New(b.SubscribersGone()).Poll()
+	assert.True(t, ready)
+
+	first, second := b.Subscribe(), b.Subscribe()
+	gone := waiting(t, b.SubscribersGone())
+	first.Close()
+	first.Close()
+	assert.False(t, gone.Woken())
+	second.Close()
+	late := b.Subscribe()
+	_, ready = gone.Poll()
+	require.False(t, ready)
+	late.Close()
+	served(t, gone)
 }
 
 func TestAClosedReceiverSeesTheEndWhenTheLastReservationIsGivenUp(t *testing.T) {

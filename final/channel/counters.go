@@ -23,7 +23,8 @@ type counters struct {
 	reserved  int // reservations that are neither used nor given up
 	senders   int // senders that are not closed
 	tickets   wait.Tickets
-	abandoned bool // the receiver was dropped
+	abandoned bool     // the receiver was dropped
+	receiver  presence // gone once it is closed or dropped
 }
 
 // begin is the start of each poll. If it gets a permit it returns with mu held, for

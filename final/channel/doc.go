@@ -5,6 +5,9 @@
 //   - A [Broadcast] gives every value to every subscriber that keeps up.
 //   - A [Watch] holds only the latest value.
 //
+// A sender can wait for its receivers to go away: see [Gone]. A Watch cannot, because
+// its watchers are never closed.
+//
 // Futures are served in the order of their first polls, and the Try forms never
 // overtake a waiting future. So a future that has been polled must be polled again
 // or dropped. Each wait that finishes costs one unit of the task's budget.

@@ -3,6 +3,8 @@ package channel
 import (
 	"errors"
 	"fmt"
+
+	"github.com/edo/edo/final/internal/wait"
 )
 
 var (
@@ -27,7 +29,7 @@ func (e *LagError) Error() string {
 	return fmt.Sprintf("channel: the subscriber fell behind, and missed %d values", e.Missed)
 }
 
-const finished = "channel: future polled after it was ready or dropped"
+const finished = "channel: " + wait.Finished
 
 func mustHaveRoom(capacity int) {
 	if capacity < 1 {

@@ -154,3 +154,26 @@ func ExampleWatch() {
 	// info
 	// debug <nil>
 }
+
+// A worker gives up a long job when nobody waits for the answer any more.
+func ExampleOneshotSender_ReceiverGone() {
+	run(func(co *future.Co) {
+		reply, answer := channel.Oneshot[int]()
+		start := timer.Now(co)
+		worker := final.Spawn(co, do(func(co *future.Co) {
+			defer reply.Close()
+			if future.Await(co, future.Select(reply.ReceiverGone(), timer.Sleep(time.Hour))).IsLeft {
+				fmt.Println("gave up after", timer.Now(co).Sub(start))
+				return
+			}
+			_ = reply.Send(co, 42)
+		}))
+		_, err := future.Try(co, timer.TryTimeout(time.Second, answer))
+		fmt.Println(err)
+		fmt.Println(future.Await(co, worker).Err)
+	})
+	// Output:
+	// context deadline exceeded
+	// gave up after 1s
+	// <nil>
+}

@@ -154,3 +154,18 @@ func TestExploreAWatcherSeesTheLastValueBeforeTheEnd(t *testing.T) {
 		assert.Equal(s, 2, last)
 	})
 }
+
+func TestExploreASenderSeesItsReceiverGo(t *testing.T) {
+	explore.Check(t, bound, func(s *explore.Scenario) {
+		tx, rx := channel.Bounded[int](1)
+		reply, answer := channel.Oneshot[int]()
+		s.OnDeadlock("the receiver has gone, and its sender sleeps")
+		s.Go("impatient", func() { waittest.GiveUp(tx.ReceiverGone()) })
+		s.Go("receiver", func() {
+			rx.Drop()
+			answer.Drop()
+		})
+		waittest.BlockOn(tx.ReceiverGone())
+		waittest.BlockOn(reply.ReceiverGone())
+	})
+}

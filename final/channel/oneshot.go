@@ -19,14 +19,14 @@ type oneshot[T any] struct {
 	mu       sync.Mutex
 	result   future.Result[T]
 	waker    future.Waker
-	settled  bool // the sender has sent or closed
-	finished bool // the receiver was ready or dropped
+	settled  bool     // the sender has sent or closed
+	receiver presence // gone once it was ready or dropped
 }
 
 // settle stores the result, unless either end is done already.
 func (o *oneshot[T]) settle(s future.Scope, result future.Result[T]) (stored bool) {
 	o.mu.Lock()
-	if stored = !o.settled && !o.finished; stored {
+	if stored = !o.settled && !o.receiver.gone; stored {
 		o.result, o.settled = result, true
 	}
 	waker := take(&o.waker)
@@ -69,26 +69,29 @@ func (rx *OneshotReceiver[T]) Poll(cx *future.Context) future.Poll[future.Result
 	if !cx.Charge() {
 		return future.Pending[future.Result[T]]()
 	}
+	var woken wait.Wakers
 	rx.mu.Lock()
-	defer rx.mu.Unlock()
-	if rx.finished {
+	defer woken.UnlockAndWake(&rx.mu, cx)
+	if rx.receiver.gone {
 		panic(finished)
 	}
 	if !rx.settled {
 		rx.waker = cx.Waker()
 		return wait.Pending[future.Result[T]](cx, wait.OnReceive)
 	}
-	rx.finished = true
+	rx.receiver.leave(&woken)
 	return future.Ready(take(&rx.result))
 }
 
 // Drop gives up on the value.
 func (rx *OneshotReceiver[T]) Drop() {
+	var woken wait.Wakers
 	rx.mu.Lock()
-	untaken := rx.settled && !rx.finished
+	untaken := rx.settled && !rx.receiver.gone
 	result := take(&rx.result)
-	rx.finished, rx.waker = true, future.Waker{}
-	rx.mu.Unlock()
+	rx.waker = future.Waker{}
+	rx.receiver.leave(&woken)
+	woken.UnlockAndWake(&rx.mu, nil)
 	if untaken {
 		result.Drop()
 	}

@@ -44,6 +44,7 @@ func (rx *Receiver[T]) Close() {
 	var woken wait.Wakers
 	rx.queue.mu.Lock()
 	rx.queue.close(&woken)
+	rx.queue.receiver.leave(&woken)
 	woken.UnlockAndWake(&rx.queue.mu, nil)
 }
 
@@ -57,6 +58,7 @@ func (rx *Receiver[T]) Drop() {
 	unwanted := q.values.drain()
 	q.room.Close(&woken)
 	q.filled.Close(&woken)
+	q.receiver.leave(&woken)
 	woken.UnlockAndWake(&q.mu, nil)
 	task.DropEach(unwanted, task.DropValue[T])
 }

@@ -94,6 +94,18 @@ func ExampleSemaphore() {
 	// job 4 starts at 2s
 }
 
+func ExampleSemaphore_Add() {
+	slots := lock.NewSemaphore(1)
+	permit, _ := slots.TryAcquire(1)
+	slots.Add(nil, 2)
+	fmt.Println(slots.Available())
+	permit.Release(nil)
+	fmt.Println(slots.Available())
+	// Output:
+	// 2
+	// 3
+}
+
 func ExampleNotify() {
 	var loaded atomic.Int32
 	var progress lock.Notify

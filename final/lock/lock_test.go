@@ -3,6 +3,7 @@ package lock_test
 import (
 	"context"
 	"fmt"
+	"math"
 	"testing"
 	"time"
 
@@ -63,6 +64,11 @@ func TestEveryFutureKeepsTheRules(t *testing.T) {
 		held(sem.TryAcquire(1))
 		return acquire{Future: sem.Acquire(1), Satisfy: sem.Close, Reenter: func() { sem.Available() }}
 	})
+	waittest.CheckLeaf(t, "Acquire, added", func() acquire {
+		sem := lock.NewSemaphore(1)
+		held(sem.TryAcquire(1))
+		return acquire{Future: sem.Acquire(1), Satisfy: func() { sem.Add(nil, 1) }, Reenter: func() { sem.Available() }}
+	})
 	for name, notify := range map[string]func(*lock.Notify, future.Scope){
 		"NotifyOne": (*lock.Notify).NotifyOne, "NotifyAll": (*lock.Notify).NotifyAll,
 	} {
@@ -103,6 +109,31 @@ func TestTheNextWaiterGetsTheLockWhenOneTimesOut(t *testing.T) {
 		require.ErrorIs(t, served(t, impatient).Err, context.DeadlineExceeded)
 		served(t, next)
 	})
+}
+
+func TestAddedPermitsGoToTheWaitersInOrderAndStay(t *testing.T) {
+	for _, sem := range []*lock.Semaphore{lock.NewSemaphore(0), {}} {
+		early := sem.Acquire(2) // the size counts from the first poll
+		sem.Add(nil, 0)
+		sem.Add(nil, 2)
+		all := held(sem.TryAcquire(2))
+		large, small := waiting(t, early), waiting(t, sem.Acquire(1))
+		sem.Add(nil, 1)
+		require.False(t, large.Woken() || small.Woken())
+		sem.Add(nil, 3)
+		assert.Equal(t, 1, sem.Available())
+		served(t, large).Drop()
+		served(t, small).Drop()
+		all.Drop()
+
+		assert.PanicsWithValue(t, "lock: cannot add -1 permits to a semaphore of 6", func() { sem.Add(nil, -1) })
+		assert.Panics(t, func() { sem.Add(nil, math.MaxInt-5) })
+		assert.Equal(t, 6, sem.Available())
+		sem.Close()
+		sem.Add(nil, 1)
+		_, ok := sem.TryAcquire(1)
+		assert.False(t, ok, "it stays closed")
+	}
 }
 
 func TestAStaleGuardCannotUnlockTheNextHolder(t *testing.T) {

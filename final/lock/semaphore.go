@@ -3,6 +3,7 @@ package lock
 import (
 	"errors"
 	"fmt"
+	"sync/atomic"
 
 	"github.com/edo/edo/final/future"
 	"github.com/edo/edo/final/internal/wait"
@@ -11,11 +12,11 @@ import (
 // ErrClosed is the result of acquiring from a [Semaphore] that has been closed.
 var ErrClosed = errors.New("lock: the semaphore is closed")
 
-// A Semaphore has a fixed number of permits, to limit how much of something goes
+// A Semaphore has a number of permits, its size, to limit how much of something goes
 // on at once. A large request holds up the smaller ones behind it, so that they
 // cannot starve it. Make one with [NewSemaphore].
 type Semaphore struct {
-	size  int
+	size  atomic.Int64 // only grows; written under stock.mu
 	stock stock
 }
 
@@ -24,22 +25,44 @@ func NewSemaphore(size int) *Semaphore {
 	if size < 0 {
 		panic(fmt.Sprintf("lock: a semaphore cannot have %d permits", size))
 	}
-	return &Semaphore{size: size, stock: stock{permits: wait.NewPermits(size)}}
+	sem := new(Semaphore)
+	sem.Add(nil, size)
+	return sem
+}
+
+// Add makes the semaphore n permits larger, for good, and gives them to those who
+// wait. It never waits, and s may be nil. It panics if n is negative, or if the size
+// would not fit in an int.
+func (sem *Semaphore) Add(s future.Scope, n int) {
+	var woken wait.Wakers
+	st := &sem.stock
+	st.mu.Lock()
+	defer woken.UnlockAndWake(&st.mu, s)
+	size := int(sem.size.Load())
+	if n < 0 || n > wait.All-size {
+		panic(fmt.Sprintf("lock: cannot add %d permits to a semaphore of %d", n, size))
+	}
+	sem.size.Store(int64(size + n))
+	if size == 0 {
+		n -= st.permits.Free() // the zero stock begins with all permits
+	}
+	st.permits.Release(n, &woken)
 }
 
 // Acquire returns a future for n permits. It fails with [ErrClosed], or at once if
-// n is negative or more than the semaphore's size.
+// n is negative or more than the semaphore's size at its first poll: it does not wait
+// for an [Semaphore.Add] that may never come.
 //
 // Dropping it gives up its place. Permits that were set aside for it go to the next
 // waiters.
 func (sem *Semaphore) Acquire(n int) *Acquire {
-	return &Acquire{request{stock: &sem.stock, n: n}, sem.size}
+	return &Acquire{request{stock: &sem.stock, n: n}, &sem.size}
 }
 
 // TryAcquire takes n permits if they are free, nobody is waiting, and the semaphore
 // is open.
 func (sem *Semaphore) TryAcquire(n int) (Permit, bool) {
-	if n < 0 || n > sem.size {
+	if n < 0 || n > int(sem.size.Load()) {
 		return Permit{}, false
 	}
 	h, ok := sem.stock.try(n)
@@ -50,7 +73,7 @@ func (sem *Semaphore) TryAcquire(n int) (Permit, bool) {
 func (sem *Semaphore) Available() int {
 	sem.stock.mu.Lock()
 	defer sem.stock.mu.Unlock()
-	return min(sem.stock.permits.Free(), sem.size)
+	return min(sem.stock.permits.Free(), int(sem.size.Load()))
 }
 
 // Close fails every Acquire that is not yet ready, and all later ones. Permits that
@@ -76,7 +99,7 @@ func (p Permit) Drop() { p.Release(nil) }
 // An Acquire is the future that [Semaphore.Acquire] returns.
 type Acquire struct {
 	request request
-	size    int
+	size    *atomic.Int64
 }
 
 // Poll implements [future.Future].
@@ -84,8 +107,8 @@ func (a *Acquire) Poll(cx *future.Context) future.Poll[future.Result[Permit]] {
 	if !cx.Charge() {
 		return future.Pending[future.Result[Permit]]()
 	}
-	if n := a.request.n; n < 0 || n > a.size {
-		err := fmt.Errorf("lock: cannot acquire %d permits from a semaphore of %d", n, a.size)
+	if n, size := a.request.n, int(a.size.Load()); n < 0 || n > size {
+		err := fmt.Errorf("lock: cannot acquire %d permits from a semaphore of %d", n, size)
 		return future.Ready(future.Result[Permit]{Err: err})
 	}
 	switch h, outcome := a.request.poll(cx); outcome {

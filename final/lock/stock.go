@@ -7,7 +7,7 @@ import (
 	"github.com/edo/edo/final/internal/wait"
 )
 
-const finished = "lock: future polled after it was ready or dropped"
+const finished = "lock: " + wait.Finished
 
 // A stock of permits is the inside of a Semaphore, a Mutex and an RWMutex. The zero stock has
 // [wait.All] permits: a reader takes one, and anyone who must be alone takes all.

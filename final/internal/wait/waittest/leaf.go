@@ -1,6 +1,7 @@
 package waittest
 
 import (
+	"strings"
 	"testing"
 	"time"
 
@@ -51,8 +52,8 @@ func CheckLeaf[T any](t *testing.T, name string, fresh func() Leaf[T]) {
 		p := newFakeTask(t, l.Future, 2).poll(true)
 		future.Drop(l.Future)
 		defer func() {
-			if _, worded := recover().(string); !worded {
-				t.Error("no panic that names the mistake")
+			if words, _ := recover().(string); !strings.Contains(words, "future.Borrow") {
+				t.Error("no panic that names the mistake and its remedy")
 			}
 		}()
 		l.Future.Poll(p.cx)

@@ -60,6 +60,12 @@ func (s *JoinSet[T]) finish(h *JoinHandle[T], from *wake.Context) {
 	}
 }
 
+// forgot reports whether h, which has finished, did so just as the set was dropped.
+func (s *JoinSet[T]) forgot(h *JoinHandle[T]) bool {
+	_, member := s.members[h]
+	return !member
+}
+
 // Len returns the number of tasks whose result has not been taken.
 func (s *JoinSet[T]) Len() int { return len(s.members) }
 
@@ -70,18 +76,28 @@ func (s *JoinSet[T]) Next() future.Future[future.Result[T]] { return (*next[T])(
 type next[T any] JoinSet[T]
 
 func (n *next[T]) Poll(cx *future.Context) future.Poll[future.Result[T]] {
+	if len(n.members) == 0 && cx.Charge() {
+		return future.Ready(future.Fail[T](ErrEmptySet))
+	}
+	return (*reap[T])(n).Poll(cx)
+}
+
+// Reap is [JoinSet.Next] for a future.Choose in a loop that adds tasks: while the
+// set is empty, it waits.
+func (s *JoinSet[T]) Reap() future.Future[future.Result[T]] { return (*reap[T])(s) }
+
+type reap[T any] JoinSet[T]
+
+func (n *reap[T]) Poll(cx *future.Context) future.Poll[future.Result[T]] {
 	if !cx.Charge() {
 		return future.Pending[future.Result[T]]()
-	}
-	if len(n.members) == 0 {
-		return future.Ready(future.Result[T]{Err: ErrEmptySet})
 	}
 	n.mu.Lock()
 	defer n.mu.Unlock()
 	for len(n.finished) > 0 {
 		h := n.finished[0]
 		n.finished[0], n.finished = nil, n.finished[1:]
-		if _, member := n.members[h]; member { // or it ended just as the set was dropped
+		if !(*JoinSet[T])(n).forgot(h) {
 			delete(n.members, h)
 			return future.Ready(h.take())
 		}

@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/edo/edo/final/future"
+	"github.com/edo/edo/final/internal/wait"
 )
 
 // Done returns a future that is ready when ctx ends, with ctx.Err(). Dropping it
@@ -11,34 +12,4 @@ import (
 //
 // To end a task with a context, select on Done, or from outside call
 // context.AfterFunc(ctx, handle.Abort).
-func Done(ctx context.Context) future.Future[error] { return &done{ctx: ctx} }
-
-type done struct {
-	ctx   context.Context
-	waker future.Waker
-	stop  func() bool // withdraws the wake that is arranged for waker
-}
-
-func (d *done) Poll(cx *future.Context) future.Poll[error] {
-	if !cx.Charge() {
-		return future.Pending[error]()
-	}
-	if err := d.ctx.Err(); err != nil {
-		d.Drop()
-		return future.Ready(err)
-	}
-	if d.stop == nil || d.waker != cx.Waker() {
-		d.Drop()
-		d.waker = cx.Waker()
-		d.stop = context.AfterFunc(d.ctx, d.waker.Wake)
-	}
-	cx.Refund()
-	return future.Pending[error]()
-}
-
-func (d *done) Drop() {
-	if d.stop != nil {
-		d.stop()
-		d.stop = nil
-	}
-}
+func Done(ctx context.Context) future.Future[error] { return wait.ForContext(ctx) }

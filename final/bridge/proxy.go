@@ -4,6 +4,8 @@ import (
 	"sync"
 
 	"github.com/edo/edo/final/future"
+	"github.com/edo/edo/final/internal/clock"
+	"github.com/edo/edo/final/internal/task"
 )
 
 // An operation is a send or a receive on a Go channel.
@@ -15,6 +17,8 @@ type operation interface {
 // A proxy is a goroutine that blocks on a task's behalf, since a Go channel can
 // wake nothing else. While it runs, nothing else may touch the operation.
 type proxy struct {
+	op     operation
+	post   clock.Post
 	cancel chan struct{} // nil unless the goroutine has been started and not stopped
 	exited sync.WaitGroup
 
@@ -28,14 +32,26 @@ func (p *proxy) poll(cx *future.Context, op operation) (done bool) {
 	if !cx.Charge() {
 		return false
 	}
+	p.post.Leave()
 	if !p.stillBlocked(cx.Waker()) {
-		if p.stop(); op.try() {
+		p.halt()
+		if p.op = op; p.tryOrStart(cx.Waker()) {
 			return true
 		}
-		p.start(op, cx.Waker())
 	}
+	p.post.Take(task.Of(cx).Clock, p)
 	cx.Refund()
 	return false
+}
+
+// Look implements clock.Lookout. Only halting the goroutine shows what it has done.
+func (p *proxy) Look() (woke bool) {
+	waker := p.waker
+	p.halt()
+	if woke = p.tryOrStart(waker); woke {
+		waker.Wake()
+	}
+	return woke
 }
 
 // stillBlocked also makes waker the one to wake.
@@ -46,21 +62,30 @@ func (p *proxy) stillBlocked(waker future.Waker) bool {
 	return p.cancel != nil && !p.finished
 }
 
-func (p *proxy) start(op operation, waker future.Waker) {
+func (p *proxy) tryOrStart(waker future.Waker) (done bool) {
+	if p.op.try() {
+		return true
+	}
 	p.cancel, p.waker, p.finished = make(chan struct{}), waker, false
 	p.exited.Go(func() {
-		op.block(p.cancel)
+		p.op.block(p.cancel)
 		p.mu.Lock()
 		waker := p.waker
 		p.finished = true
 		p.mu.Unlock()
 		waker.Wake()
 	})
+	return false
 }
 
-// stop waits for the goroutine, which has nothing left to block on. After that the
-// channel is left alone, and the outcome is known.
 func (p *proxy) stop() {
+	p.post.Leave()
+	p.halt()
+}
+
+// halt waits for the goroutine, which has nothing left to block on. After that the
+// channel is left alone, and the outcome is known.
+func (p *proxy) halt() {
 	if p.cancel != nil {
 		p.stillBlocked(future.Waker{}) // nobody is to be woken
 		close(p.cancel)

@@ -6,7 +6,8 @@
 //
 // A current-thread runtime runs its tasks and watches its sockets only during a
 // call of BlockOn. A goroutine that waits for either needs one to be in progress.
-// A paused clock cannot see goroutines, and jumps ahead without waiting for them.
+// A paused clock looks at the contexts and Go channels that tasks await before it
+// jumps, but it does not wait for goroutines.
 //
 // Workers are goroutines too. While GOMAXPROCS of them are busy, any other goroutine
 // waits for Go to preempt one, which takes about 10 ms. A program that relies on

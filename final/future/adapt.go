@@ -44,7 +44,7 @@ type onDrop[T any] struct {
 }
 
 func (o *onDrop[T]) Poll(cx *Context) Poll[T] {
-	p := o.inner.Poll(cx)
+	p := held(o.inner).Poll(cx)
 	if p.ready {
 		*o = onDrop[T]{}
 	}
@@ -69,7 +69,7 @@ type mapped[T, U any] struct {
 }
 
 func (m *mapped[T, U]) Poll(cx *Context) Poll[U] {
-	p := m.inner.Poll(cx)
+	p := held(m.inner).Poll(cx)
 	if !p.ready {
 		return Pending[U]()
 	}
@@ -78,6 +78,17 @@ func (m *mapped[T, U]) Poll(cx *Context) Poll[U] {
 }
 
 func (m *mapped[T, U]) Drop() { release(&m.inner) }
+
+// finished is the panic of a combinator that is used twice.
+const finished = "future: polled after it was ready or dropped; to use a future again after a Select or a Timeout, lend it with future.Borrow"
+
+// held returns f, which a combinator forgets once it is ready or dropped.
+func held[T any](f Future[T]) Future[T] {
+	if f == nil {
+		panic(finished)
+	}
+	return f
+}
 
 // release drops *f and forgets it, so that a second release does nothing.
 func release[T any](f *Future[T]) {

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"log"
+	"strconv"
 	"time"
 
 	"github.com/edo/edo/final"
@@ -67,8 +68,8 @@ func ExampleJoin() {
 }
 
 func ExampleTryJoin() {
-	slow := after(time.Hour, future.Result[int]{Value: 1})
-	failing := after(time.Second, future.Result[int]{Err: errors.New("no route")})
+	slow := after(time.Hour, future.Ok(1))
+	failing := after(time.Second, future.Fail[int](errors.New("no route")))
 	fmt.Println(run(future.TryJoin(slow, failing)).Err)
 	// Output: no route
 }
@@ -82,6 +83,46 @@ func ExampleRace() {
 	// Output:
 	// the hare is dropped
 	// tortoise
+}
+
+func ExampleChoose() {
+	run(future.Do(func(co *future.Co) {
+		download := after(2500*time.Millisecond, "the file")
+		defer future.Drop(download)
+		for dots := 0; ; {
+			done := future.Case(future.Borrow(download))
+			tick := future.Case(timer.Sleep(time.Second)).If(dots == 0)
+			late := future.Case(timer.Sleep(time.Minute))
+			switch future.Await(co, future.Choose(done, tick, late)) {
+			case done:
+				fmt.Println("got", done.Value)
+				return
+			case tick:
+				dots++
+				fmt.Println("...")
+			case late:
+				return
+			}
+		}
+	}))
+	// Output:
+	// ...
+	// got the file
+}
+
+func ExampleAll() {
+	name, age := future.Case(after(time.Hour, "Edo")), future.Case(after(time.Second, 400))
+	run(future.All(name, age))
+	fmt.Println(name.Value, age.Value)
+	// Output: Edo 400
+}
+
+func ExampleTryAsync() {
+	parsed := future.TryAsync(func(co *future.Co) (int, error) {
+		return strconv.Atoi(future.Await(co, after(time.Second, "42")))
+	})
+	fmt.Println(run(parsed).Get())
+	// Output: 42 <nil>
 }
 
 // A Select drops its loser, so a loop lends it the future that must go on.

@@ -51,6 +51,18 @@ type Result[T any] struct {
 	Err   error
 }
 
+// Ok returns the Result of a success.
+func Ok[T any](v T) Result[T] { return Result[T]{Value: v} }
+
+// Fail returns the Result of a failure.
+func Fail[T any](err error) Result[T] { return Result[T]{Err: err} }
+
+// ResultOf packs what a Go function returns, as in ResultOf(os.ReadFile(name)).
+func ResultOf[T any](v T, err error) Result[T] { return Result[T]{Value: v, Err: err} }
+
+// Get unpacks r.
+func (r Result[T]) Get() (T, error) { return r.Value, r.Err }
+
 // Drop drops the Value of a successful result that nobody wants.
 func (r Result[T]) Drop() {
 	if r.Err == nil {

@@ -1,6 +1,7 @@
 package future
 
 import (
+	"fmt"
 	"slices"
 
 	"github.com/edo/edo/final/internal/task"
@@ -15,6 +16,15 @@ type group[T any] struct {
 
 func newGroup[T any](children []Future[T]) group[T] {
 	return group[T]{children: slices.Clone(children)}
+}
+
+// mustHaveAll is for a join, which has no value to give for a missing child.
+func (g group[T]) mustHaveAll() group[T] {
+	if i := slices.Index(g.children, nil); i >= 0 {
+		g.Drop()
+		panic(fmt.Sprintf("future: the future at index %d of a join is nil, so the join would never finish", i))
+	}
+	return g
 }
 
 // poll polls each unfinished child, and passes the value of any that is ready to

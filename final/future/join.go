@@ -4,11 +4,12 @@ import "github.com/edo/edo/final/internal/task"
 
 // Join returns a future for the values of all of fs, in order. They run
 // concurrently within one task, and a wake polls every one that is unfinished:
-// for many futures, or for parallelism, use a final.JoinSet.
+// for many futures, or for parallelism, use a final.JoinSet. For futures of
+// different types, use [All]. It panics if a future is nil.
 //
 // Dropping it drops the unfinished futures and the values gathered so far.
 func Join[T any](fs ...Future[T]) Future[[]T] {
-	return &join[T]{group: newGroup(fs), gathered: newGathered[T](len(fs))}
+	return &join[T]{group: newGroup(fs).mustHaveAll(), gathered: newGathered[T](len(fs))}
 }
 
 type join[T any] struct {
@@ -17,6 +18,7 @@ type join[T any] struct {
 }
 
 func (j *join[T]) Poll(cx *Context) Poll[[]T] {
+	j.gathered.mustBeOpen()
 	j.group.poll(cx, j.gathered.add)
 	if !j.gathered.full() {
 		return Pending[[]T]()
@@ -33,7 +35,7 @@ func (j *join[T]) Drop() {
 // other futures, and the values gathered so far, are dropped. Dropping it does
 // the same.
 func TryJoin[T any](fs ...Future[Result[T]]) Future[Result[[]T]] {
-	return &tryJoin[T]{group: newGroup(fs), gathered: newGathered[T](len(fs))}
+	return &tryJoin[T]{group: newGroup(fs).mustHaveAll(), gathered: newGathered[T](len(fs))}
 }
 
 type tryJoin[T any] struct {
@@ -42,6 +44,7 @@ type tryJoin[T any] struct {
 }
 
 func (j *tryJoin[T]) Poll(cx *Context) Poll[Result[[]T]] {
+	j.gathered.mustBeOpen()
 	var err error
 	j.group.poll(cx, func(i int, r Result[T]) bool {
 		err = r.Err
@@ -75,6 +78,12 @@ func (g *gathered[T]) add(i int, v T) (full bool) {
 	g.values[i] = v
 	g.filled = append(g.filled, i)
 	return g.full()
+}
+
+func (g *gathered[T]) mustBeOpen() {
+	if g.values == nil {
+		panic(finished)
+	}
 }
 
 func (g *gathered[T]) full() bool { return len(g.filled) == len(g.values) }

@@ -54,7 +54,10 @@ func (t *Task[T]) PollBudget(budget int) (v T, ready bool) {
 
 // Woken reports whether the task's waker was woken since the last poll began.
 // It may be called from any goroutine.
-func (t *Task[T]) Woken() bool { return t.woken.Load() }
+func (t *Task[T]) Woken() bool {
+	t.cx.Clock.Look()
+	return t.woken.Load()
+}
 
 // Advance moves the task's clock forward by d, and fires the timers that are then
 // due. Deadlines round up to a whole millisecond.

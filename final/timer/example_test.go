@@ -1,6 +1,7 @@
 package timer_test
 
 import (
+	"errors"
 	"fmt"
 	"log"
 	"time"
@@ -17,10 +18,7 @@ func run(body func(co *future.Co)) {
 		log.Fatal(err)
 	}
 	defer rt.Close()
-	if _, err := final.BlockOn(rt, future.Async(func(co *future.Co) struct{} {
-		body(co)
-		return struct{}{}
-	})); err != nil {
+	if _, err := final.BlockOn(rt, future.Do(body)); err != nil {
 		log.Fatal(err)
 	}
 }
@@ -66,4 +64,17 @@ func ExampleInterval() {
 	// 1s
 	// 3.5s
 	// 4s
+}
+
+func ExampleWithin() {
+	rt, err := final.New(final.Config{})
+	if err != nil {
+		log.Fatal(err)
+	}
+	defer rt.Close()
+
+	failing := future.Async(func(*future.Co) error { return errors.New("the disk is full") })
+	slow := future.Map(timer.Sleep(time.Hour), func(struct{}) error { return nil })
+	fmt.Println(final.BlockOn(rt, future.Join(timer.Within(time.Hour, failing), timer.Within(time.Millisecond, slow))))
+	// Output: [the disk is full context deadline exceeded] <nil>
 }

@@ -1,6 +1,7 @@
 package timer
 
 import (
+	"cmp"
 	"context"
 	"time"
 
@@ -13,7 +14,10 @@ import (
 // poll, it is dropped, and the result is context.DeadlineExceeded. Each poll tries
 // f first, so a value beats a deadline that has just passed.
 //
-// Dropping it drops f and frees the timer. If f can itself fail, use [TryTimeout].
+// Dropping it drops f and frees the timer.
+//
+// The result's Err is only ever the deadline. If f can itself fail, its error would
+// be in the Value, where it is easy to miss: use [TryTimeout] or [Within].
 func Timeout[T any](d time.Duration, f future.Future[T]) *Limit[T] {
 	return &Limit[T]{inner: f, alarm: clock.After(d)}
 }
@@ -26,6 +30,9 @@ type Limit[T any] struct {
 
 // Poll implements [future.Future].
 func (l *Limit[T]) Poll(cx *future.Context) future.Poll[future.Result[T]] {
+	if l.inner == nil {
+		panic("timer: Timeout polled after it was ready or dropped; to use it again after a Select, lend it with future.Borrow")
+	}
 	in := task.Of(cx)
 	l.alarm.Start(in.Clock, in.Base())
 	hadBudget := in.Budget > 0
@@ -80,3 +87,10 @@ func (l *TryLimit[T]) Poll(cx *future.Context) future.Poll[future.Result[T]] {
 
 // Drop drops the inner future and frees the timer.
 func (l *TryLimit[T]) Drop() { l.limit.Drop() }
+
+// Within is [Timeout] for a future whose value is an error, such as file.WriteFile.
+// Its value is that error, or context.DeadlineExceeded. Dropping it drops f and
+// frees the timer.
+func Within(d time.Duration, f future.Future[error]) future.Future[error] {
+	return future.Map(Timeout(d, f), func(r future.Result[error]) error { return cmp.Or(r.Err, r.Value) })
+}

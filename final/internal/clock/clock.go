@@ -21,6 +21,7 @@ type Clock struct {
 	paused    bool
 	pausedAt  atomic.Int64 // the Instant that a paused clock shows
 	shards    []*shard
+	lookouts  lookouts
 }
 
 // New returns a clock that calls interrupt when the timeout that it last gave
@@ -43,6 +44,9 @@ func (c *Clock) Must() *Clock {
 }
 
 func (c *Clock) shardOf(cx *wake.Context) *shard { return c.Must().shards[cx.Worker%len(c.shards)] }
+
+// Paused reports whether c, which may be nil, moves only by Advance.
+func (c *Clock) Paused() bool { return c != nil && c.paused }
 
 // Now returns the current time.
 func (c *Clock) Now() Instant {

@@ -45,6 +45,7 @@ func (w *worker) waitInDriver() {
 	for len(w.woken) == 0 && !s.driver.quiet() {
 		w.turnDriver(0)
 	}
+	s.driver.clock.Look()
 	if len(w.woken) == 0 && w.queued() == 0 && !s.hasWork() {
 		s.driver.clock.Advance(timeout)
 		w.woken = s.driver.clock.Expire(w.woken)

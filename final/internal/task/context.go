@@ -48,6 +48,7 @@ type Context struct {
 	Outside *Context
 
 	unwinding *Panic // see Caught
+	dial      dial   // for polls with no Task
 
 	_ cpu.CacheLinePad // or the next worker's context would share the cache line
 }

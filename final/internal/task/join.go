@@ -28,7 +28,7 @@ func (t *Task) Take() (canceled bool, p *Panic) {
 	if t.panicked != nil {
 		t.list.panics.claim(t.panicked)
 	}
-	return t.canceled, t.panicked
+	return t.is(dropped), t.panicked
 }
 
 // Detach gives up the outcome, now or when there is one. It is idempotent.
@@ -45,7 +45,7 @@ func (t *Task) discard() {
 	switch {
 	case t.panicked != nil:
 		t.list.panics.abandon(t.panicked)
-	case !t.canceled:
+	case !t.is(dropped):
 		t.body.Discard()
 	}
 }

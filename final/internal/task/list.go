@@ -64,7 +64,8 @@ func (l *List) add(t *Task) {
 	if t.older = l.newest; t.older != nil {
 		t.older.newer = t
 	}
-	l.newest, t.listed = t, true
+	l.newest = t
+	t.marks |= listed
 	if l.closed.Load() { // too late for Close to find it
 		t.state.Cancel()
 	}
@@ -72,7 +73,7 @@ func (l *List) add(t *Task) {
 
 // remove is the last thing that happens to a task.
 func (l *List) remove(t *Task) {
-	if t.listed {
+	if t.is(listed) {
 		l.unlink(t)
 	}
 	l.ended.Add(1)

@@ -27,9 +27,8 @@ type Task struct {
 	state State
 
 	// Written only while running, and published by the next change of state.
-	home     uint16 // see Pin
-	canceled bool   // it was dropped before it finished
-	listed   bool   // see List
+	marks    marks
+	dial     dial
 	panicked *Panic
 
 	body   Body
@@ -40,6 +39,17 @@ type Task struct {
 	older, newer *Task // guarded by list.mu
 	next         *Task // belongs to the Queue that holds the task
 }
+
+// The marks share 16 bits, or a handle would need the allocator's next size.
+type marks uint16
+
+const (
+	dropped marks = 1 << 15    // before it finished
+	listed  marks = 1 << 14    // see List
+	home    marks = listed - 1 // a mask: see Pin
+)
+
+func (t *Task) is(m marks) bool { return t.marks&m != 0 }
 
 // Wake has the task polled again. It implements wake.Target.
 func (t *Task) Wake(from *wake.Context) {
@@ -60,16 +70,16 @@ func (t *Task) Abort() {
 
 // Pin keeps the task, which is being polled, on the given worker until it ends.
 // See package pin.
-func (t *Task) Pin(worker int) { t.home = uint16(worker + 1) }
+func (t *Task) Pin(worker int) { t.marks = t.marks&^home | marks(worker+1) }
 
 // Home returns the worker to which the task is pinned, if any.
-func (t *Task) Home() (worker int, pinned bool) { return int(t.home) - 1, t.home != 0 }
+func (t *Task) Home() (worker int, pinned bool) { return int(t.marks&home) - 1, t.is(home) }
 
 // Run polls a task that the caller has dequeued, and reports whether the caller
 // must enqueue it again. A panic ends the task and goes no further. A
 // runtime.Goexit ends the task too, but nothing can stop it ending the caller.
 func (t *Task) Run(cx *Context) (enqueue bool) {
-	if aborted := t.state.Start(); aborted || !t.listed && t.list.closed.Load() {
+	if aborted := t.state.Start(); aborted || !t.is(listed) && t.list.closed.Load() {
 		t.cancel(cx)
 		return false
 	}
@@ -91,7 +101,7 @@ func (t *Task) Run(cx *Context) (enqueue bool) {
 		t.complete(cx)
 		return false
 	}
-	if !t.listed {
+	if !t.is(listed) {
 		t.list.add(t)
 	}
 	return cx.Yielded || t.state.Stop()
@@ -99,7 +109,7 @@ func (t *Task) Run(cx *Context) (enqueue bool) {
 
 // cancel drops the future and completes the task without a value.
 func (t *Task) cancel(cx *Context) {
-	t.canceled = true
+	t.marks |= dropped
 	defer t.complete(cx)
 	contain(func() { t.body.Drop(cx) }, func(p *Panic) {
 		if t.panicked == nil {

@@ -87,7 +87,7 @@ func Await[T any](co *Co, f Future[T]) T {
 			ready = true
 			return p.value
 		}
-		co.suspend()
+		co.suspend(f)
 	}
 }
 

@@ -77,9 +77,10 @@ func (co *Co) resume(cx *Context) (finished bool) {
 	return finished
 }
 
-// suspend returns to the poller, and comes back with the next poll.
-func (co *Co) suspend() {
-	if resumed := co.coroutine.Suspend(); !resumed {
+// suspend returns to the poller, and comes back with the next poll. Only a dump
+// looks at awaited.
+func (co *Co) suspend(awaited any) {
+	if resumed := co.coroutine.Suspend(awaited); !resumed {
 		co.dropped = true
 		panic(errDropped)
 	}

@@ -2,6 +2,7 @@ package trace
 
 import (
 	"log/slog"
+	"strconv"
 
 	"github.com/edo/edo/final/future"
 	"github.com/edo/edo/final/internal/observe"
@@ -33,6 +34,10 @@ func (s *span[T]) Poll(cx *future.Context) future.Poll[T] {
 		s.observer.Finish(in.Observer)
 	}
 	return poll
+}
+
+func (s *span[T]) Awaiting() (string, []any) {
+	return "trace.Span " + strconv.Quote(s.Name), []any{s.inner}
 }
 
 func (s *span[T]) Drop() {

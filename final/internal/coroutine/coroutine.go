@@ -30,26 +30,33 @@ type Body interface{ Run() }
 // A Coroutine runs one body after another. A panic or a runtime.Goexit in a body
 // ends it, and carries on in whoever called Resume or Drop.
 type Coroutine struct {
-	home  Home // nil if it was made under no lock
-	body  Body // nil between bodies
-	next  func() (struct{}, bool)
-	stop  func()
-	yield func(struct{}) bool
+	home    Home // nil if it was made under no lock
+	body    Body // nil between bodies
+	next    func() (struct{}, bool)
+	stop    func()
+	yield   func(struct{}) bool
+	visitor func(awaited any) // set only during Visit
 }
 
 func (c *Coroutine) main(yield func(struct{}) bool) {
 	c.yield = yield
 	thread.AsTask(func() {
-		for more := true; more; more = c.Suspend() {
+		for more := true; more; more = c.Suspend(nil) {
 			c.body.Run()
 			c.body = nil
 		}
 	})
 }
 
-// MustBelong panics unless the worker that owns here, which may be nil, may resume c.
+// Belongs reports whether the worker that owns here, which may be nil, may resume c.
+func (c *Coroutine) Belongs(here *Spares) bool {
+	home := here.home()
+	return home == nil && c.home == nil || home == c.home // a test for nil is faster
+}
+
+// MustBelong panics unless c belongs here.
 func (c *Coroutine) MustBelong(here *Spares) {
-	if home := here.home(); (home != nil || c.home != nil) && home != c.home { // a test for nil is faster
+	if !c.Belongs(here) {
 		panic(errWrongThread)
 	}
 }
@@ -64,7 +71,24 @@ func (c *Coroutine) Resume() (returned bool) {
 
 // Suspend is for the body. It goes back to the caller of Resume, and reports
 // whether what came next was another Resume, and not Drop.
-func (c *Coroutine) Suspend() (resumed bool) { return c.yield(struct{}{}) }
+func (c *Coroutine) Suspend(awaited any) (resumed bool) {
+	for c.yield(struct{}{}) {
+		if c.visitor == nil {
+			return true
+		}
+		c.visitor(awaited)
+	}
+	return false
+}
+
+// Visit calls fn on top of the suspended body's stack, and returns what the body gave
+// to Suspend. The body does not run. If it has panicked, Visit only returns nil.
+func (c *Coroutine) Visit(fn func()) (awaited any) {
+	c.visitor = func(a any) { awaited = a; fn() }
+	c.next()
+	c.visitor = nil
+	return awaited
+}
 
 // Drop ends the coroutine. If its body is suspended, Suspend returns false there.
 // It may be called from any goroutine, under any thread lock.

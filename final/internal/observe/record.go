@@ -40,6 +40,9 @@ func (rt *Runtime) NewRecord(label Label, caller *Thread) *Record {
 	return r
 }
 
+// ID returns the task's number.
+func (r *Record) ID() uint64 { return r.label.ID }
+
 // enter changes the state. The caller holds mu.
 func (r *Record) enter(state State) (spent time.Duration) {
 	now := r.runtime.recorder.log.now()

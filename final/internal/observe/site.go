@@ -1,11 +1,11 @@
 package observe
 
 import (
-	"fmt"
-	"path"
 	"regexp"
 	"runtime"
 	"sync"
+
+	"github.com/edo/edo/final/internal/source"
 )
 
 // A site is a place in the program that spawns tasks.
@@ -17,8 +17,7 @@ type site struct {
 var (
 	sites sync.Map // from a stack, since looking one up is slow
 
-	core     = regexp.MustCompile(`/edo/final(/internal/(observe|scheduler))?\.`)
-	closures = regexp.MustCompile(`(\.func\d+|\.\d+|-range\d+|\[\.\.\.\])+`)
+	core = regexp.MustCompile(`/edo/final(/internal/(observe|scheduler))?\.`)
 )
 
 // spawnSite returns the nearest caller that is outside the runtime's core.
@@ -39,9 +38,5 @@ func resolve(stack [3]uintptr) site {
 	for more && core.MatchString(frame.Function) {
 		frame, more = frames.Next()
 	}
-	dir, file := path.Split(frame.File)
-	return site{
-		function: closures.ReplaceAllString(path.Base(frame.Function), ""),
-		line:     fmt.Sprintf("%s:%d", path.Join(path.Base(dir), file), frame.Line),
-	}
+	return site{function: source.Function(frame.Function), line: source.Place(frame.File, frame.Line)}
 }

@@ -98,9 +98,12 @@ func (w *Worker) Next(ring *queue.Ring[task.Task]) *task.Task {
 	return w.queue.Pop()
 }
 
+// IsCaller reports whether the caller is on w's thread. It is false for a nil Worker.
+func (w *Worker) IsCaller() bool { return w != nil && w.thread.Load() == int64(currentThread()) }
+
 // Do implements coroutine.Home.
 func (w *Worker) Do(fn func()) {
-	if w.thread.Load() == int64(currentThread()) {
+	if w.IsCaller() {
 		fn()
 		return
 	}

@@ -9,16 +9,17 @@ import (
 // until it is shut forever. A multi-thread runtime holds its own gate; that of a
 // current-thread runtime is held by each call of BlockOn.
 type gate struct {
-	open atomic.Bool // holders > 0 && !shut, for readers without the lock
+	open atomic.Bool // holders > 0, not shut, and no errands; for readers without the lock
 
 	mu      sync.Mutex
 	changed sync.Cond
 	holders int
 	shut    bool
+	errands map[*worker][]*errand // from a dump
 }
 
 func newGate(held bool) *gate {
-	g := &gate{}
+	g := &gate{errands: map[*worker][]*errand{}}
 	g.changed.L = &g.mu
 	if held {
 		g.hold(1)
@@ -27,12 +28,12 @@ func newGate(held bool) *gate {
 }
 
 // pass waits until the gate is open. It returns false once it is shut.
-func (g *gate) pass() bool { return g.open.Load() || g.wait() }
+func (g *gate) pass(w *worker) bool { return g.open.Load() || g.wait(w) }
 
-func (g *gate) wait() bool {
+func (g *gate) wait(w *worker) bool {
 	g.mu.Lock()
 	defer g.mu.Unlock()
-	for g.holders <= 0 && !g.shut {
+	for g.runErrands(w); g.holders <= 0 && !g.shut; g.runErrands(w) {
 		g.changed.Wait()
 	}
 	return !g.shut
@@ -45,6 +46,8 @@ func (g *gate) change(edit func()) {
 	g.mu.Lock()
 	defer g.mu.Unlock()
 	edit()
-	g.open.Store(g.holders > 0 && !g.shut)
+	g.update()
 	g.changed.Broadcast()
 }
+
+func (g *gate) update() { g.open.Store(g.holders > 0 && !g.shut && len(g.errands) == 0) }

@@ -19,7 +19,7 @@ const monitorPeriod = 2 * time.Millisecond
 func (s *Scheduler) monitor() {
 	label(s.opts.ThreadName + "-monitor")
 	lastSeen := make([]*task.Task, len(s.workers))
-	for s.gate.pass() {
+	for s.gate.pass(nil) {
 		time.Sleep(monitorPeriod)
 		for i, w := range s.workers {
 			// A task that has only come back to the slot is moved too, harmlessly.

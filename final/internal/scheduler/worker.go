@@ -50,7 +50,7 @@ type worker struct {
 
 // loop finds a task and runs it, again and again, until the runtime stops.
 func (w *worker) loop() {
-	for w.shared.gate.pass() {
+	for w.shared.gate.pass(w) {
 		if w.untilEvents--; w.untilEvents <= 0 {
 			w.pollDriver()
 		}

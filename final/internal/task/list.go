@@ -104,10 +104,15 @@ func (l *List) Close() (live []*Task) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	l.closed.Store(true)
+	return l.listed()
+}
+
+// listed is for a caller that holds mu.
+func (l *List) listed() (tasks []*Task) {
 	for t := l.newest; t != nil; t = t.older {
-		live = append(live, t)
+		tasks = append(tasks, t)
 	}
-	return live
+	return tasks
 }
 
 // Wait blocks until every task that has been spawned is complete. The list must be closed.

@@ -1,6 +1,9 @@
 package task
 
-import "sync/atomic"
+import (
+	"runtime"
+	"sync/atomic"
+)
 
 // State is the one word through which wakers, workers and the join handle agree
 // on a task. Each transition writes it at most once, and tells its caller what to
@@ -20,6 +23,7 @@ const (
 	complete             // the result is stored; it is never idle again
 	canceled             // the next worker to take it drops it instead
 	detached             // the handle has taken the result, or never will
+	held                 // a dump is looking at its future
 )
 
 // Wake records a wake, and reports whether the caller must enqueue the task.
@@ -45,12 +49,31 @@ func (s *State) Cancel() (enqueue bool) {
 // Start begins a poll, which answers every wake so far. Only the worker that
 // dequeued the task may call it. Usually there is nothing to write.
 func (s *State) Start() (cancel bool) {
-	old := s.bits.Load()
-	if old&notified != 0 {
-		old = s.bits.And(^uint32(notified))
-	}
-	return old&canceled != 0
+	return s.bits.Load()&(notified|canceled|held) != 0 && s.startSlowly()
 }
+
+func (s *State) startSlowly() (cancel bool) {
+	for s.bits.Load()&held != 0 { // it is not idle, so it cannot be held again
+		runtime.Gosched()
+	}
+	return s.bits.And(^uint32(notified))&canceled != 0
+}
+
+// Hold keeps an idle task from being started until Release, and reports whether it was
+// idle. A wake queues the task as usual, and it is the worker that waits. So tasks keep
+// their order, and a paused clock sees that there is work to do.
+func (s *State) Hold() (wasIdle bool) {
+	for old := s.bits.Load(); old&idle != 0; old = s.bits.Load() {
+		if old&held == 0 && s.bits.CompareAndSwap(old, old|held) {
+			return true
+		}
+		runtime.Gosched() // another dump has it
+	}
+	return false
+}
+
+// Release ends a Hold.
+func (s *State) Release() { s.bits.And(^uint32(held)) }
 
 // Stop ends a poll that returned Pending, and reports whether the task was woken
 // meanwhile, in which case the caller must enqueue it.

@@ -13,8 +13,9 @@ func (a *app) compileCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "compile [PACKAGES]",
 		Short: "Lower async bodies to state machines, for go build -tags edo",
-		Long: "Compile lowers each future.Async in the packages, by default the one in this folder, to a state machine.\n" +
-			"The machines go in a twin of each source file, NAME.edo.go, which `go build -tags edo` uses in its place.",
+		Long: "Compile lowers each future.Async, Do and TryAsync in the packages, to a state machine.\n" +
+			"The machines go in a twin of each source file, NAME.edo.go, which `go build -tags edo` uses in its place.\n" +
+			"The default package is the one in this folder.",
 		RunE: func(cmd *cobra.Command, patterns []string) error {
 			if len(patterns) == 0 {
 				patterns = []string{"."}

@@ -5,7 +5,7 @@
 //
 //	co.go, machine.go   find its awaits and captures, or refuse it
 //	flatten.go          cut it into blocks, helped by loops.go, switches.go,
-//	                    expressions.go, await.go, leaves.go and defer.go
+//	                    expressions.go, await.go, leaves.go, results.go and defer.go
 //	variables.go        find which variables live across an await
 //	print.go, resume.go write the struct and its methods
 //

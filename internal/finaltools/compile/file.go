@@ -112,11 +112,11 @@ func (f *file) lowerAll(packageNames names, failed map[*ast.CallExpr]*refusal) {
 	var calls []*ast.CallExpr
 	stems := map[*ast.CallExpr]string{}
 	for n := range ast.Preorder(f.syntax) {
-		if id, ok := n.(*ast.Ident); ok && declaredInFuture(f.info.Uses[id], "Async") {
+		if id, ok := n.(*ast.Ident); ok && declaredInFuture(f.info.Uses[id], makers...) {
 			if call := f.callOf(id); call != nil {
 				calls, stems[call] = append(calls, call), f.claimStem(call)
 			} else {
-				f.refusals = append(f.refusals, &refusal{id.Pos(), "Async is used as a value", "call it with a function literal"})
+				f.refusals = append(f.refusals, &refusal{id.Pos(), id.Name + " is used as a value", "call it with a function literal"})
 			}
 		}
 	}

@@ -193,32 +193,3 @@ func (m *machine) negated(condition ast.Expr) code {
 	}
 	return fill("!$", m.copy(condition))
 }
-
-// returning returns the code for a return statement.
-func (m *machine) returning(s *ast.ReturnStmt) code {
-	var assignment code
-	if len(s.Results) > 0 && !m.isResult(s.Results[0]) {
-		value := s.Results[0]
-		if m.result == nil || !m.result.mustBeField && !m.result.shared {
-			return fill("$return $($)", at(s.Pos()), m.ready(value), m.copy(value))
-		}
-		assignment = fill("$$ = $\n", at(s.Pos()), m.result.overwritten(), m.copy(value))
-	}
-	if m.defers != noDefers {
-		return fill("$return $", assignment, m.fromMachine("Returned"))
-	}
-	return fill("$return $($)", assignment, m.fromFuture("Ready"), m.result)
-}
-
-func (m *machine) isResult(e ast.Expr) bool {
-	id, ok := e.(*ast.Ident)
-	return ok && m.result != nil && m.result.object != nil && m.info.Uses[id] == m.result.object
-}
-
-// ready returns future.Ready, with a type argument unless value would imply it.
-func (m *machine) ready(value ast.Expr) text {
-	if types.Identical(m.info.TypeOf(value), m.resultType) && m.hasOwnType(value) {
-		return m.fromFuture("Ready")
-	}
-	return m.fromFuture("Ready[" + m.spelledResult() + "]")
-}

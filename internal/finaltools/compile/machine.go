@@ -12,10 +12,10 @@ import (
 // A machine is one async body that is being turned into a struct with Poll and Drop.
 type machine struct {
 	*file
-	call       *ast.CallExpr // future.Async(body)
-	body       *ast.FuncLit
-	co         *types.Var
-	resultType types.Type
+	call      *ast.CallExpr // future.Async(body)
+	body      *ast.FuncLit
+	co        *types.Var
+	signature *types.Signature
 
 	stem, typeName, constructor   string // add, addMachine, newAddMachine
 	typeParameters, typeArguments string // [T any], [T]
@@ -24,7 +24,9 @@ type machine struct {
 	awaits   map[ast.Node]bool // the nodes that are an await or have one inside
 	captures []*variable
 	hoisted  []*ast.GenDecl // constants and types, which go at the top of resume
-	result   *variable      // nil if a return can hand its value straight over
+
+	results    []*variable // none if a return can hand its values straight over
+	resultPair *variable   // the Result whose fields they are, if there are two and the body defers
 
 	// What flattening makes.
 	blocks    []*block
@@ -57,7 +59,7 @@ type refusal struct {
 
 func refuse(pos token.Pos, reason, remedy string) { panic(&refusal{pos, reason, remedy}) }
 
-// lower turns a call of future.Async into a machine. The bodies inside it must have
+// lower turns a call of one of the makers into a machine. The bodies inside it must have
 // been handled first.
 func (f *file) lower(call *ast.CallExpr, stem string) (m *machine, refused *refusal) {
 	defer func() {
@@ -69,12 +71,12 @@ func (f *file) lower(call *ast.CallExpr, stem string) (m *machine, refused *refu
 	}()
 	body, ok := ast.Unparen(call.Args[0]).(*ast.FuncLit)
 	if !ok {
-		refuse(call.Pos(), "the body is not a function literal", "write it in the call: future.Async(func(co *future.Co) T {...})")
+		refuse(call.Pos(), "the body is not a function literal", "write it in the call")
 	}
 	signature := f.info.TypeOf(body).(*types.Signature)
 	m = &machine{
 		file: f, call: call, body: body, stem: stem,
-		co: signature.Params().At(0), resultType: signature.Results().At(0).Type(),
+		co: signature.Params().At(0), signature: signature,
 		awaits: map[ast.Node]bool{}, variables: map[*types.Var]*variable{}, replaced: map[ast.Node]code{},
 		jumps: map[jump]*block{}, renamed: map[token.Pos]string{}, imports: map[string]string{},
 	}
@@ -84,15 +86,14 @@ func (f *file) lower(call *ast.CallExpr, stem string) (m *machine, refused *refu
 	m.chooseDeferMode()
 
 	m.begin(m.newBlock("start"))
-	m.declareResult(signature.Results().At(0))
+	m.declareResults()
 	m.flattenList(body.Body.Lbrace, body.Body.List)
+	m.returnAtEnd()
 	m.tidyBlocks()
 	m.placeVariables()
 	m.output = m.print()
 	return m, nil
 }
-
-func (m *machine) spelledResult() string { return m.spell(m.resultType, m.body.Pos(), "the result") }
 
 // owns reports whether n is in the body itself, not in a function literal there.
 func (m *machine) owns(n ast.Node) bool { return m.function(n) == m.body }
@@ -127,8 +128,10 @@ func (m *machine) chooseNames() {
 
 	// A return or a defer is rewritten where it stands, and what it then says must
 	// not be hidden by a declaration in a statement that is kept whole.
-	resultName := m.info.TypeOf(m.body).(*types.Signature).Results().At(0).Name()
-	needed := identifiersOf(string(m.fromFuture("Ready")) + " true append " + resultName + " " + m.spelledResult())
+	needed := identifiersOf(string(m.fromFuture("Ready ResultOf")) + " true append " + m.spelledResult())
+	for result := range m.signature.Results().Variables() {
+		needed[result.Name()] = true
+	}
 	delete(needed, "_")
 	for n := range ast.Preorder(m.body.Body) {
 		id, ok := n.(*ast.Ident)
@@ -268,24 +271,6 @@ func (m *machine) hoist(group *ast.GenDecl) {
 // the body or to the generated code.
 func (m *machine) isAmbiguous(id *ast.Ident) bool {
 	return m.reserved[id.Name] || m.typeNames[id.Name]
-}
-
-func (m *machine) declareResult(obj *types.Var) {
-	mentions := m.usageOf(obj).mentions
-	bareReturn := m.has(func(n ast.Node) bool { r, ok := n.(*ast.ReturnStmt); return ok && r.Results == nil })
-	switch {
-	case len(mentions) > 0 || bareReturn && obj.Name() != "_":
-		m.result = m.variableFor(obj)
-	case bareReturn || m.defers != noDefers:
-		m.result = m.temporary("result", m.resultType, m.body.Pos())
-	default:
-		return
-	}
-	m.result.mustBeField = m.defers != noDefers
-	m.declare(m.result, nil)
-	if !bareReturn && !m.result.mustBeField {
-		m.markUsed(m.result)
-	}
 }
 
 // has reports whether the body itself has a node that matches.

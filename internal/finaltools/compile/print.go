@@ -145,7 +145,7 @@ func (m *machine) print() string {
 	if m.defers != noDefers {
 		v.Panicked = m.reserved.claim("panicked", m.mentioned)
 		v.Unwind, deferred = m.printUnwind(v.Panicked)
-		v.ResultField = m.render(m.result.code(), nil)
+		v.ResultField = m.resultField()
 	}
 	v.Scope, v.UsesGlobals = m.usesScope, m.usesGlobals()
 	v.Sections = []section{
@@ -164,6 +164,7 @@ func (m *machine) print() string {
 func (m *machine) printFields(variables []*variable) (fields []fieldView) {
 	for _, v := range variables {
 		switch {
+		case v.partOf != nil:
 		case v.spelled != "":
 			fields = append(fields, fieldView{v.holder, v.spelled})
 		case v.home == field:

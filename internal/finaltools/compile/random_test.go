@@ -73,7 +73,8 @@ type generator struct {
 type place struct {
 	variables []string
 	exits     []string // the branch statements that are legal
-	result    bool     // the result is named r
+	result    bool     // a bare return is legal
+	maker     string   // Async, Do or TryAsync
 	depth     int
 }
 
@@ -97,13 +98,29 @@ func (g *generator) label() string {
 	return fmt.Sprint("L", g.labels)
 }
 
+// async returns a future of an int, made in any of the three ways.
 func (g *generator) async(p place) string {
-	p.exits, p.result = nil, g.IntN(2) == 0
-	signature := "int"
-	if p.result {
-		p, signature = p.with("r"), "(r int)"
+	p.exits, p.result, p.maker = nil, g.IntN(2) == 0, g.pick("Async", "Async", "Do", "TryAsync")
+	signature := map[string]string{"Async": "int", "TryAsync": "(int, error)"}[p.maker]
+	if p.result && p.maker != "Do" {
+		p, signature = p.with("r"), map[string]string{"Async": "(r int)", "TryAsync": "(r int, err error)"}[p.maker]
 	}
-	return fmt.Sprintf("future.Async(func(co *future.Co) %s {\n%sreturn %s\n})", signature, g.statements(p, 2+g.IntN(4)), g.value(p, 2))
+	statements := g.statements(p, 2+g.IntN(4))
+	if p.maker != "Do" {
+		statements += g.returning(p, 2)
+	}
+	return fmt.Sprintf("noted(future.%s(func(co *future.Co) %s {\n%s\n}))", p.maker, signature, statements)
+}
+
+func (g *generator) returning(p place, depth int) string {
+	switch value := g.value(p, depth); p.maker {
+	case "Do":
+		return "return"
+	case "TryAsync":
+		return "return " + g.pick(value+", nil", value+", errOdd", "failIfOdd("+value+")", "future.Try(co, attempt(failIfOdd("+value+")))")
+	default:
+		return "return " + value
+	}
 }
 
 func (g *generator) value(p place, depth int) string {
@@ -180,7 +197,7 @@ func (g *generator) simple(p place) string {
 		return g.pick("defer rescue(&"+v+")", "defer func() { "+v+"++; note(describe(recover()), "+w+") }()",
 			"defer func() { "+v+" += "+w+" }()", "defer func() { if "+v+"&1 == 0 { panic("+w+") } }()")
 	case 9, 10, 11:
-		exits := append([]string{"return " + g.value(p, 1), "panic(" + g.value(p, 1) + ")"}, p.exits...)
+		exits := append([]string{g.returning(p, 1), "panic(" + g.value(p, 1) + ")"}, p.exits...)
 		if len(p.exits) > 0 && g.IntN(2) == 0 {
 			exits = p.exits
 		} else if p.result {

@@ -21,6 +21,8 @@ type variable struct {
 	needsType   bool   // its first value does not imply its type
 	spelled     string // its type, where typ cannot say
 
+	partOf *variable // the Result of which it is a field
+
 	home   home
 	holder string // the field or the variable of resume that holds it, or its address
 }
@@ -200,7 +202,11 @@ func (m *machine) nameVariables() {
 	for _, v := range m.declared {
 		switch v.home {
 		case field, boxedInField:
-			v.holder = m.fields.claim(v.name)
+			if v.partOf == nil {
+				v.holder = m.fields.claim(v.name)
+			} else {
+				v.holder = v.partOf.holder + []string{".Value", ".Err"}[slices.Index(m.results, v)]
+			}
 		case inResume:
 			v.holder = claim(inResumeNames, v)
 		case boxedInResume:

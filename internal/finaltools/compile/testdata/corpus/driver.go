@@ -5,6 +5,7 @@ package main
 
 import (
 	"bufio"
+	"errors"
 	"fmt"
 	"maps"
 	"os"
@@ -128,6 +129,18 @@ func spendFuse() {
 	if fuse--; fuse == 0 {
 		panic("leaf")
 	}
+}
+
+var errOdd = errors.New("odd")
+
+func failIfOdd(v int) (int, error) { return v, []error{nil, errOdd}[v&1] }
+
+// noted notes f's value, and makes an int of it.
+func noted[T any](f future.Future[T]) future.Future[int] {
+	if same, ok := f.(future.Future[int]); ok {
+		return same
+	}
+	return future.Map(f, func(v T) int { return len(fmt.Sprint(seen(v))) })
 }
 
 func attempt[T any](v T, err error) future.Future[future.Result[T]] {

@@ -48,7 +48,7 @@ type JoinHandle[T any] struct {
 // Poll implements [future.Future].
 func (h *JoinHandle[T]) Poll(cx *future.Context) future.Poll[future.Result[T]] {
 	if h.task.Detached() {
-		panic("edo: JoinHandle polled after it was ready or dropped")
+		panic("edo: JoinHandle " + task.PolledLate)
 	}
 	if !cx.Charge() {
 		return future.Pending[future.Result[T]]()

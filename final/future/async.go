@@ -6,9 +6,9 @@ import "github.com/edo/edo/final/internal/task"
 // runs before the first poll.
 //
 // Dropping the future while body waits drops what it awaits, and then unwinds
-// body with a panic, so that its defers run. A recover cannot undo the drop:
-// every later Await drops its argument and continues unwinding, and a result is
-// dropped as well. If body never started, nothing runs; see [OnDrop].
+// body with the panic [ErrDropped], so that its defers run. A recover cannot undo
+// the drop: every later Await drops its argument and continues unwinding, and a
+// result is dropped as well. If body never started, nothing runs; see [OnDrop].
 //
 // The body must undo a call of runtime.LockOSThread before it awaits or returns: Go
 // ends the process if it does not. A Poll method must do the same before it returns
@@ -28,7 +28,7 @@ func (a *async[T]) Poll(cx *Context) Poll[T] {
 		a.co.start(cx, a)
 	}
 	if !a.live {
-		panic("future: Async polled after it was ready or dropped")
+		panic("future: Async " + task.PolledLate)
 	}
 	if finished := a.co.resume(cx); !finished {
 		return Pending[T]()
@@ -49,7 +49,7 @@ func (a *async[T]) Drop() {
 	live := a.live
 	a.body, a.live = nil, false
 	if live {
-		a.co.coroutine.Drop()
+		a.co.drop()
 	}
 }
 
@@ -58,9 +58,21 @@ func call[T any](co *Co, body func(*Co) T) T {
 	value := body(co)
 	if co.dropped {
 		task.DropValue(value)
-		panic(errDropped)
+		panic(ErrDropped)
 	}
 	return value
+}
+
+// callNested is call for a body that borrows its awaiter's coroutine. A panic during a
+// drop stops here, so that the awaiter sees it as it would from another coroutine. The
+// caller raises it again: in the deferred call, the panics of a long chain would pile up.
+func callNested[T any](co *Co, body func(*Co) T) (value T, unwinding any) {
+	defer func() {
+		if co.dropped {
+			unwinding = task.CaughtInDrop(recover())
+		}
+	}()
+	return call(co, body), nil
 }
 
 // Await suspends the body that was given co until f is ready, and returns f's
@@ -78,8 +90,11 @@ func Await[T any](co *Co, f Future[T]) T {
 	if a, ok := f.(*async[T]); ok && a.body != nil {
 		body := a.body
 		a.body = nil
-		defer co.leaveNested()
-		return call(co, body)
+		value, unwinding := callNested(co, body)
+		if unwinding != nil {
+			panic(unwinding)
+		}
+		return value
 	}
 
 	for {

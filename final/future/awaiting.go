@@ -12,6 +12,7 @@ func (a *async[T]) Awaiting() (string, []any) {
 func (l loan[T]) Awaiting() (string, []any)       { return "", []any{l.Future} }
 func (o *onDrop[T]) Awaiting() (string, []any)    { return "", []any{o.inner} }
 func (m *mapped[T, U]) Awaiting() (string, []any) { return "", []any{m.inner} }
+func (r *running[T]) Awaiting() (string, []any)   { return "", []any{r.inner} }
 
 func (r *race[T]) Awaiting() (string, []any)    { return "future.Race", r.untyped() }
 func (j *join[T]) Awaiting() (string, []any)    { return "future.Join", j.group.untyped() }

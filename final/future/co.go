@@ -5,7 +5,9 @@ import (
 	"github.com/edo/edo/final/internal/task"
 )
 
-var errDropped = task.ErrDropped
+// ErrDropped is the panic that unwinds an async body which has been dropped. A body
+// that recovers can compare with it, to tell a cancel from a crash.
+var ErrDropped = task.ErrDropped
 
 // A Co is an async body's handle on its own execution: [Await] needs it to
 // suspend. It is valid until the body returns, and must not be used from another
@@ -32,7 +34,7 @@ func (co *Co) run(body func(*Co)) {
 			return
 		}
 		switch p := recover(); {
-		case p == any(errDropped) && co.dropped:
+		case p == any(ErrDropped) && co.dropped:
 		case p != nil && co.dropped:
 			panic(task.NewPanic(p)) // there is no poll, so the panic carries its own stack
 		case p != nil:
@@ -46,19 +48,6 @@ func (co *Co) run(body func(*Co)) {
 	returned = true
 }
 
-// leaveNested is deferred around a body that borrows its awaiter's coroutine. A
-// panic during a drop then looks as it would if the body had one of its own.
-func (co *Co) leaveNested() {
-	if !co.dropped {
-		return
-	}
-	if p := recover(); p == any(errDropped) {
-		panic(p)
-	} else if p != nil {
-		panic(task.NewPanic(p))
-	}
-}
-
 // resume runs the body until it suspends or finishes.
 func (co *Co) resume(cx *Context) (finished bool) {
 	in := task.Of(cx)
@@ -66,15 +55,31 @@ func (co *Co) resume(cx *Context) (finished bool) {
 	outer := in.Coroutine
 	co.cx, in.Coroutine = cx, &co.seal
 	task.Bind(co, in)
+	failed := true
 	defer func() {
 		co.cx, in.Coroutine = nil, outer
 		task.Bind(co, in.Outside)
+		if failed {
+			in.Unwinding().AddAwaits()
+		}
 	}()
-	if finished = co.coroutine.Resume(); finished {
+	if finished, failed = co.coroutine.Resume(), false; finished {
 		in.Spares.Put(co.coroutine)
 		co.coroutine = nil
 	}
 	return finished
+}
+
+// drop unwinds the body, which is suspended.
+func (co *Co) drop() {
+	defer func() {
+		if recovered := recover(); recovered != nil {
+			p := task.NewPanic(recovered)
+			p.AddAwaits()
+			panic(p)
+		}
+	}()
+	co.coroutine.Drop()
 }
 
 // suspend returns to the poller, and comes back with the next poll. Only a dump
@@ -82,13 +87,13 @@ func (co *Co) resume(cx *Context) (finished bool) {
 func (co *Co) suspend(awaited any) {
 	if resumed := co.coroutine.Suspend(awaited); !resumed {
 		co.dropped = true
-		panic(errDropped)
+		panic(ErrDropped)
 	}
 }
 
 func (co *Co) mustBeRunning() {
 	if co.dropped {
-		panic(errDropped)
+		panic(ErrDropped)
 	}
 	if co.cx == nil {
 		panic("future: Await on a Co whose body is not running")

@@ -55,7 +55,8 @@ func finish[T any](t *testing.T, task *futuretest.Task[T]) T {
 func TestAsyncIsLazy(t *testing.T) {
 	f := future.Async(func(*future.Co) int { t.Error("it ran"); return 0 })
 	future.Drop(f)
-	assert.PanicsWithValue(t, "future: Async polled after it was ready or dropped", func() { futuretest.New(f).Poll() })
+	assert.PanicsWithValue(t, "future: Async polled after it was ready or dropped; a Select, Choose or Timeout drops what it is given, "+
+		"so to wait for a future again, lend it with future.Borrow", func() { futuretest.New(f).Poll() })
 }
 
 func TestAwaitResumesWhereItLeftOff(t *testing.T) {

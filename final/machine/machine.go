@@ -33,7 +33,7 @@ const (
 // Start begins the first poll.
 func (s *State) Start() {
 	if s.Leave() != unstarted {
-		panic("future: Async polled after it was ready or dropped")
+		panic("future: Async " + task.PolledLate)
 	}
 }
 

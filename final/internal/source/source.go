@@ -29,6 +29,21 @@ func Callers(buffer []uintptr) []uintptr {
 	}
 }
 
+// Functions yields the name of each function on the caller's stack, innermost first. It
+// costs in proportion to what it yields, however deep the stack is.
+func Functions(yield func(name string) bool) {
+	for skip, more := 2, true; more; skip *= 2 {
+		stack := make([]uintptr, skip)
+		n := runtime.Callers(skip, stack)
+		for _, pc := range stack[:n] {
+			if fn := runtime.FuncForPC(pc - 1); fn != nil && !yield(fn.Name()) {
+				return
+			}
+		}
+		more = n == len(stack)
+	}
+}
+
 // Program returns the frames of a stack, innermost first, except for those that only
 // carry an await or a poll from one function to the next.
 func Program(stack []uintptr) (kept []runtime.Frame) {

@@ -8,6 +8,10 @@ import (
 // ErrDropped is the panic that unwinds an async body that has been dropped.
 var ErrDropped = errors.New("future: this Async was dropped, and is unwinding")
 
+// PolledLate is the panic of a future that has ended, after the future's name.
+const PolledLate = "polled after it was ready or dropped; a Select, Choose or Timeout drops what it is given, " +
+	"so to wait for a future again, lend it with future.Borrow"
+
 type dropper interface{ Drop() }
 
 // DropValue calls v's Drop method, if it has one and is not a nil pointer. If v is

@@ -3,7 +3,6 @@ package task
 import (
 	"errors"
 	"fmt"
-	"reflect"
 	"runtime"
 	"runtime/debug"
 	"sync"
@@ -32,16 +31,6 @@ func NewPanic(recovered any) *Panic {
 		recovered = ErrGoexit
 	}
 	return &Panic{Value: recovered, Stack: debug.Stack()}
-}
-
-// Caught is NewPanic for a panic during a poll. Such a panic is raised again at
-// each coroutine that it leaves, so cx remembers the first and deepest stack.
-func (cx *Context) Caught(recovered any) *Panic {
-	p := NewPanic(recovered)
-	if cx.unwinding == nil || !reflect.DeepEqual(cx.unwinding.Value, p.Value) {
-		cx.unwinding = p
-	}
-	return cx.unwinding
 }
 
 // contain calls fn, and then failed if fn did not return.

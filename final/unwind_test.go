@@ -1,0 +1,127 @@
+package final_test
+
+import (
+	"fmt"
+	"regexp"
+	"runtime"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/edo/edo/final"
+	"github.com/edo/edo/final/future"
+	"github.com/edo/edo/final/futuretest"
+	"github.com/edo/edo/final/internal/runtimetest"
+	"github.com/edo/edo/final/timer"
+)
+
+func outermost(co *future.Co, f nothing) { limited(co, f) }
+func between(co *future.Co, f nothing)   { limited(co, f) }
+
+// threeDeep awaits inner through two bodies, each on a coroutine of its own.
+func threeDeep(inner func(*future.Co)) nothing {
+	middle := runtimetest.Do(func(co *future.Co) { between(co, runtimetest.Do(inner)) })
+	return runtimetest.Do(func(co *future.Co) { outermost(co, middle) })
+}
+
+// landmarks returns the functions above that err's stack names, in order.
+func landmarks(err error) string {
+	return strings.Join(regexp.MustCompile(`\b(explode|quit|between|outermost)\b`).FindAllString(fmt.Sprint(err), -1), " ")
+}
+
+func quit() { runtime.Goexit() }
+
+func TestAPanicShowsItsChainOfAwaits(t *testing.T) {
+	everyKind(t, func(t *testing.T, rt *final.Runtime) {
+		for name, fail := range map[string]func(){"explode": explode, "quit": quit} {
+			failing := func(co *future.Co) { future.Await(co, future.Yield()); fail() }
+			_, err := final.BlockOn(rt, threeDeep(failing))
+			assert.Equal(t, name+" between outermost", landmarks(err))
+
+			joined, err := final.BlockOn(rt, final.Spawn(rt, threeDeep(failing)))
+			require.NoError(t, err)
+			assert.Equal(t, name+" between outermost", landmarks(joined.Err))
+		}
+
+		_, err := final.BlockOn(rt, abortedOnceWaiting(threeDeep(func(co *future.Co) {
+			defer explode()
+			future.Await(co, runtimetest.Never())
+		})))
+		assert.Contains(t, landmarks(err), "explode between outermost", "a panic during a drop")
+	})
+}
+
+func TestAPanicDoesNotTakeTheStackOfAnEqualOneThatWasRecovered(t *testing.T) {
+	_, err := final.BlockOn(runtimetest.New(t, oneWorker), runtimetest.Do(func(co *future.Co) {
+		assert.Panics(t, func() { between(co, runtimetest.Do(func(*future.Co) { explode() })) })
+		outermost(co, runtimetest.Do(func(*future.Co) { explode() }))
+	}))
+	assert.Equal(t, "explode outermost", landmarks(err))
+}
+
+// Go walks the stack from its top for each panic. So a chain whose bodies each raise
+// the panic again, on top of the last, takes quadratic time.
+func TestPanicsDoNotPileUpAlongAChain(t *testing.T) {
+	for name, innermost := range map[string]func(co *future.Co){
+		"a drop":                func(co *future.Co) { future.Await(co, runtimetest.Never()) },
+		"a panic":               func(*future.Co) { explode() },
+		"a panic during a drop": func(co *future.Co) { defer explode(); future.Await(co, runtimetest.Never()) },
+	} {
+		piled, f := 0, runtimetest.Do(innermost)
+		for range 200 {
+			inner := f
+			f = runtimetest.Do(func(co *future.Co) { future.Await(co, inner) })
+		}
+		task := futuretest.New(runtimetest.Do(func(co *future.Co) {
+			defer func() { _, piled = recover(), panicsOnTheStack() }()
+			future.Await(co, f)
+		}))
+		task.Poll()
+		task.Drop()
+		assert.Equal(t, 1, piled, name)
+	}
+}
+
+func panicsOnTheStack() (n int) {
+	stack := make([]uintptr, 10_000)
+	for _, pc := range stack[:runtime.Callers(0, stack)] {
+		if runtime.FuncForPC(pc-1).Name() == "runtime.gopanic" {
+			n++
+		}
+	}
+	return n
+}
+
+func TestRecoverTellsADropFromACrash(t *testing.T) {
+	var recovered []any
+	watch := func(f nothing) nothing {
+		return runtimetest.Do(func(co *future.Co) {
+			defer func() { recovered = append(recovered, recover()) }()
+			future.Await(co, f)
+		})
+	}
+	crashing := future.OnDrop(timer.Sleep(time.Hour), explode)
+	task := futuretest.New(watch(future.Race(watch(watch(crashing)))))
+	task.Poll()
+	task.Drop()
+	require.Len(t, recovered, 3)
+	assert.NotEqual(t, future.ErrDropped, recovered[0])
+	assert.Equal(t, []any{future.ErrDropped, future.ErrDropped}, recovered[1:])
+}
+
+func TestAFutureThatALoopGaveAwayNamesBorrow(t *testing.T) {
+	rt := runtimetest.Paused(t)
+	body, handle := nap(), final.Spawn(rt, nap())
+	for _, turn := range []func(*future.Co){
+		func(co *future.Co) { future.Await(co, timer.Timeout(1, body)) },
+		func(co *future.Co) { future.Await(co, timer.Timeout(1, handle)) },
+	} {
+		_, err := final.BlockOn(rt, runtimetest.Do(func(co *future.Co) { turn(co); turn(co) }))
+		var p *final.PanicError
+		require.ErrorAs(t, err, &p)
+		assert.Contains(t, p.Value, "future.Borrow")
+	}
+}

@@ -8,7 +8,8 @@ import (
 	"time"
 
 	"github.com/edo/edo/final/future"
-	"github.com/edo/edo/final/timer"
+	"github.com/edo/edo/final/internal/layer"
+	"github.com/edo/edo/final/internal/outbox"
 )
 
 const copyBuffer = 32 << 10
@@ -74,7 +75,23 @@ func (c *oneWay) finish(err error) future.Poll[future.Result[int64]] {
 }
 
 // sent counts the bytes that dst has taken, even from an unfinished write.
-func (c *oneWay) sent() int64 { return c.wrote + int64(written(c.writing)) }
+func (c *oneWay) sent() int64 {
+	n, _ := outbox.Written(c.writing)
+	return c.wrote + int64(n)
+}
+
+// A progress is a value that changes whenever a byte of a copy moves.
+type progress struct{ read, sent, below int64 }
+
+func (c *oneWay) progress() progress {
+	p := progress{read: c.read, sent: c.sent()}
+	for _, f := range [2]Count{c.reading, c.writing} {
+		if f, ok := f.(layer.Transfer); ok {
+			p.below = f.MovedBelow()
+		}
+	}
+	return p
+}
 
 func (c *oneWay) Drop() {
 	release(&c.reading)
@@ -91,7 +108,9 @@ type Copied struct{ AToB, BToA int64 }
 // neither connection.
 //
 // If no byte moves in either direction for the time idle, it fails with an error that
-// matches os.ErrDeadlineExceeded. An idle of 0 means no limit.
+// matches os.ErrDeadlineExceeded. An idle of 0 means no limit. A slow peer is not idle while
+// it takes bytes. On Linux, that includes bytes that the kernel holds for it; if it
+// stops taking those, the error comes up to a quarter of idle later.
 //
 // An error or a drop may lose up to 32 KiB in each direction, which were read and not
 // yet written.
@@ -100,49 +119,35 @@ func CopyBoth[RA, WA, RB, WB Count, EA, EB any](
 ) future.Future[future.Result[Copied]] {
 	x, y := ConnOf(a), ConnOf(b)
 	return &bothWays{
-		ways:  [2]direction{{copy: oneWay{dst: y, src: x}, to: y}, {copy: oneWay{dst: x, src: y}, to: x}},
-		idle:  idle,
-		alarm: timer.Sleep(idle),
+		ways: [2]direction{{copy: oneWay{dst: y, src: x}, to: y}, {copy: oneWay{dst: x, src: y}, to: x}},
+		idle: watchdog{limit: idle, conns: [2]AnyConn{x, y}},
 	}
 }
 
 type bothWays struct {
 	ways  [2]direction
 	first int // changes at each poll, so that a busy direction cannot take every budget
-
-	idle  time.Duration
-	alarm *timer.Timer
-	moved int64 // bytes read and written, when the alarm was last set
+	idle  watchdog
 }
 
 func (c *bothWays) Poll(cx *future.Context) future.Poll[future.Result[Copied]] {
-	if c.idle < 0 {
-		return c.finish(fmt.Errorf("stream: the idle limit is %v, and must not be negative", c.idle))
+	limit := c.idle.limit
+	if limit < 0 {
+		return c.finish(fmt.Errorf("stream: the idle limit is %v, and must not be negative", limit))
 	}
 	c.first = 1 - c.first
-	var moved int64
-	for _, d := range [2]*direction{&c.ways[c.first], &c.ways[1-c.first]} {
-		if err := d.advance(cx); err != nil {
+	for _, i := range [2]int{c.first, 1 - c.first} {
+		if err := c.ways[i].advance(cx); err != nil {
 			return c.finish(err)
 		}
-		moved += d.copy.read + d.copy.sent()
 	}
-	switch {
-	case c.ways[0].ended && c.ways[1].ended:
+	switch there, back := &c.ways[0], &c.ways[1]; {
+	case there.ended && back.ended:
 		return c.finish(nil)
-	case c.idle > 0 && c.isIdle(cx, moved):
-		return c.finish(fmt.Errorf("stream: no byte moved for %v: %w", c.idle, os.ErrDeadlineExceeded))
+	case limit > 0 && c.idle.expired(cx, [2]progress{there.copy.progress(), back.copy.progress()}):
+		return c.finish(fmt.Errorf("stream: no byte moved for %v: %w", limit, os.ErrDeadlineExceeded))
 	}
 	return future.Pending[future.Result[Copied]]()
-}
-
-func (c *bothWays) isIdle(cx *future.Context, moved int64) bool {
-	if moved != c.moved {
-		c.moved = moved
-		c.alarm.Reset(c.idle)
-	}
-	_, due := c.alarm.Poll(cx).Get()
-	return due
 }
 
 func (c *bothWays) finish(err error) future.Poll[future.Result[Copied]] {
@@ -152,7 +157,7 @@ func (c *bothWays) finish(err error) future.Poll[future.Result[Copied]] {
 }
 
 func (c *bothWays) Drop() {
-	c.alarm.Drop()
+	c.idle.alarm.Drop()
 	for i := range c.ways {
 		c.ways[i].copy.Drop()
 		release(&c.ways[i].closing)

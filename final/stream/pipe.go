@@ -43,14 +43,18 @@ type lane struct {
 // wrote has been read.
 //
 // Dropping it loses nothing.
-func (p *PipeConn) Read(buf []byte) Count { return &pipeRead{lane: p.in, buf: buf} }
+func (p *PipeConn) Read(buf []byte) Count {
+	return &pipeRead{transfer{lane: p.in, queue: &p.in.readers, buf: buf}}
+}
 
 // Write returns a future that writes all of buf. Its result is the count, which is
 // less than len(buf) only with an error. It fails with io.ErrClosedPipe after
 // CloseWrite, or when the other end has closed.
 //
 // Dropping it may leave part of buf sent: its Written method says how much.
-func (p *PipeConn) Write(buf []byte) Count { return &pipeWrite{lane: p.out, buf: buf} }
+func (p *PipeConn) Write(buf []byte) Count {
+	return &pipeWrite{transfer: transfer{lane: p.out, queue: &p.out.writers, buf: buf}}
+}
 
 // CloseWrite ends the stream that the other end reads, and leaves the other one open.
 // It fails only after Close, with net.ErrClosed.
@@ -80,78 +84,90 @@ func (l *lane) shut(change func(*lane)) (err error) {
 	return err
 }
 
-func (l *lane) leave(queue *wait.List[struct{}], w *wait.Waiter[struct{}]) {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	queue.Remove(w)
-}
-
-type pipeRead struct {
-	lane   *lane
-	buf    []byte
+// A transfer is the inside of a read, and of a write.
+type transfer struct {
+	lane   *lane // nil once ready or dropped
+	queue  *wait.List[struct{}]
 	waiter wait.Waiter[struct{}]
+	buf    []byte
 }
 
-func (r *pipeRead) Poll(cx *future.Context) future.Poll[future.Result[int]] {
+// poll calls try with the lane locked, and waits if that is not ready.
+func (t *transfer) poll(cx *future.Context, on wait.Cause, try func(*lane) future.Poll[future.Result[int]]) future.Poll[future.Result[int]] {
+	l := t.lane
+	if l == nil {
+		panic("stream: " + wait.Finished)
+	}
 	if !cx.Charge() {
 		return future.Pending[future.Result[int]]()
 	}
 	var woken wait.Wakers
-	l := r.lane
 	l.mu.Lock()
 	defer woken.UnlockAndWake(&l.mu, cx)
-	switch { // whatever makes a case true also empties the list
-	case l.readerClosed:
-		return count(0, net.ErrClosed)
-	case l.data.Len() > 0 || len(r.buf) == 0:
+	before := l.data.Len()
+	p := try(l)
+	if after := l.data.Len(); after > before {
+		l.readers.WakeAll(&woken)
+	} else if after < before {
 		l.writers.WakeAll(&woken)
-		return count(l.data.Read(r.buf))
-	case l.ended:
-		return count(0, io.EOF)
 	}
-	l.readers.Wait(cx, &r.waiter)
-	return wait.Pending[future.Result[int]](cx, wait.OnReceive)
+	if _, ready := p.Get(); ready { // whatever made it so has emptied the queue
+		t.lane = nil
+		return p
+	}
+	t.queue.Wait(cx, &t.waiter)
+	return wait.Pending[future.Result[int]](cx, on)
 }
 
-func (r *pipeRead) Drop() { r.lane.leave(&r.lane.readers, &r.waiter) }
+func (t *transfer) Drop() {
+	if l := t.lane; l != nil {
+		t.lane = nil
+		l.mu.Lock()
+		defer l.mu.Unlock()
+		t.queue.Remove(&t.waiter)
+	}
+}
+
+type pipeRead struct{ transfer }
+
+func (r *pipeRead) Poll(cx *future.Context) future.Poll[future.Result[int]] {
+	return r.poll(cx, wait.OnReceive, func(l *lane) future.Poll[future.Result[int]] {
+		switch {
+		case l.readerClosed:
+			return count(0, net.ErrClosed)
+		case l.data.Len() > 0 || len(r.buf) == 0:
+			return count(l.data.Read(r.buf))
+		case l.ended:
+			return count(0, io.EOF)
+		}
+		return future.Pending[future.Result[int]]()
+	})
+}
 
 type pipeWrite struct {
-	lane    *lane
-	buf     []byte
+	transfer
 	written int
-	waiter  wait.Waiter[struct{}]
 }
 
 func (w *pipeWrite) Poll(cx *future.Context) future.Poll[future.Result[int]] {
-	if !cx.Charge() {
+	return w.poll(cx, wait.OnSend, func(l *lane) future.Poll[future.Result[int]] {
+		switch {
+		case l.writerClosed:
+			return count(w.written, net.ErrClosed)
+		case l.ended || l.readerClosed:
+			return count(w.written, io.ErrClosedPipe)
+		}
+		rest := w.buf[w.written:]
+		n, _ := l.data.Write(rest[:min(len(rest), l.capacity-l.data.Len())])
+		if w.written += n; w.written == len(w.buf) {
+			return count(w.written, nil)
+		}
 		return future.Pending[future.Result[int]]()
-	}
-	var woken wait.Wakers
-	l := w.lane
-	l.mu.Lock()
-	defer woken.UnlockAndWake(&l.mu, cx)
-	switch { // a close, or a read that makes room, empties the list
-	case l.writerClosed:
-		return count(w.written, net.ErrClosed)
-	case l.ended || l.readerClosed:
-		return count(w.written, io.ErrClosedPipe)
-	}
-	if n := min(len(w.buf)-w.written, l.capacity-l.data.Len()); n > 0 {
-		l.data.Write(w.buf[w.written:][:n])
-		w.written += n
-		l.readers.WakeAll(&woken)
-	}
-	if w.written == len(w.buf) {
-		return count(w.written, nil)
-	}
-	l.writers.Wait(cx, &w.waiter)
-	return wait.Pending[future.Result[int]](cx, wait.OnSend)
+	})
 }
 
 func (w *pipeWrite) Written() int { return w.written }
 
-func (w *pipeWrite) Drop() { w.lane.leave(&w.lane.writers, &w.waiter) }
-
 func count(n int, err error) future.Poll[future.Result[int]] {
-	return future.Ready(future.Result[int]{Value: n, Err: err})
+	return future.Ready(future.ResultOf(n, err))
 }

@@ -1,9 +1,10 @@
 // Package stream is io and bufio for futures: it buffers and copies streams of
-// bytes, such as a socket.Conn or a file.File.
+// bytes, such as a socket.Conn, a file.File or a tlsstream.Conn.
 package stream
 
 import (
 	"fmt"
+	"io"
 
 	"github.com/edo/edo/final/future"
 )
@@ -64,9 +65,9 @@ func WriterOf[F Count](w Writer[F]) AnyWriter { return writer[F]{w} }
 func ConnOf[R, W Count, E any](c Conn[R, W, E]) AnyConn {
 	switch closer := any(c).(type) {
 	case interface{ CloseWrite() future.Future[error] }:
-		return &conn{ReaderOf(c), WriterOf(c), closer.CloseWrite, c.Close}
+		return &conn{ReaderOf(c), WriterOf(c), c, closer.CloseWrite}
 	case interface{ CloseWrite() error }:
-		return &conn{ReaderOf(c), WriterOf(c), func() future.Future[error] { return call(closer.CloseWrite) }, c.Close}
+		return &conn{ReaderOf(c), WriterOf(c), c, func() future.Future[error] { return call(closer.CloseWrite) }}
 	}
 	panic(fmt.Sprintf("stream: CloseWrite of %T must return an error or a future.Future[error]", c))
 }
@@ -82,12 +83,15 @@ func (w writer[F]) Write(buf []byte) Count { return w.dst.Write(buf) }
 type conn struct {
 	AnyReader
 	AnyWriter
+	original   io.Closer
 	closeWrite func() future.Future[error]
-	close      func() error
 }
 
 func (c *conn) CloseWrite() future.Future[error] { return c.closeWrite() }
-func (c *conn) Close() error                     { return c.close() }
+func (c *conn) Close() error                     { return c.original.Close() }
+
+// Original implements layer.Adapter.
+func (c *conn) Original() io.Closer { return c.original }
 
 // Drop closes a connection that nobody took from its future.
 func (c *conn) Drop() { c.Close() }
@@ -100,14 +104,6 @@ func (c call) Poll(cx *future.Context) future.Poll[error] {
 		return future.Pending[error]()
 	}
 	return future.Ready(c())
-}
-
-// written returns how much an unfinished write is known to have moved.
-func written(write Count) int {
-	if w, ok := write.(interface{ Written() int }); ok {
-		return w.Written()
-	}
-	return 0
 }
 
 // release drops *f and forgets it, so that a second release does nothing.

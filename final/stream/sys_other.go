@@ -1,0 +1,5 @@
+//go:build !linux
+
+package stream
+
+func sendQueue(int) int { return 0 }

@@ -10,20 +10,18 @@ import (
 	"github.com/edo/edo/final/future"
 )
 
-// maxRead is the most that one job reads.
-const maxRead = 1 << 20
-
 // A File is an open file. It belongs to one task at a time, and does one operation
 // at a time.
 //
-// Nothing can interrupt a job, so one whose future is dropped runs on. It never
+// A job whose future is dropped runs on, unless it is waiting for input. It never
 // touches the caller's buffer. The next operation waits for it first, and fails
 // with its error, if it had one, instead of starting.
 type File struct {
-	os *os.File
+	os      *os.File
+	endless bool // its jobs are calls, and not the pool's
 
-	job     *final.JoinHandle[error] // the last job, until its end has been seen
-	reading bool                     // that job is a read
+	job     future.Future[future.Result[error]] // the last job, until its end has been seen
+	reading bool                                // that job is a read
 
 	// What the last read found, and Read has not returned yet. While there is a job,
 	// only the job may use these.
@@ -33,44 +31,15 @@ type File struct {
 }
 
 // New takes over f, which may also be a pipe or a terminal, such as os.Stdin.
-func New(f *os.File) *File { return &File{os: f} }
-
-// Read returns a future that reads up to len(buf) bytes. Its result is the count,
-// or io.EOF at the end of the file.
-//
-// Dropping it loses nothing: what the job reads is kept for the next Read.
-func (f *File) Read(buf []byte) future.Future[future.Result[int]] {
-	return try(func(co *future.Co) (int, error) {
-		if err := f.settle(co); err != nil {
-			return 0, err
-		}
-		if len(f.unread) == 0 && f.readErr == nil {
-			size := min(len(buf), maxRead)
-			f.job, f.reading = final.SpawnBlocking(co, func() error { f.fill(size); return nil }), true
-			if err := f.settle(co); err != nil {
-				return 0, err
-			}
-		}
-		n, err := copy(buf, f.unread), f.readErr // os.File gives one or the other
-		f.unread, f.readErr = f.unread[n:], nil
-		return n, err
-	})
-}
-
-func (f *File) fill(size int) {
-	if len(f.scratch) < size {
-		f.scratch = make([]byte, size)
-	}
-	n, err := f.os.Read(f.scratch[:size])
-	f.unread, f.readErr = f.scratch[:n], err
-}
+// It does not make f non-blocking, so a shell that shares f is not disturbed.
+func New(f *os.File) *File { return &File{os: f, endless: endless(f.Stat())} }
 
 // Write returns a future that writes all of buf. Its result is the count, which is
 // less than len(buf) only with an error.
 //
 // Dropping it writes all of buf or, if its job was not spawned yet, none.
 func (f *File) Write(buf []byte) future.Future[future.Result[int]] {
-	return try(func(co *future.Co) (int, error) {
+	return future.TryAsync(func(co *future.Co) (int, error) {
 		var n int
 		data := bytes.Clone(buf)
 		err := f.run(co, func() (err error) {
@@ -85,7 +54,7 @@ func (f *File) Write(buf []byte) future.Future[future.Result[int]] {
 // SeekTo returns a future that moves to offset, as os.File's Seek does. Its result is
 // the new position. If it is dropped, the seek may or may not happen.
 func (f *File) SeekTo(offset int64, whence int) future.Future[future.Result[int64]] {
-	return try(func(co *future.Co) (int64, error) {
+	return future.TryAsync(func(co *future.Co) (int64, error) {
 		var position int64
 		err := f.run(co, func() (err error) {
 			f.rewind()
@@ -119,7 +88,7 @@ func (f *File) Close() future.Future[error] {
 	return future.OnDrop(future.Async(func(co *future.Co) error {
 		var earlier error
 		if !f.reading { // a read from a pipe might never end, unless closing ends it
-			earlier = f.settle(co)
+			earlier = future.Await(co, f.settle())
 		}
 		closeErr, err := future.Try(co, final.SpawnBlocking(co, f.os.Close))
 		if err != nil {
@@ -133,21 +102,45 @@ func (f *File) Close() future.Future[error] {
 // A dropped write that has not started is lost.
 func (f *File) Drop() { f.os.Close() }
 
-// run does job on the pool, after any job that was left running.
+// run does job, after any job that was left running.
 func (f *File) run(co *future.Co, job func() error) error {
-	if err := f.settle(co); err != nil {
+	if err := future.Await(co, f.settle()); err != nil {
 		return err
 	}
-	f.job, f.reading = final.SpawnBlocking(co, job), false
-	return f.settle(co)
+	f.reading = false
+	f.start(co, job)
+	return future.Await(co, f.settle())
 }
 
-// settle waits for the last job. If the wait is dropped, the job stays with f.
-func (f *File) settle(co *future.Co) error {
-	if f.job == nil {
-		return nil
+func (f *File) start(s future.Scope, job func() error) {
+	if !f.endless {
+		f.job = final.SpawnBlocking(s, job)
+		return
 	}
-	jobErr, err := future.Try(co, future.Borrow(f.job))
+	c, run := newCall(job)
+	f.job = c
+	go run()
+}
+
+// settle returns a future for the last job's error. If it is dropped, the job stays with f.
+func (f *File) settle() *settling { return (*settling)(f) }
+
+type settling File
+
+func (f *settling) Poll(cx *future.Context) future.Poll[error] {
+	if f.job == nil {
+		return future.Ready[error](nil)
+	}
+	r, ready := f.job.Poll(cx).Get()
+	if !ready {
+		return future.Pending[error]()
+	}
 	f.job = nil
-	return cmp.Or(err, jobErr)
+	return future.Ready(cmp.Or(r.Err, r.Value))
+}
+
+func (f *settling) Drop() {
+	if c, ok := f.job.(*call[error]); ok {
+		c.leave()
+	}
 }

@@ -6,12 +6,15 @@
 // anything else in package os, or many steps in a row, call final.SpawnBlocking
 // yourself.
 //
+// A pipe, a terminal or a socket may make an operation wait for ever. Such a wait holds
+// no thread of the pool, and closing the runtime does not wait for it. So New(os.Stdin)
+// is the way to read standard input, whatever that is.
+//
 // Errors are those of package os.
 package file
 
 import (
 	"bytes"
-	"cmp"
 	"io/fs"
 	"os"
 
@@ -22,8 +25,8 @@ import (
 // ReadFile returns a future for the whole of the named file. Dropping it discards
 // what is read.
 func ReadFile(name string) future.Future[future.Result[[]byte]] {
-	return try(func(co *future.Co) ([]byte, error) {
-		return onPool(co, func() ([]byte, error) { return os.ReadFile(name) })
+	return future.TryAsync(func(co *future.Co) ([]byte, error) {
+		return onPath(co, name, func() ([]byte, error) { return os.ReadFile(name) })
 	})
 }
 
@@ -32,8 +35,8 @@ func ReadFile(name string) future.Future[future.Result[[]byte]] {
 func WriteFile(name string, data []byte, perm fs.FileMode) future.Future[error] {
 	return future.Async(func(co *future.Co) error {
 		data := bytes.Clone(data)
-		writeErr, err := future.Try(co, final.SpawnBlocking(co, func() error { return os.WriteFile(name, data, perm) }))
-		return cmp.Or(err, writeErr)
+		_, err := onPath(co, name, func() (struct{}, error) { return struct{}{}, os.WriteFile(name, data, perm) })
+		return err
 	})
 }
 
@@ -48,8 +51,8 @@ func Create(name string) future.Future[future.Result[*File]] {
 // OpenFile returns a future that does what os.OpenFile does. If it is dropped after
 // its first poll, the file is still opened, and then closed.
 func OpenFile(name string, flag int, perm fs.FileMode) future.Future[future.Result[*File]] {
-	return try(func(co *future.Co) (*File, error) {
-		return onPool(co, func() (*File, error) {
+	return future.TryAsync(func(co *future.Co) (*File, error) {
+		return onPath(co, name, func() (*File, error) {
 			f, err := os.OpenFile(name, flag, perm)
 			if err != nil {
 				return nil, err
@@ -59,19 +62,19 @@ func OpenFile(name string, flag int, perm fs.FileMode) future.Future[future.Resu
 	})
 }
 
-// try is future.Async for a body that can fail.
-func try[T any](body func(*future.Co) (T, error)) future.Future[future.Result[T]] {
-	return future.Async(func(co *future.Co) (r future.Result[T]) {
-		r.Value, r.Err = body(co)
-		return r
-	})
-}
-
-// onPool waits for job. If the wait is dropped, so is the job's value.
-func onPool[T any](co *future.Co, job func() (T, error)) (T, error) {
-	r, err := future.Try(co, final.SpawnBlocking(co, func() (r future.Result[T]) {
-		r.Value, r.Err = job()
-		return r
+// onPath waits for a job that opens name. If the wait is dropped, so is the job's value.
+func onPath[T any](co *future.Co, name string, job func() (T, error)) (v T, err error) {
+	c, err := future.Try(co, final.SpawnBlocking(co, func() *call[future.Result[T]] {
+		c, run := newCall(func() future.Result[T] { return future.ResultOf(job()) })
+		if endless(os.Stat(name)) { // even to open a FIFO is to wait for its other end
+			go run()
+		} else {
+			run()
+		}
+		return c
 	}))
-	return r.Value, cmp.Or(err, r.Err)
+	if err != nil {
+		return v, err
+	}
+	return future.Await(co, c).Value.Get() // a call never fails
 }

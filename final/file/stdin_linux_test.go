@@ -1,0 +1,251 @@
+package file_test
+
+import (
+	"bufio"
+	"fmt"
+	"io"
+	"log"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"syscall"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	"golang.org/x/sys/unix"
+
+	"github.com/edo/edo/final"
+	"github.com/edo/edo/final/file"
+	"github.com/edo/edo/final/future"
+	"github.com/edo/edo/final/internal/runtimetest"
+	"github.com/edo/edo/final/internal/runtimetest/processtest"
+	"github.com/edo/edo/final/timer"
+)
+
+func TestMain(m *testing.M) {
+	processtest.Main(m, map[string]func(){
+		"give up": func() {
+			program(func(co *future.Co) {
+				future.Await(co, timer.TryTimeout(10*time.Millisecond, file.New(os.Stdin).Read(make([]byte, 9))))
+			})
+			fmt.Println("closed")
+			var word string
+			_, err := fmt.Scan(&word)
+			fmt.Println(word, err)
+		},
+		"echo": func() {
+			program(func(co *future.Co) {
+				for in, buf := file.New(os.Stdin), make([]byte, 9); ; {
+					read := in.Read(buf)
+					early := future.Await(co, future.Select(future.Borrow(read), future.Yield()))
+					future.Await(co, final.SpawnBlocking(co, func() error { _, err := fmt.Println("reading"); return err }))
+					if !early.IsLeft {
+						early.Left = future.Await(co, read)
+					}
+					fmt.Printf("%q %v\n", buf[:early.Left.Value], early.Left.Err)
+				}
+			})
+		},
+		"flood": func() {
+			program(func(co *future.Co) {
+				final.Spawn(co, file.New(os.Stdout).Write(make([]byte, 1<<20)))
+				for room := 1; room != 0; room, _ = unix.Poll([]unix.PollFd{{Fd: 1, Events: unix.POLLOUT}}, 0) {
+					future.Await(co, timer.Sleep(time.Millisecond))
+				}
+			})
+		},
+		"print": func() {
+			program(func(co *future.Co) { future.Await(co, file.New(os.Stdout).Write([]byte("x"))) })
+		},
+	})
+}
+
+// program runs body on a runtime with one blocking thread, and closes that. The
+// process's argument names a setting.
+func program(body func(co *future.Co)) {
+	setting := os.Args[len(os.Args)-1]
+	rt, err := final.New(final.Config{
+		MaxBlockingThreads: 1,
+		CurrentThread:      setting == "CurrentThread",
+		DisableIO:          setting == "DisableIO",
+	})
+	if err != nil {
+		log.Fatal(err)
+	}
+	defer rt.Close()
+	if _, err := final.BlockOn(rt, runtimetest.Do(body)); err != nil {
+		log.Fatal(err)
+	}
+}
+
+// A link opens something with two ends: one for a program, and one for its user.
+type link func(t *testing.T) (theirs, ours *os.File)
+
+var links = map[string]link{"terminal": terminal, "pipe": blockingPipe, "socket": socketPair, "FIFO": openFIFO}
+
+func own(t *testing.T, fd int) *os.File {
+	f := os.NewFile(uintptr(fd), "link")
+	t.Cleanup(func() { f.Close() })
+	return f
+}
+
+func openFD(t *testing.T, name string, flag int) int {
+	fd, err := unix.Open(name, flag|unix.O_NOCTTY|unix.O_CLOEXEC, 0)
+	require.NoError(t, err)
+	return fd
+}
+
+func terminal(t *testing.T) (theirs, ours *os.File) {
+	master := openFD(t, "/dev/ptmx", unix.O_RDWR)
+	require.NoError(t, unix.IoctlSetPointerInt(master, unix.TIOCSPTLCK, 0))
+	number, err := unix.IoctlGetUint32(master, unix.TIOCGPTN)
+	require.NoError(t, err)
+	return own(t, openFD(t, fmt.Sprint("/dev/pts/", number), unix.O_RDWR)), own(t, master)
+}
+
+func blockingPipe(t *testing.T) (theirs, ours *os.File) {
+	var fds [2]int
+	require.NoError(t, unix.Pipe2(fds[:], unix.O_CLOEXEC))
+	return own(t, fds[0]), own(t, fds[1])
+}
+
+func socketPair(t *testing.T) (theirs, ours *os.File) {
+	fds, err := unix.Socketpair(unix.AF_UNIX, unix.SOCK_STREAM|unix.SOCK_CLOEXEC, 0)
+	require.NoError(t, err)
+	return own(t, fds[0]), own(t, fds[1])
+}
+
+func openFIFO(t *testing.T) (theirs, ours *os.File) {
+	name := makeFIFO(t)
+	ours = own(t, openFD(t, name, unix.O_RDWR))
+	return own(t, openFD(t, name, unix.O_RDONLY)), ours
+}
+
+// converse starts cmd on stdin, and returns a check of the next line that it prints.
+func converse(t *testing.T, cmd *exec.Cmd, stdin *os.File) (expect func(line string)) {
+	r, w, err := os.Pipe()
+	require.NoError(t, err)
+	defer w.Close()
+	cmd.Stdin, cmd.Stdout, cmd.Stderr = stdin, w, w
+	require.NoError(t, cmd.Start())
+	t.Cleanup(func() { _ = cmd.Wait(); r.Close() }) // the end of the test kills it
+	require.NoError(t, r.SetReadDeadline(time.Now().Add(runtimetest.Patience)))
+	lines := bufio.NewScanner(r)
+	return func(line string) {
+		t.Helper()
+		require.True(t, lines.Scan(), "no %q: %v", line, lines.Err())
+		require.Equal(t, line, lines.Text())
+	}
+}
+
+func enter(t *testing.T, keyboard *os.File, text string) {
+	_, err := keyboard.WriteString(text)
+	require.NoError(t, err)
+}
+
+func TestCloseDoesNotWaitForIdleStdinNorTakeItsNextLine(t *testing.T) {
+	for name, link := range links {
+		for _, setting := range []string{"default", "CurrentThread", "DisableIO"} {
+			t.Run(name+"/"+setting, func(t *testing.T) {
+				stdin, keyboard := link(t)
+				expect := converse(t, processtest.Self(t, "give up", setting), stdin)
+				expect("closed")
+				if setting != "DisableIO" {
+					enter(t, keyboard, "next\n")
+					expect("next <nil>")
+				}
+			})
+		}
+	}
+	empty := filepath.Join(t.TempDir(), "empty")
+	require.NoError(t, os.WriteFile(empty, nil, 0o600))
+	for _, name := range []string{empty, os.DevNull} {
+		expect := converse(t, processtest.Self(t, "give up"), own(t, openFD(t, name, unix.O_RDONLY)))
+		expect("closed")
+		expect(" EOF")
+	}
+}
+
+func TestStdinHoldsNoPoolThreadAndKeepsItsMode(t *testing.T) {
+	for name, link := range links {
+		for _, mode := range []int{0, unix.O_NONBLOCK} {
+			t.Run(fmt.Sprint(name, "/", mode), func(t *testing.T) {
+				stdin, keyboard := link(t)
+				require.NoError(t, unix.SetNonblock(int(stdin.Fd()), mode != 0))
+				expect := converse(t, processtest.Self(t, "echo"), stdin)
+				expect("reading") // from the only thread of the pool
+				flags, err := unix.FcntlInt(stdin.Fd(), unix.F_GETFL, 0)
+				require.NoError(t, err)
+				assert.Equal(t, mode, flags&unix.O_NONBLOCK, "the shell shares this flag")
+				enter(t, keyboard, "one\n")
+				expect(`"one\n" <nil>`)
+				expect("reading")
+				if name != "terminal" {
+					keyboard.Close()
+					expect(`"" EOF`)
+				}
+			})
+		}
+	}
+}
+
+func TestTerminalGoesOnAfterItsEndOfFile(t *testing.T) {
+	const controlD = "\x04"
+	stdin, keyboard := terminal(t)
+	expect := converse(t, processtest.Self(t, "echo"), stdin)
+	enter(t, keyboard, "one\ntwo"+controlD+controlD+"three\n")
+	for _, line := range []string{`"one\n" <nil>`, `"two" <nil>`, `"" EOF`, `"three\n" <nil>`} {
+		expect("reading")
+		expect(line)
+	}
+}
+
+func TestCloseDoesNotWaitForFullStdout(t *testing.T) {
+	tty, _ := terminal(t)
+	_, pipe := blockingPipe(t)
+	socket, _ := socketPair(t)
+	for _, stdout := range []*os.File{tty, pipe, socket} {
+		cmd := processtest.Self(t, "flood")
+		cmd.Stdout = stdout
+		require.NoError(t, cmd.Start())
+		stuck := time.AfterFunc(runtimetest.Patience, func() { _ = cmd.Process.Kill() })
+		require.NoError(t, cmd.Wait())
+		stuck.Stop()
+	}
+}
+
+func TestBrokenStdoutEndsTheProgramAsPrintlnWould(t *testing.T) {
+	r, w := blockingPipe(t)
+	r.Close()
+	cmd := processtest.Self(t, "print")
+	cmd.Stdout = w
+	require.Error(t, cmd.Run())
+	assert.Equal(t, syscall.SIGPIPE, cmd.ProcessState.Sys().(syscall.WaitStatus).Signal())
+}
+
+func TestReadOfBlockingPipeIsDroppedAtEachStage(t *testing.T) {
+	inTask(t, func(t *testing.T, co *future.Co, _ string) {
+		r, w := blockingPipe(t)
+		f, buf, before := file.New(r), make([]byte, 9), processtest.Descriptors(t)
+		future.Drop(f.Read(buf))
+		abandon(t, co, f.Read(buf))
+		assert.Equal(t, before, processtest.Descriptors(t))
+		assert.Empty(t, read(t, co, f, 0))
+
+		enter(t, w, "kept")
+		early, _ := pollOnce(co, f.Read(buf[:2]))
+		w.Close()
+		assert.Equal(t, "kept", string(buf[:early.Value])+readAll(t, co, f))
+		assert.Equal(t, io.EOF, future.Await(co, f.Read(buf)).Err)
+		assert.Equal(t, before-1, processtest.Descriptors(t))
+	})
+}
+
+func TestReadOfTheWrongEndFailsAtOnce(t *testing.T) {
+	inTask(t, func(t *testing.T, co *future.Co, _ string) {
+		_, w := blockingPipe(t)
+		assert.ErrorIs(t, future.Await(co, file.New(w).Read(make([]byte, 1))).Err, syscall.EBADF)
+	})
+}

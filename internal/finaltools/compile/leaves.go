@@ -23,6 +23,7 @@ var leaves = strings.Fields(`
 	channel.Sender.Send channel.Sender.Reserve channel.Receiver.Recv
 	channel.Watcher.Changed channel.Subscription.Recv
 	lock.Mutex.Lock lock.RWMutex.Lock lock.RWMutex.RLock lock.Semaphore.Acquire lock.Notify.Notified
+	pipe.Reader.Read pipe.Writer.Write
 	socket.Conn.Read socket.Conn.Write socket.Listener.Accept
 	socket.PacketConn.ReadFrom socket.PacketConn.WriteTo`)
 

@@ -69,8 +69,18 @@ type Server struct {
 }
 
 // Start runs the example on a free loopback port, until Interrupt or the test's end.
-func Start(t *testing.T, args ...string) *Server {
-	s := &Server{t: t, cmd: Command(t, append(args, "-addr", "127.0.0.1:0")...), logFile: filepath.Join(t.TempDir(), "log")}
+func Start(t *testing.T, args ...string) *Server { return start(t, Command(t, args...)) }
+
+// StartOther is Start for the example in another folder, which it builds.
+func StartOther(t *testing.T, dir string) *Server {
+	program := filepath.Join(t.TempDir(), "example")
+	Output(t, exec.Command("go", "build", "-o", program, dir), "")
+	return start(t, exec.Command(program))
+}
+
+func start(t *testing.T, cmd *exec.Cmd) *Server {
+	cmd.Args = append(cmd.Args, "-addr", "127.0.0.1:0")
+	s := &Server{t: t, cmd: cmd, logFile: filepath.Join(t.TempDir(), "log")}
 	stderr, err := os.Create(s.logFile)
 	require.NoError(t, err)
 	defer stderr.Close()
@@ -96,9 +106,14 @@ func (s *Server) Log() string {
 func (s *Server) Signal() { assert.NoError(s.t, s.cmd.Process.Signal(os.Interrupt)) }
 
 // Interrupt sends a SIGINT, and expects a clean exit.
-func (s *Server) Interrupt() {
+func (s *Server) Interrupt() { s.end(s.Signal) }
+
+// Wait expects a clean exit, after a Signal.
+func (s *Server) Wait() { s.end(func() {}) }
+
+func (s *Server) end(ask func()) {
 	s.stop.Do(func() {
-		s.Signal()
+		ask()
 		hung := time.AfterFunc(patience, func() { _ = s.cmd.Process.Kill() })
 		defer hung.Stop()
 		assert.NoError(s.t, s.cmd.Wait())

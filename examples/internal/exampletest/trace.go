@@ -11,7 +11,8 @@ import (
 )
 
 // CheckTrace tests the -trace flag. Run must run the example with args, to its end.
-func CheckTrace(t *testing.T, run func(args ...string)) {
+// The example needs the required arguments in order to start.
+func CheckTrace(t *testing.T, run func(args ...string), required ...string) {
 	path := filepath.Join(t.TempDir(), "my trace.json")
 	run("-trace", path)
 	text, err := os.ReadFile(path)
@@ -20,7 +21,7 @@ func CheckTrace(t *testing.T, run func(args ...string)) {
 	require.NoError(t, json.Unmarshal(text, &file))
 	assert.Contains(t, file.TraceEvents, struct{ Cat string }{"poll"})
 
-	out, err := Command(t, "-trace", filepath.Join(path, "trace.json")).CombinedOutput()
+	out, err := Command(t, append(required, "-trace", filepath.Join(path, "trace.json"))...).CombinedOutput()
 	assert.Error(t, err)
 	assert.Contains(t, string(out), "trace.json: not a directory")
 }

@@ -82,7 +82,7 @@ func compare(rec *trace.Recorder, beats *atomic.Int64, call func()) (onWorker, o
 }
 
 func heartbeat(beats *atomic.Int64) future.Future[struct{}] {
-	return future.Async(func(co *future.Co) struct{} {
+	return future.Do(func(co *future.Co) {
 		interval := timer.NewInterval(period, timer.Skip)
 		for {
 			future.Await(co, interval.Tick())

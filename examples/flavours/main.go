@@ -89,7 +89,7 @@ func search(config final.Config, limit int, found func(task int)) error {
 
 	var searches []future.Future[future.Result[struct{}]]
 	for task := range tasks {
-		searches = append(searches, final.Spawn(rt, future.Async(func(co *future.Co) struct{} {
+		searches = append(searches, final.Spawn(rt, future.Do(func(co *future.Co) {
 			for n := limit * task / tasks; n < limit*(task+1)/tasks; n++ {
 				if isPrime(n) {
 					found(task)
@@ -98,7 +98,6 @@ func search(config final.Config, limit int, found func(task int)) error {
 					future.Await(co, future.Yield())
 				}
 			}
-			return struct{}{}
 		})))
 	}
 	// The workers of a multi-thread runtime have begun. A current-thread one begins now.

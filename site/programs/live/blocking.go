@@ -26,14 +26,14 @@ func blockUntil(c <-chan struct{}) string {
 func inTheSlot(co *future.Co) string {
 	future.Await(co, timer.Sleep(20*time.Millisecond)) // the other workers fall asleep
 	ran := make(chan struct{})
-	final.Spawn(co, do(func(*future.Co) { close(ran) })).Drop()
+	final.Spawn(co, future.Do(func(*future.Co) { close(ran) })).Drop()
 	return blockUntil(ran)
 }
 
 // inTheWheel blocks on a timer, on the worker that has just left the driver.
 func inTheWheel(co *future.Co) string {
 	rang := make(chan struct{})
-	final.Spawn(co, do(func(co *future.Co) {
+	final.Spawn(co, future.Do(func(co *future.Co) {
 		future.Await(co, timer.Sleep(100*time.Millisecond))
 		close(rang)
 	})).Drop()
@@ -73,12 +73,12 @@ func abandon() {
 
 // limited runs fn on the pool, once it has one of seats' permits.
 func limited[T any](seats *lock.Semaphore, fn func() T) future.Future[future.Result[T]] {
-	return future.Async(func(co *future.Co) future.Result[T] {
+	return future.TryAsync(func(co *future.Co) (v T, err error) {
 		permit, err := future.Try(co, seats.Acquire(1))
 		if err != nil {
-			return future.Result[T]{Err: err}
+			return v, err
 		}
-		return future.Await(co, final.SpawnBlocking(co, func() T {
+		return future.Try(co, final.SpawnBlocking(co, func() T {
 			defer permit.Release(nil) // by the job, which may outlive this body
 			return fn()
 		}))

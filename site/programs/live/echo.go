@@ -13,7 +13,7 @@ import (
 
 // serve spawns a task for each connection, until it is dropped.
 func serve(listener *socket.Listener) future.Future[struct{}] {
-	return future.Async(func(co *future.Co) struct{} {
+	return future.Do(func(co *future.Co) {
 		for {
 			conn, err := future.Try(co, listener.Accept())
 			if err != nil { // out of descriptors, most likely: Accept pauses and tries again

@@ -31,7 +31,7 @@ func dormant() {
 func abc(co *future.Co) {
 	var tasks []future.Future[future.Result[struct{}]]
 	for _, letter := range []string{"a", "b", "c"} {
-		say := do(func(*future.Co) { fmt.Print(" ", letter) })
+		say := future.Do(func(*future.Co) { fmt.Print(" ", letter) })
 		tasks = append(tasks, final.Spawn(co, say))
 	}
 	future.Await(co, future.Join(tasks...))

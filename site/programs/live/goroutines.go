@@ -108,7 +108,7 @@ func weigh() {
 	})
 	printCost("a task: an Async that awaits timer.Sleep", func() {
 		spawn(func() future.Future[struct{}] {
-			return do(func(co *future.Co) { future.Await(co, timer.Sleep(time.Hour)) })
+			return future.Do(func(co *future.Co) { future.Await(co, timer.Sleep(time.Hour)) })
 		})
 	})
 	printCost("a task: timer.Sleep alone", func() {

@@ -32,15 +32,7 @@ func main() {
 func play(config final.Config, body func(co *future.Co)) {
 	rt := must(final.New(config))
 	defer rt.Close()
-	must(final.BlockOn(rt, do(body)))
-}
-
-// do is future.Async for a body with no result.
-func do(body func(co *future.Co)) future.Future[struct{}] {
-	return future.Async(func(co *future.Co) struct{} {
-		body(co)
-		return struct{}{}
-	})
+	must(final.BlockOn(rt, future.Do(body)))
 }
 
 func must[T any](v T, err error) T {

@@ -15,7 +15,7 @@ import (
 // speak sends three fruits and their colours, with a pause after "banana".
 func speak(co *future.Co) *channel.Receiver[string] {
 	tx, rx := channel.Unbounded[string]()
-	final.Spawn(co, do(func(co *future.Co) {
+	final.Spawn(co, future.Do(func(co *future.Co) {
 		defer tx.Close()
 		for word := range strings.FieldsSeq("apple red banana yellow lime green") {
 			future.Await(co, tx.Send(word))
@@ -73,12 +73,12 @@ func lent(co *future.Co) {
 }
 
 func abort(co *future.Co) {
-	query := do(func(co *future.Co) {
+	query := future.Do(func(co *future.Co) {
 		defer fmt.Println("query: defer")
 		future.Await(co, timer.Sleep(time.Hour))
 		fmt.Println("query: finished")
 	})
-	task := final.Spawn(co, do(func(co *future.Co) {
+	task := final.Spawn(co, future.Do(func(co *future.Co) {
 		defer fmt.Println("handler: defer")
 		future.Await(co, timer.Timeout(time.Minute, query))
 		fmt.Println("handler: finished")
@@ -96,7 +96,7 @@ func unstarted(co *future.Co) {
 	for _, covered := range []bool{false, true} {
 		before := slots.Available()
 		permit, _ := slots.TryAcquire(1)
-		work := do(func(co *future.Co) {
+		work := future.Do(func(co *future.Co) {
 			defer permit.Release(co)
 			future.Await(co, timer.Sleep(time.Hour))
 		})

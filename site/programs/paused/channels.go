@@ -35,7 +35,7 @@ func slow(co *future.Co) {
 	news, latest := channel.NewBroadcast[int](2), channel.NewWatch(0)
 	sub, watcher := news.Subscribe(), latest.Subscribe()
 	count := func(send func(co *future.Co, n int), end func()) {
-		final.Spawn(co, do(func(co *future.Co) {
+		final.Spawn(co, future.Do(func(co *future.Co) {
 			defer end()
 			for n := 1; n <= 5; n++ {
 				send(co, n)
@@ -62,7 +62,7 @@ func (d deposit) Drop() { d.reply.Close() }
 
 // bank owns the balance. Nothing else can reach it, so it needs no lock.
 func bank(requests *channel.Receiver[deposit]) future.Future[struct{}] {
-	return future.OnDrop(do(func(co *future.Co) {
+	return future.OnDrop(future.Do(func(co *future.Co) {
 		balance := 0
 		for {
 			d, err := future.Try(co, requests.Recv())

@@ -34,14 +34,6 @@ func play(scene func(*future.Co)) error {
 		return fmt.Errorf("starting the runtime: %w", err)
 	}
 	defer rt.Close()
-	_, err = final.BlockOn(rt, do(scene))
+	_, err = final.BlockOn(rt, future.Do(scene))
 	return err
-}
-
-// do is future.Async for a body with no result.
-func do(body func(co *future.Co)) future.Future[struct{}] {
-	return future.Async(func(co *future.Co) struct{} {
-		body(co)
-		return struct{}{}
-	})
 }

@@ -57,7 +57,8 @@ type Config struct {
 	DisableTime bool
 
 	// PausedClock is for tests. Time does not move until no task or blocking job can
-	// run, and then jumps to the next timer. It needs CurrentThread.
+	// run, and then jumps to the next timer. It needs CurrentThread. If there is no
+	// timer, see [ErrDeadlock].
 	PausedClock bool
 
 	// DisableLIFOSlot sends a woken task to the back of its worker's queue, where

@@ -17,6 +17,12 @@ var (
 	// caller to finish.
 	ErrNested = errors.New("edo: cannot wait for a runtime from inside one")
 
+	// ErrDeadlock is returned by [BlockOn] under Config.PausedClock, after three real
+	// seconds in which no task could run, and there was no timer, no blocking job, no
+	// open socket or pipe, and no wait in package bridge. BlockOn has then dropped its
+	// future. The error lists the tasks, and where each waits.
+	ErrDeadlock = errors.New("edo: every task is waiting, and there is no timer to jump to")
+
 	// ErrEmptySet is the result of [JoinSet.Next] when no task is left.
 	ErrEmptySet = errors.New("edo: the JoinSet is empty")
 

@@ -9,6 +9,7 @@ package final
 
 import (
 	"context"
+	"errors"
 	"fmt"
 
 	"github.com/edo/edo/final/future"
@@ -44,9 +45,9 @@ func New(config Config) (*Runtime, error) {
 // BlockOn runs f as a task, and blocks until it has finished. Several goroutines
 // may call it at once.
 //
-// The error is a *[PanicError] if f panicked, and [ErrCanceled] if the runtime
-// closed first. Inside a task, of any runtime, BlockOn drops f and returns
-// [ErrNested]: await f instead.
+// The error is a *[PanicError] if f panicked, [ErrCanceled] if the runtime closed
+// first, and on a paused clock perhaps [ErrDeadlock]. Inside a task, of any runtime,
+// BlockOn drops f and returns [ErrNested]: await f instead.
 func BlockOn[T any](rt *Runtime, f future.Future[T]) (T, error) {
 	if thread.InTask() {
 		future.Drop(f)
@@ -54,8 +55,11 @@ func BlockOn[T any](rt *Runtime, f future.Future[T]) (T, error) {
 		return zero, fmt.Errorf("%w: BlockOn was called in a task; use Await", ErrNested)
 	}
 	h := &JoinHandle[T]{future: f}
-	rt.scheduler.BlockOn(&h.task, h.body())
+	deadlock := rt.scheduler.BlockOn(&h.task, h.body())
 	r := h.take()
+	if deadlock != nil && errors.Is(r.Err, ErrCanceled) {
+		r.Err = fmt.Errorf("%w\n%v", ErrDeadlock, deadlock)
+	}
 	return r.Value, r.Err
 }
 

@@ -3,6 +3,7 @@ package scheduler
 import (
 	"fmt"
 
+	"github.com/edo/edo/final/dump"
 	"github.com/edo/edo/final/internal/coroutine"
 	"github.com/edo/edo/final/internal/idle"
 	"github.com/edo/edo/final/internal/queue"
@@ -70,8 +71,9 @@ func (w *worker) main() {
 	returned = true
 }
 
-// BlockOn spawns t and waits until it completes.
-func (s *Scheduler) BlockOn(t *task.Task, body task.Body) {
+// BlockOn spawns t and waits until it completes. At a deadlock it aborts t, and returns
+// the dump from just before that.
+func (s *Scheduler) BlockOn(t *task.Task, body task.Body) (deadlock *dump.Snapshot) {
 	done := make(chan struct{})
 	t.Join(wake.NewRelay(func(*wake.Context) {
 		s.gate.hold(-1) // by the worker itself, so that it polls nothing more
@@ -79,7 +81,14 @@ func (s *Scheduler) BlockOn(t *task.Task, body task.Body) {
 	}))
 	s.Spawn(t, body, nil)
 	s.gate.hold(1) // only now, or a paused clock might see no work and jump
-	<-done
+	select {
+	case <-done:
+	case <-s.deadlocks:
+		deadlock = new(s.Dump())
+		t.Abort()
+		<-done
+	}
+	return deadlock
 }
 
 // Shutdown begins to stop the runtime, and returns a channel that is closed when

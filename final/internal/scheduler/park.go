@@ -5,7 +5,6 @@ import (
 
 	"github.com/edo/edo/final/internal/observe"
 	"github.com/edo/edo/final/internal/task"
-	"github.com/edo/edo/final/internal/wake"
 )
 
 // leastEvents lets sockets be served even while the ring is always full.
@@ -29,26 +28,10 @@ func (w *worker) park() {
 func (w *worker) waitInDriver() {
 	s := w.shared
 	w.untilEvents = s.opts.EventInterval
-	timeout := s.driver.timeout()
-	if !s.opts.PausedClock || timeout == 0 || timeout == wake.Forever {
+	if timeout := s.driver.timeout(); s.opts.PausedClock && timeout > 0 {
+		w.waitPaused(timeout)
+	} else {
 		w.turnDriver(timeout)
-		return
-	}
-
-	// A paused clock jumps to the next timer, unless there is anything else to do.
-	// A job wakes its joiner before the pool stops being busy, so look in that order.
-	if s.pool.Busy() {
-		w.turnDriver(wake.Forever)
-		return
-	}
-	w.turnDriver(0)
-	for len(w.woken) == 0 && !s.driver.quiet() {
-		w.turnDriver(0)
-	}
-	s.driver.clock.Look()
-	if len(w.woken) == 0 && w.queued() == 0 && !s.hasWork() {
-		s.driver.clock.Advance(timeout)
-		w.woken = s.driver.clock.Expire(w.woken)
 	}
 }
 

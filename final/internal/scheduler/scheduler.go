@@ -48,6 +48,8 @@ type Scheduler struct {
 	jobs   *task.List // the blocking pool's tasks
 	panics *task.Panics
 
+	deadlocks chan struct{} // from the worker to a call of BlockOn; nil unless the clock is paused
+
 	running  sync.WaitGroup // the workers and the monitor
 	stopping sync.Once
 	stopped  chan struct{}
@@ -97,6 +99,9 @@ func assemble(opts Options) (*Scheduler, error) {
 		},
 	})
 	s.jobs = task.NewList(s.pool, s.panics)
+	if opts.PausedClock {
+		s.deadlocks = make(chan struct{})
+	}
 	s.watch()
 	if opts.PinWorkers {
 		s.pins = pin.NewSet(s, s.panics, s.observer)

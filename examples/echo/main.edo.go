@@ -37,7 +37,7 @@ import (
 //
 //go:embed "main.go"
 var fileMainSource string
-var _ = machine.Version1 && machine.Fresh("main.go", fileMainSource, "21a6186d5479564a")
+var _ = machine.Version1 && machine.Fresh("main.go", fileMainSource, "e30812f97da29dae")
 
 //line main.go:28
 func main() {

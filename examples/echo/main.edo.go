@@ -140,6 +140,15 @@ func (m *serveMachine) dropAwaited() {
 	}
 }
 
+// Awaiting tells a task dump where the body waits, and for what.
+func (m *serveMachine) Awaiting() (string, []any) {
+	switch m.state {
+	case serveAtAccept:
+		return machine.At("serve", "main.go", 70, &m.accept)
+	}
+	return "", nil
+}
+
 // resume runs the body from where it stopped, until it must wait or it returns.
 func (m *serveMachine) resume(cx *future.Context) future.Poll[struct{}] {
 	switch m.state {
@@ -172,7 +181,7 @@ atAccept:
 	}
 }
 
-//line main.edo.go:176
+//line main.edo.go:185
 
 // echoMachine is the async body at main.go:83, as a state machine.
 type echoMachine struct {
@@ -204,10 +213,12 @@ func newEchoMachine(conn *socket.Conn) future.Future[error] {
 }
 
 func (m *echoMachine) Poll(cx *future.Context) (poll future.Poll[error]) {
+	var relay machine.Relay
+	defer relay.Raise()
 	outcome := machine.Returned
 	defer func() {
 		if outcome != machine.Suspended {
-			m.unwind(recover())
+			relay.Unwind(cx, m.unwind, recover())
 			poll = future.Ready(m.result)
 		}
 	}()
@@ -226,6 +237,17 @@ func (m *echoMachine) dropAwaited() {
 	case echoAtWrite:
 		future.Drop(&m.write)
 	}
+}
+
+// Awaiting tells a task dump where the body waits, and for what.
+func (m *echoMachine) Awaiting() (string, []any) {
+	switch m.state {
+	case echoAtRead:
+		return machine.At("echo", "main.go", 87, &m.read)
+	case echoAtWrite:
+		return machine.At("echo", "main.go", 91, &m.write)
+	}
+	return "", nil
 }
 
 // unwind runs the deferred calls, under the panic that ended the body if one did.

@@ -68,12 +68,15 @@ func Drop(s *State, dropAwaited func()) {
 		s.Leave()
 		return
 	}
-	defer func() {
-		if p := recover(); p != nil && p != any(task.ErrDropped) {
-			panic(task.NewPanic(p)) // there is no poll, so the panic carries its own stack
-		}
-	}()
-	thread.AsTask(dropAwaited)
+	if p := dropCaught(dropAwaited); p != nil && p != any(task.ErrDropped) {
+		panic(p) // not in a deferred call: see Relay
+	}
+}
+
+func dropCaught(drop func()) (panicked any) {
+	defer func() { panicked = task.CaughtInDrop(recover()) }()
+	thread.AsTask(drop)
+	return nil
 }
 
 // Unwind drops a machine that has deferred calls, by running them under a panic.

@@ -142,6 +142,15 @@ func (m *eachMachine) dropAwaited() {
 	}
 }
 
+// Awaiting tells a task dump where the body waits, and for what.
+func (m *eachMachine) Awaiting() (string, []any) {
+	switch m.state {
+	case eachAtH:
+		return machine.At("each", "core.go", 26, m.h)
+	}
+	return "", nil
+}
+
 // resume runs the body from where it stopped, until it must wait or it returns.
 func (m *eachMachine) resume(cx *future.Context) future.Poll[int] {
 	switch m.state {
@@ -191,7 +200,7 @@ endLoop:
 	return future.Ready(m.sum)
 }
 
-//line core.edo.go:195
+//line core.edo.go:204
 
 // spawnMachine is the async body at core.go:35, as a state machine.
 type spawnMachine struct {
@@ -242,6 +251,15 @@ func (m *spawnMachine) dropAwaited() {
 	}
 }
 
+// Awaiting tells a task dump where the body waits, and for what.
+func (m *spawnMachine) Awaiting() (string, []any) {
+	switch m.state {
+	case spawnAtEach:
+		return machine.At("spawn", "core.go", 38, m.awaited)
+	}
+	return "", nil
+}
+
 // resume runs the body from where it stopped, until it must wait or it returns.
 func (m *spawnMachine) resume(cx *future.Context) future.Poll[int] {
 	switch m.state {
@@ -284,7 +302,7 @@ endLoop:
 	return future.Ready(m.done)
 }
 
-//line core.edo.go:288
+//line core.edo.go:306
 
 // spawn2Machine is the async body at core.go:39, as a state machine.
 type spawn2Machine struct {
@@ -313,7 +331,7 @@ func (m *spawn2Machine) resume(cx *future.Context) future.Poll[int] {
 	return future.Ready(min(m.i+1, 1))
 }
 
-//line core.edo.go:317
+//line core.edo.go:335
 
 // yieldMachine is the async body at core.go:48, as a state machine.
 type yieldMachine struct {
@@ -363,6 +381,15 @@ func (m *yieldMachine) dropAwaited() {
 	}
 }
 
+// Awaiting tells a task dump where the body waits, and for what.
+func (m *yieldMachine) Awaiting() (string, []any) {
+	switch m.state {
+	case yieldAtYield:
+		return machine.At("yield", "core.go", 51, &m.yield)
+	}
+	return "", nil
+}
+
 // resume runs the body from where it stopped, until it must wait or it returns.
 func (m *yieldMachine) resume(cx *future.Context) future.Poll[int] {
 	switch m.state {
@@ -402,7 +429,7 @@ endLoop:
 	return future.Ready(m.done)
 }
 
-//line core.edo.go:406
+//line core.edo.go:433
 
 // pingpongMachine is the async body at core.go:63, as a state machine.
 type pingpongMachine struct {
@@ -460,6 +487,17 @@ func (m *pingpongMachine) dropAwaited() {
 	case pingpongAtRecv:
 		future.Drop(&m.recv)
 	}
+}
+
+// Awaiting tells a task dump where the body waits, and for what.
+func (m *pingpongMachine) Awaiting() (string, []any) {
+	switch m.state {
+	case pingpongAtSend:
+		return machine.At("pingpong", "core.go", 75, &m.send)
+	case pingpongAtRecv:
+		return machine.At("pingpong", "core.go", 76, &m.recv)
+	}
+	return "", nil
 }
 
 // resume runs the body from where it stopped, until it must wait or it returns.
@@ -521,7 +559,7 @@ endLoop:
 	return future.Ready(n)
 }
 
-//line core.edo.go:525
+//line core.edo.go:563
 
 // pingpong2Machine is the async body at core.go:64, as a state machine.
 type pingpong2Machine struct {
@@ -571,6 +609,17 @@ func (m *pingpong2Machine) dropAwaited() {
 	}
 }
 
+// Awaiting tells a task dump where the body waits, and for what.
+func (m *pingpong2Machine) Awaiting() (string, []any) {
+	switch m.state {
+	case pingpong2AtRecv:
+		return machine.At("pingpong", "core.go", 66, &m.recv)
+	case pingpong2AtSend:
+		return machine.At("pingpong", "core.go", 70, &m.send)
+	}
+	return "", nil
+}
+
 // resume runs the body from where it stopped, until it must wait or it returns.
 func (m *pingpong2Machine) resume(cx *future.Context) future.Poll[error] {
 	switch m.state {
@@ -617,7 +666,7 @@ atSend:
 	}
 }
 
-//line core.edo.go:621
+//line core.edo.go:670
 
 // faninMachine is the async body at core.go:85, as a state machine.
 type faninMachine struct {
@@ -671,6 +720,15 @@ func (m *faninMachine) dropAwaited() {
 	}
 }
 
+// Awaiting tells a task dump where the body waits, and for what.
+func (m *faninMachine) Awaiting() (string, []any) {
+	switch m.state {
+	case faninAtRecv:
+		return machine.At("fanin", "core.go", 97, &m.recv)
+	}
+	return "", nil
+}
+
 // resume runs the body from where it stopped, until it must wait or it returns.
 func (m *faninMachine) resume(cx *future.Context) future.Poll[int] {
 	switch m.state {
@@ -718,7 +776,7 @@ endLoop:
 	return future.Ready(m.sum)
 }
 
-//line core.edo.go:722
+//line core.edo.go:780
 
 // fanin2Machine is the async body at core.go:88, as a state machine.
 type fanin2Machine struct {
@@ -768,6 +826,15 @@ func (m *fanin2Machine) dropAwaited() {
 	}
 }
 
+// Awaiting tells a task dump where the body waits, and for what.
+func (m *fanin2Machine) Awaiting() (string, []any) {
+	switch m.state {
+	case fanin2AtSend:
+		return machine.At("fanin", "core.go", 90, &m.send)
+	}
+	return "", nil
+}
+
 // resume runs the body from where it stopped, until it must wait or it returns.
 func (m *fanin2Machine) resume(cx *future.Context) future.Poll[error] {
 	switch m.state {
@@ -806,7 +873,7 @@ endLoop:
 	return future.Ready[error](nil)
 }
 
-//line core.edo.go:810
+//line core.edo.go:877
 
 // mutexMachine is the async body at core.go:104, as a state machine.
 type mutexMachine struct {
@@ -855,6 +922,15 @@ func (m *mutexMachine) dropAwaited() {
 	}
 }
 
+// Awaiting tells a task dump where the body waits, and for what.
+func (m *mutexMachine) Awaiting() (string, []any) {
+	switch m.state {
+	case mutexAtEach:
+		return machine.At("mutex", "core.go", 107, m.awaited)
+	}
+	return "", nil
+}
+
 // resume runs the body from where it stopped, until it must wait or it returns.
 func (m *mutexMachine) resume(cx *future.Context) future.Poll[int] {
 	switch m.state {
@@ -886,7 +962,7 @@ atEach:
 	}
 }
 
-//line core.edo.go:890
+//line core.edo.go:966
 
 // mutex2Machine is the async body at core.go:108, as a state machine.
 type mutex2Machine struct {
@@ -945,6 +1021,17 @@ func (m *mutex2Machine) dropAwaited() {
 	}
 }
 
+// Awaiting tells a task dump where the body waits, and for what.
+func (m *mutex2Machine) Awaiting() (string, []any) {
+	switch m.state {
+	case mutex2AtLock:
+		return machine.At("mutex", "core.go", 110, &m.lock)
+	case mutex2AtYield:
+		return machine.At("mutex", "core.go", 111, &m.yield)
+	}
+	return "", nil
+}
+
 // resume runs the body from where it stopped, until it must wait or it returns.
 func (m *mutex2Machine) resume(cx *future.Context) future.Poll[int] {
 	switch m.state {
@@ -1000,7 +1087,7 @@ endLoop:
 	return future.Ready(0)
 }
 
-//line core.edo.go:1004
+//line core.edo.go:1091
 
 // timeoutMachine is the async body at core.go:124, as a state machine.
 type timeoutMachine struct {
@@ -1051,6 +1138,15 @@ func (m *timeoutMachine) dropAwaited() {
 	}
 }
 
+// Awaiting tells a task dump where the body waits, and for what.
+func (m *timeoutMachine) Awaiting() (string, []any) {
+	switch m.state {
+	case timeoutAtTimeout:
+		return machine.At("timeout", "core.go", 127, &m.timeout)
+	}
+	return "", nil
+}
+
 // resume runs the body from where it stopped, until it must wait or it returns.
 func (m *timeoutMachine) resume(cx *future.Context) future.Poll[int] {
 	switch m.state {
@@ -1096,7 +1192,7 @@ endLoop:
 	return future.Ready(m.done)
 }
 
-//line core.edo.go:1100
+//line core.edo.go:1196
 
 // computeMachine is the async body at core.go:138, as a state machine.
 type computeMachine struct {
@@ -1147,6 +1243,15 @@ func (m *computeMachine) dropAwaited() {
 	}
 }
 
+// Awaiting tells a task dump where the body waits, and for what.
+func (m *computeMachine) Awaiting() (string, []any) {
+	switch m.state {
+	case computeAtYield:
+		return machine.At("compute", "core.go", 142, &m.yield)
+	}
+	return "", nil
+}
+
 // resume runs the body from where it stopped, until it must wait or it returns.
 func (m *computeMachine) resume(cx *future.Context) future.Poll[int] {
 	switch m.state {
@@ -1185,7 +1290,7 @@ endLoop:
 	return future.Ready(m.done)
 }
 
-//line core.edo.go:1189
+//line core.edo.go:1294
 
 // sleepersMachine is the async body at core.go:152, as a state machine.
 type sleepersMachine struct {
@@ -1234,6 +1339,15 @@ func (m *sleepersMachine) dropAwaited() {
 	}
 }
 
+// Awaiting tells a task dump where the body waits, and for what.
+func (m *sleepersMachine) Awaiting() (string, []any) {
+	switch m.state {
+	case sleepersAtSleep:
+		return machine.At("sleepers", "core.go", 160, &m.sleep)
+	}
+	return "", nil
+}
+
 // resume runs the body from where it stopped, until it must wait or it returns.
 func (m *sleepersMachine) resume(cx *future.Context) future.Poll[int] {
 	switch m.state {
@@ -1271,7 +1385,7 @@ endLoop:
 	return future.Ready(int(m.started.Load()))
 }
 
-//line core.edo.go:1275
+//line core.edo.go:1389
 
 // sleepers2Machine is the async body at core.go:154, as a state machine.
 type sleepers2Machine struct {
@@ -1314,6 +1428,15 @@ func (m *sleepers2Machine) dropAwaited() {
 	case sleepers2AtSleep:
 		future.Drop(&m.sleep)
 	}
+}
+
+// Awaiting tells a task dump where the body waits, and for what.
+func (m *sleepers2Machine) Awaiting() (string, []any) {
+	switch m.state {
+	case sleepers2AtSleep:
+		return machine.At("sleepers", "core.go", 156, &m.sleep)
+	}
+	return "", nil
 }
 
 // resume runs the body from where it stopped, until it must wait or it returns.

@@ -87,6 +87,15 @@ func (m *serveEchoMachine) dropAwaited() {
 	}
 }
 
+// Awaiting tells a task dump where the body waits, and for what.
+func (m *serveEchoMachine) Awaiting() (string, []any) {
+	switch m.state {
+	case serveEchoAtAccept:
+		return machine.At("serveEcho", "echo.go", 20, &m.accept)
+	}
+	return "", nil
+}
+
 // resume runs the body from where it stopped, until it must wait or it returns.
 func (m *serveEchoMachine) resume(cx *future.Context) future.Poll[job.Result] {
 	switch m.state {
@@ -114,7 +123,7 @@ atAccept:
 	}
 }
 
-//line echo.edo.go:118
+//line echo.edo.go:127
 
 // echoMachine is the async body at echo.go:26, as a state machine.
 type echoMachine struct {
@@ -146,10 +155,12 @@ func newEchoMachine(conn *socket.Conn) future.Future[error] {
 }
 
 func (m *echoMachine) Poll(cx *future.Context) (poll future.Poll[error]) {
+	var relay machine.Relay
+	defer relay.Raise()
 	outcome := machine.Returned
 	defer func() {
 		if outcome != machine.Suspended {
-			m.unwind(recover())
+			relay.Unwind(cx, m.unwind, recover())
 			poll = future.Ready(m.result)
 		}
 	}()
@@ -168,6 +179,17 @@ func (m *echoMachine) dropAwaited() {
 	case echoAtWrite:
 		future.Drop(&m.write)
 	}
+}
+
+// Awaiting tells a task dump where the body waits, and for what.
+func (m *echoMachine) Awaiting() (string, []any) {
+	switch m.state {
+	case echoAtRead:
+		return machine.At("echo", "echo.go", 30, &m.read)
+	case echoAtWrite:
+		return machine.At("echo", "echo.go", 32, &m.write)
+	}
+	return "", nil
 }
 
 // unwind runs the deferred calls, under the panic that ended the body if one did.

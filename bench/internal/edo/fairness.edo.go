@@ -112,6 +112,15 @@ func (m *lateMachine) dropAwaited() {
 	}
 }
 
+// Awaiting tells a task dump where the body waits, and for what.
+func (m *lateMachine) Awaiting() (string, []any) {
+	switch m.state {
+	case lateAtSleep:
+		return machine.At("late", "fairness.go", 20, &m.sleep)
+	}
+	return "", nil
+}
+
 // resume runs the body from where it stopped, until it must wait or it returns.
 func (m *lateMachine) resume(cx *future.Context) future.Poll[int] {
 	switch m.state {
@@ -151,7 +160,7 @@ endLoop:
 	return future.Ready(m.j.Times)
 }
 
-//line fairness.edo.go:155
+//line fairness.edo.go:164
 
 // besideGreedMachine is the async body at fairness.go:34, as a state machine.
 type besideGreedMachine struct {
@@ -197,6 +206,15 @@ func (m *besideGreedMachine) dropAwaited() {
 	}
 }
 
+// Awaiting tells a task dump where the body waits, and for what.
+func (m *besideGreedMachine) Awaiting() (string, []any) {
+	switch m.state {
+	case besideGreedAtRecv:
+		return machine.At("besideGreed", "fairness.go", 36, &m.recv)
+	}
+	return "", nil
+}
+
 // resume runs the body from where it stopped, until it must wait or it returns.
 func (m *besideGreedMachine) resume(cx *future.Context) future.Poll[error] {
 	switch m.state {
@@ -225,7 +243,7 @@ atRecv:
 	}
 }
 
-//line fairness.edo.go:229
+//line fairness.edo.go:247
 
 // greedyMachine is the async body at fairness.go:52, as a state machine.
 type greedyMachine struct {
@@ -280,6 +298,19 @@ func (m *greedyMachine) dropAwaited() {
 	case greedyAtYield:
 		future.Drop(&m.yield)
 	}
+}
+
+// Awaiting tells a task dump where the body waits, and for what.
+func (m *greedyMachine) Awaiting() (string, []any) {
+	switch m.state {
+	case greedyAtSend:
+		return machine.At("greedy", "fairness.go", 55, &m.send)
+	case greedyAtRecv:
+		return machine.At("greedy", "fairness.go", 56, &m.recv)
+	case greedyAtYield:
+		return machine.At("greedy", "fairness.go", 58, &m.yield)
+	}
+	return "", nil
 }
 
 // resume runs the body from where it stopped, until it must wait or it returns.

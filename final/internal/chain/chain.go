@@ -28,6 +28,7 @@ type Set struct {
 	tasks   []int // the number of each task's chain
 
 	frames map[string][]link // by stack, since looking one up is slow
+	sites  map[uintptr]link  // likewise
 	stack  []uintptr         // a buffer
 }
 
@@ -39,7 +40,9 @@ type link struct {
 }
 
 // NewSet returns an empty set.
-func NewSet() *Set { return &Set{numbers: map[link]int{}, frames: map[string][]link{}} }
+func NewSet() *Set {
+	return &Set{numbers: map[link]int{}, frames: map[string][]link{}, sites: map[uintptr]link{}}
+}
 
 // Add adds the chain of a task's future, which nobody may poll or drop meanwhile. The
 // caller is the worker that owns here or, if that is nil, is locked to no thread.
@@ -66,6 +69,8 @@ func (s *Set) follow(future any, here *coroutine.Spares) int {
 	switch f := future.(type) {
 	case *coroutine.Coroutine:
 		return s.followBody(f, here)
+	case Site:
+		return s.followMachine(f, here)
 	case dump.Parent:
 		name, children := awaiting(f)
 		var next []int
@@ -135,7 +140,7 @@ func describe(future any) link {
 		return link{name: source.Function(fn.Name()), file: file, line: line}
 	}
 	name, _, _ := strings.Cut(strings.TrimPrefix(v.Type().String(), "*"), "[")
-	return link{name: name}
+	return link{name: name + oldMachine(v)}
 }
 
 // number returns the number of the chain that is l, followed by the given ones.

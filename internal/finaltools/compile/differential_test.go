@@ -39,6 +39,7 @@ func TestCorpus(t *testing.T) {
 
 	t.Run("BackEndsAgree", func(t *testing.T) {
 		printed := project{t, p.dir}.sameOnBothBackEnds()
+		project{t, p.dir}.checkChains(printed)
 		for _, line := range []string{
 			"noAwait whole 0: seen 1; result 1; drop; drop\n",
 			"swallows drop 1: pending; drop; dropped 1; released late; rescued future: this Async was dropped, and is unwinding; drop\n",

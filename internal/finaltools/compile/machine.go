@@ -117,7 +117,7 @@ func (m *machine) chooseNames() {
 	m.spellTypeParameters()
 
 	m.mentioned, m.labels = identifiersIn(m.body), names{}
-	m.fields = names{"state": true, "scope": true, "Poll": true, "Drop": true, "resume": true, "unwind": true, "dropAwaited": true}
+	m.fields = names{"state": true, "scope": true, "Poll": true, "Awaiting": true, "Drop": true, "resume": true, "unwind": true, "dropAwaited": true}
 	m.reserved = identifiersOf(m.typeArguments)
 	for n := range ast.Preorder(m.body) {
 		if id, ok := n.(*ast.Ident); ok && m.info.Uses[id] != nil && m.info.Uses[id].Parent() != nil && !isLocal(m.info.Uses[id]) {

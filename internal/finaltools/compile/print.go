@@ -42,10 +42,12 @@ func {{.Constructor}}{{.TypeParameters}}({{range .Captures}}{{.Name}} {{.Type}},
 {{if .Unwind -}}
 func ({{.M}} *{{.Type}}) Poll({{.Cx}} *{{.Future}}Context) (poll {{.Future}}Poll[{{.Result}}]) {
 	{{- template "scope" .}}
+	var relay {{.Machine}}Relay
+	defer relay.Raise()
 	outcome := {{.Machine}}Returned
 	defer func() {
 		if outcome != {{.Machine}}Suspended {
-			{{.M}}.unwind(recover())
+			relay.Unwind({{.Cx}}, {{.M}}.unwind, recover())
 			poll = {{.Future}}Ready({{.ResultField}})
 		}
 	}()
@@ -89,7 +91,8 @@ func ({{.M}} *{{.Type}}) dropAwaited() {
 	{{- end}}
 	}
 }
-{{end}}
+
+{{.Awaiting}}{{end}}
 {{- if .Unwind}}
 // unwind runs the deferred calls, under the panic that ended the body if one did.
 func ({{.M}} *{{.Type}}) unwind({{.Panicked}} any) {
@@ -115,7 +118,7 @@ type view struct {
 	Captures                                        []fieldView
 	Sections                                        []section
 	States                                          []stateView
-	Unwind, Resume                                  string
+	Unwind, Resume, Awaiting                        string
 }
 
 type fieldView struct{ Name, Type string }
@@ -154,6 +157,7 @@ func (m *machine) print() string {
 		{"What it awaits.", awaited},
 		{"What it has deferred.", deferred},
 	}
+	v.Awaiting = m.printAwaiting()
 	var out strings.Builder
 	if err := layout.Execute(&out, v); err != nil {
 		panic(err) // the template is ours, and a Builder never fails

@@ -93,6 +93,15 @@ func (m *addMachine) dropAwaited() {
 	}
 }
 
+// Awaiting tells a task dump where the body waits, and for what.
+func (m *addMachine) Awaiting() (string, []any) {
+	switch m.state {
+	case addAtSleep:
+		return machine.At("add", "bodies.go", 18, &m.sleep)
+	}
+	return "", nil
+}
+
 // resume runs the body from where it stopped, until it must wait or it returns.
 func (m *addMachine) resume(cx *future.Context) future.Poll[int] {
 	switch m.state {
@@ -117,7 +126,7 @@ atSleep:
 	}
 }
 
-//line bodies.edo.go:121
+//line bodies.edo.go:130
 
 // sumMachine is the async body at bodies.go:25, as a state machine.
 type sumMachine struct {
@@ -165,6 +174,15 @@ func (m *sumMachine) dropAwaited() {
 	}
 }
 
+// Awaiting tells a task dump where the body waits, and for what.
+func (m *sumMachine) Awaiting() (string, []any) {
+	switch m.state {
+	case sumAtRecv:
+		return machine.At("sum", "bodies.go", 28, &m.recv)
+	}
+	return "", nil
+}
+
 // resume runs the body from where it stopped, until it must wait or it returns.
 func (m *sumMachine) resume(cx *future.Context) future.Poll[int] {
 	switch m.state {
@@ -199,7 +217,7 @@ atRecv:
 	}
 }
 
-//line bodies.edo.go:203
+//line bodies.edo.go:221
 
 // holdMachine is the async body at bodies.go:40, as a state machine.
 type holdMachine struct {
@@ -235,10 +253,12 @@ func newHoldMachine(mu *lock.Mutex, d time.Duration) future.Future[string] {
 func (m *holdMachine) Poll(cx *future.Context) (poll future.Poll[string]) {
 	m.scope.Enter(cx)
 	defer m.scope.Exit()
+	var relay machine.Relay
+	defer relay.Raise()
 	outcome := machine.Returned
 	defer func() {
 		if outcome != machine.Suspended {
-			m.unwind(recover())
+			relay.Unwind(cx, m.unwind, recover())
 			poll = future.Ready(m.result)
 		}
 	}()
@@ -257,6 +277,17 @@ func (m *holdMachine) dropAwaited() {
 	case holdAtSleep:
 		future.Drop(&m.sleep)
 	}
+}
+
+// Awaiting tells a task dump where the body waits, and for what.
+func (m *holdMachine) Awaiting() (string, []any) {
+	switch m.state {
+	case holdAtLock:
+		return machine.At("hold", "bodies.go", 41, &m.lock)
+	case holdAtSleep:
+		return machine.At("hold", "bodies.go", 43, &m.sleep)
+	}
+	return "", nil
 }
 
 // unwind runs the deferred calls, under the panic that ended the body if one did.

@@ -94,10 +94,12 @@ func newEveryLeafMachine(rounds int) future.Future[int] {
 func (m *everyLeafMachine) Poll(cx *future.Context) (poll future.Poll[int]) {
 	m.scope.Enter(cx)
 	defer m.scope.Exit()
+	var relay machine.Relay
+	defer relay.Raise()
 	outcome := machine.Returned
 	defer func() {
 		if outcome != machine.Suspended {
-			m.unwind(recover())
+			relay.Unwind(cx, m.unwind, recover())
 			poll = future.Ready(m.good)
 		}
 	}()
@@ -124,6 +126,25 @@ func (m *everyLeafMachine) dropAwaited() {
 	case everyLeafAtTryTimeout:
 		future.Drop(&m.tryTimeout)
 	}
+}
+
+// Awaiting tells a task dump where the body waits, and for what.
+func (m *everyLeafMachine) Awaiting() (string, []any) {
+	switch m.state {
+	case everyLeafAtLock:
+		return machine.At("everyLeaf", "leaves_test.go", 25, &m.lock)
+	case everyLeafAtYield:
+		return machine.At("everyLeaf", "leaves_test.go", 26, &m.yield)
+	case everyLeafAtSleep:
+		return machine.At("everyLeaf", "leaves_test.go", 28, &m.sleep)
+	case everyLeafAtSend:
+		return machine.At("everyLeaf", "leaves_test.go", 29, &m.send)
+	case everyLeafAtTimeout:
+		return machine.At("everyLeaf", "leaves_test.go", 30, &m.timeout)
+	case everyLeafAtTryTimeout:
+		return machine.At("everyLeaf", "leaves_test.go", 31, &m.tryTimeout)
+	}
+	return "", nil
 }
 
 // unwind runs the deferred calls, under the panic that ended the body if one did.

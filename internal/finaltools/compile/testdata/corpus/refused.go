@@ -98,3 +98,6 @@ func others() future.Future[int] {
 	}
 	return future.Map(future.Join(all...), slices.Max)
 }
+
+// onCoroutine hides a body from the compiler.
+var onCoroutine = future.Do // refused: used as a value

@@ -3,7 +3,6 @@ package stream
 import (
 	"bytes"
 	"errors"
-	"fmt"
 
 	"github.com/edo/edo/final/future"
 )
@@ -41,12 +40,7 @@ func (r *BufferedReader) Buffered() int { return r.end - r.start }
 
 // Read implements [Reader]. Dropping it loses nothing.
 func (r *BufferedReader) Read(buf []byte) Count {
-	some := r.scan(func(data []byte, _ bool) (int, error) {
-		if len(data) == 0 && len(buf) > 0 {
-			return 0, errNeedMore
-		}
-		return min(len(data), len(buf)), nil
-	})
+	some := &scan{reader: r, split: splitSome, limit: len(buf)}
 	return future.Map(some, func(got piece) future.Result[int] {
 		return future.Result[int]{Value: copy(buf, got.Value), Err: got.Err}
 	})
@@ -56,39 +50,21 @@ func (r *BufferedReader) Read(buf []byte) Count {
 // error is io.ErrUnexpectedEOF, or io.EOF if there were none at all. Dropping it
 // loses nothing.
 func (r *BufferedReader) ReadFull(n int) future.Future[future.Result[[]byte]] {
-	return r.scan(func(data []byte, _ bool) (int, error) {
-		switch {
-		case n < 0:
-			return 0, fmt.Errorf("stream: cannot read %d bytes", n)
-		case len(data) < n:
-			return 0, errNeedMore
-		}
-		return n, nil
-	})
+	return &scan{reader: r, split: splitFull, limit: n}
 }
 
 // ReadUntil returns a future for the bytes up to and including the next delim. It
 // fails with [ErrTooLong] as soon as it knows that there are more than limit of
 // them, and at the end of the stream as ReadFull does. Dropping it loses nothing.
 func (r *BufferedReader) ReadUntil(delim byte, limit int) future.Future[future.Result[[]byte]] {
-	return r.scan(until(delim, limit))
+	return &scan{reader: r, split: splitUntil, limit: limit, delim: delim}
 }
 
 // ReadLine is ReadUntil for text. It leaves out the "\n" or "\r\n", though that
 // counts towards limit, and the last line need not have one. So after exactly limit
 // bytes with no "\n", it waits to see whether the stream ends there.
 func (r *BufferedReader) ReadLine(limit int) future.Future[future.Result[[]byte]] {
-	newline := until('\n', limit)
-	line := r.scan(func(data []byte, atEOF bool) (int, error) {
-		n, err := newline(data, atEOF)
-		switch {
-		case err == nil || len(data) > max(limit, 0):
-			return n, err
-		case atEOF && len(data) > 0:
-			return len(data), nil
-		}
-		return 0, errNeedMore
-	})
+	line := &scan{reader: r, split: splitLine, limit: limit, delim: '\n'}
 	return future.Map(line, func(got piece) piece {
 		got.Value = bytes.TrimSuffix(bytes.TrimSuffix(got.Value, []byte("\n")), []byte("\r"))
 		return got

@@ -12,35 +12,62 @@ import (
 type piece = future.Result[[]byte]
 
 // A splitter says how long the piece at the front of data is, or errNeedMore. It
-// is asked again each time that data grows, and once more if the stream ends.
-type splitter func(data []byte, atEOF bool) (n int, err error)
+// is asked again each time that data grows, and once more if the stream ends. Its
+// parameters are in the scan, because a closure would cost each read an allocation.
+type splitter func(s *scan, data []byte, atEOF bool) (n int, err error)
 
 var errNeedMore = errors.New("need more")
 
-// until splits after delim. It searches each byte once, however slowly they come.
-func until(delim byte, limit int) splitter {
-	searched := 0
-	return func(data []byte, _ bool) (int, error) {
-		data = data[:min(len(data), max(limit, 0))]
-		if i := bytes.IndexByte(data[searched:], delim); i >= 0 {
-			return searched + i + 1, nil
-		}
-		if searched = len(data); searched >= limit {
-			return 0, fmt.Errorf("%w: no %q within %d bytes", ErrTooLong, delim, limit)
-		}
+func splitSome(s *scan, data []byte, _ bool) (int, error) {
+	if len(data) == 0 && s.limit > 0 {
 		return 0, errNeedMore
 	}
+	return min(len(data), s.limit), nil
+}
+
+func splitFull(s *scan, data []byte, _ bool) (int, error) {
+	switch {
+	case s.limit < 0:
+		return 0, fmt.Errorf("stream: cannot read %d bytes", s.limit)
+	case len(data) < s.limit:
+		return 0, errNeedMore
+	}
+	return s.limit, nil
+}
+
+// splitUntil searches each byte once, however slowly they come.
+func splitUntil(s *scan, data []byte, _ bool) (int, error) {
+	data = data[:min(len(data), max(s.limit, 0))]
+	if i := bytes.IndexByte(data[s.searched:], s.delim); i >= 0 {
+		return s.searched + i + 1, nil
+	}
+	if s.searched = len(data); s.searched >= s.limit {
+		return 0, fmt.Errorf("%w: no %q within %d bytes", ErrTooLong, s.delim, s.limit)
+	}
+	return 0, errNeedMore
+}
+
+func splitLine(s *scan, data []byte, atEOF bool) (int, error) {
+	switch n, err := splitUntil(s, data, atEOF); {
+	case err == nil || len(data) > max(s.limit, 0):
+		return n, err
+	case atEOF && len(data) > 0:
+		return len(data), nil
+	}
+	return 0, errNeedMore
 }
 
 // A scan is the future behind every read: it fills the buffer until split has
 // enough. All its progress is in the buffer, which is why it is safe to drop.
 type scan struct {
 	reader  *BufferedReader
-	split   splitter
 	filling Count // the read in progress, if any
-}
 
-func (r *BufferedReader) scan(split splitter) *scan { return &scan{reader: r, split: split} }
+	split    splitter
+	limit    int
+	delim    byte
+	searched int
+}
 
 func (s *scan) Poll(cx *future.Context) future.Poll[piece] {
 	r := s.reader
@@ -67,7 +94,7 @@ func (s *scan) Poll(cx *future.Context) future.Poll[piece] {
 func (s *scan) cut() (p piece, done bool) {
 	r := s.reader
 	data := r.buf[r.start:r.end]
-	switch n, err := s.split(data, errors.Is(r.err, io.EOF)); {
+	switch n, err := s.split(s, data, errors.Is(r.err, io.EOF)); {
 	case err == nil:
 		r.start += n
 		return piece{Value: data[:n:n]}, true

@@ -199,6 +199,15 @@ func TestBufferedReadsSpendTheBudget(t *testing.T) {
 	assert.Equal(t, io.EOF, got.Err, "the smallest budget still makes progress")
 }
 
+func TestReadingFromTheBufferAllocatesOnlyItsFuture(t *testing.T) {
+	r, cx := stream.NewBufferedReader(text(strings.Repeat("a\n", 100))), waittest.Context(func() {})
+	var read future.Future[future.Result[[]byte]]
+	assert.EqualValues(t, 1, testing.AllocsPerRun(50, func() {
+		read = r.ReadUntil('\n', 9)
+		read.Poll(cx)
+	}))
+}
+
 func TestLongStreamOfShortLinesNeedsNoMoreMemory(t *testing.T) {
 	r := stream.NewBufferedReader(text(strings.Repeat(strings.Repeat("x", 998)+"\n", 4000)))
 	var before, after runtime.MemStats

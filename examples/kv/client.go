@@ -10,18 +10,14 @@ import (
 	"github.com/edo/edo/final/timer"
 )
 
-// flushAt is how many bytes of replies may gather. If a client does not read them,
-// the server stops reading its requests, so it cannot fill the server's memory.
-const flushAt = 64 << 10
-
 var errStopping = errors.New("the server is stopping")
 
 // A client is one connection. It belongs to one task.
 type client struct {
 	server     *server
 	conn       *socket.Conn
-	replies    replies
-	subscriber *subscriber // nil unless it is subscribed to something
+	replies    *stream.BufferedWriter
+	subscriber *subscriber
 	quit       bool
 }
 
@@ -33,79 +29,66 @@ func (c *client) serve(co *future.Co) {
 		args, err := readRequest(co, requests)
 		if err != nil {
 			if errors.Is(err, errProtocol) { // we cannot know where the next request starts
-				c.replies.error(err)
+				c.send(co, failure(err))
 			}
 			return
 		}
-		c.execute(co, args)
-		if len(c.replies) >= flushAt && c.flush(co) != nil {
-			return
+		if len(args) > 0 {
+			c.send(co, c.execute(co, args))
 		}
+	}
+}
+
+// send waits while the buffer is full. So if a client does not read its replies, the
+// server stops reading its requests, and it cannot fill the server's memory.
+func (c *client) send(co *future.Co, r reply) {
+	if _, err := future.Try(co, c.replies.Write(r)); err != nil {
+		c.quit = true
 	}
 }
 
 // Read is called when the requests in the buffer have run out, so it is the one
-// place where a client is idle. It sends the replies, a whole pipeline's in one
+// place where a client is idle. It flushes the replies, a whole pipeline's in one
 // write, and then waits for more bytes, passing on messages meanwhile.
 func (c *client) Read(buf []byte) stream.Count {
-	return future.Async(func(co *future.Co) future.Result[int] {
+	return future.TryAsync(func(co *future.Co) (int, error) {
 		for {
-			c.takeMessages(co)
-			if err := c.flush(co); err != nil {
-				return future.Result[int]{Err: err}
+			if err := future.Await(co, c.replies.Flush()); err != nil {
+				return 0, err
 			}
-			// Read and nextMessage lose nothing when they lose the race.
-			events := []stream.Count{c.stopping(), c.conn.Read(buf)}
-			if c.subscriber != nil {
-				events = append(events, c.nextMessage())
+			// The branches that do not win lose nothing.
+			stop, read := future.Case(c.server.stopping.Done()), future.Case(c.conn.Read(buf))
+			branches := append(make([]future.AnyBranch, 0, 3), stop, read)
+			var message *future.Branch[future.Result[reply]]
+			if c.subscriber.active() { // the others need not pay for this branch
+				message = future.Case(c.subscriber.inbox.Recv())
+				branches = append(branches, message)
 			}
-			if got := future.Await(co, future.Race(events...)); got.Value > 0 || got.Err != nil {
-				return got
+			switch future.Await(co, future.Choose(branches...)) {
+			case stop:
+				return 0, errStopping
+			case read:
+				return read.Value.Get()
+			case message:
+				next, _ := message.Value.Get() // nobody closes an inbox
+				c.deliver(co, next)
+				c.deliverWaiting(co)
 			}
 		}
 	})
 }
 
-// stopping is a read that fails when the server stops.
-func (c *client) stopping() stream.Count {
-	return future.Map(c.server.stopping.Subscribe().Changed(), func(future.Result[struct{}]) future.Result[int] {
-		return future.Result[int]{Err: errStopping}
-	})
-}
-
-// nextMessage is a read of no bytes, which ends when a message has joined the replies.
-func (c *client) nextMessage() stream.Count {
-	return future.Map(c.subscriber.inbox.Recv(), func(message future.Result[replies]) future.Result[int] {
-		c.deliver(message.Value)
-		return future.Result[int]{Err: message.Err}
-	})
-}
-
-// takeMessages adds the messages that are waiting now to the replies.
-func (c *client) takeMessages(s future.Scope) {
-	if c.subscriber == nil {
-		return
-	}
-	for range c.subscriber.inbox.Len() {
-		message, _ := c.subscriber.inbox.TryRecv(s)
-		c.deliver(message)
-	}
-}
-
-func (c *client) deliver(message replies) {
+func (c *client) deliver(co *future.Co, message reply) {
 	c.subscriber.backlog.Add(-int64(len(message)))
-	c.replies = append(c.replies, message...)
+	c.send(co, message)
 }
 
-func (c *client) flush(co *future.Co) error {
-	if len(c.replies) == 0 {
-		return nil
+// deliverWaiting delivers the messages that are in the inbox now.
+func (c *client) deliverWaiting(co *future.Co) {
+	for range c.subscriber.inbox.Len() {
+		message, _ := c.subscriber.inbox.TryRecv(co)
+		c.deliver(co, message)
 	}
-	_, err := future.Try(co, c.conn.Write(c.replies))
-	if c.replies = c.replies[:0]; cap(c.replies) > 2*flushAt {
-		c.replies = nil // one large reply is no reason to keep a large buffer
-	}
-	return err
 }
 
 // hangUp sends the last replies. Closing with input unread would reset the
@@ -113,7 +96,7 @@ func (c *client) flush(co *future.Co) error {
 // first discards input until the peer closes or stops sending, for a second at
 // most.
 func (c *client) hangUp(co *future.Co) {
-	if c.flush(co) != nil || c.conn.CloseWrite() != nil {
+	if future.Await(co, c.replies.Flush()) != nil || c.conn.CloseWrite() != nil {
 		return
 	}
 	future.Await(co, timer.Timeout(time.Second, future.Async(func(co *future.Co) (err error) {

@@ -17,168 +17,157 @@ var (
 	errExpiry = errors.New("invalid expire time in 'set' command")
 )
 
-// A command never waits, which is why it gets a Scope and not a Co. It adds to the
-// client's replies, or returns an error to be added.
+// A command returns its reply.
 type command struct {
-	run             func(c *client, s future.Scope, args []string) error
+	name            string
+	run             func(c *client, co *future.Co, args []string) reply
 	fewest, most    int // arguments after the name
 	whileSubscribed bool
 }
 
-var commands = map[string]command{
-	"ping":        {(*client).ping, 0, 1, true},
-	"echo":        {(*client).echo, 1, 1, false},
-	"get":         {(*client).get, 1, 1, false},
-	"set":         {(*client).set, 2, maxArgs, false},
-	"del":         {(*client).del, 1, maxArgs, false},
-	"incr":        {(*client).incr, 1, 1, false},
-	"publish":     {(*client).publish, 2, 2, false},
-	"subscribe":   {(*client).subscribe, 1, maxArgs, true},
-	"unsubscribe": {(*client).unsubscribe, 0, maxArgs, true},
-	"quit":        {(*client).goodbye, 0, 0, true},
+var commands = []command{
+	{"ping", (*client).ping, 0, 1, true},
+	{"echo", (*client).echo, 1, 1, false},
+	{"get", (*client).get, 1, 1, false},
+	{"set", (*client).set, 2, maxArgs, false},
+	{"del", (*client).del, 1, maxArgs, false},
+	{"incr", (*client).incr, 1, 1, false},
+	{"publish", (*client).publish, 2, 2, false},
+	{"subscribe", (*client).subscribe, 1, maxArgs, true},
+	{"unsubscribe", (*client).unsubscribe, 0, maxArgs, true},
+	{"quit", (*client).goodbye, 0, maxArgs, true},
 }
 
-func (c *client) execute(s future.Scope, request []string) {
-	if len(request) == 0 {
-		return
+func (c *client) execute(co *future.Co, request []string) reply {
+	name, args := request[0], request[1:]
+	if is(name, "post") || is(name, "host:") { // any web page can make a browser send us a "form" of commands
+		c.quit = true
+		return failure(errors.New("this is not an HTTP server"))
 	}
-	name, args := strings.ToLower(request[0]), request[1:]
-	var err error
-	switch cmd, known := commands[name]; {
-	case name == "post" || name == "host:": // any web page can make a browser send us a "form" of commands
-		c.quit, err = true, errors.New("this is not an HTTP server")
-	case !known:
-		err = fmt.Errorf("unknown command %.64q", request[0])
-	case len(args) < cmd.fewest || len(args) > cmd.most:
-		err = fmt.Errorf("wrong number of arguments for '%s' command", name)
-	case c.subscriber != nil && !cmd.whileSubscribed:
-		err = fmt.Errorf("cannot run '%s' while subscribed: only SUBSCRIBE, UNSUBSCRIBE, PING and QUIT", name)
-	default:
-		err = cmd.run(c, s, args)
+	i := slices.IndexFunc(commands, func(cmd command) bool { return is(name, cmd.name) })
+	if i < 0 {
+		return failure(unknown(name, args))
 	}
-	if err != nil {
-		c.replies.error(err)
-	}
-}
-
-func (c *client) ping(_ future.Scope, args []string) error {
+	cmd := commands[i]
 	switch {
-	case c.subscriber != nil:
-		c.replies.array(2, "pong", strings.Join(args, ""))
+	case len(args) < cmd.fewest || len(args) > cmd.most:
+		return failure(fmt.Errorf("wrong number of arguments for '%s' command", cmd.name))
+	case c.subscriber.active() && !cmd.whileSubscribed:
+		//nolint:staticcheck // Redis's words
+		return failure(fmt.Errorf("Can't execute '%s': only (P|S)SUBSCRIBE / (P|S)UNSUBSCRIBE / PING / QUIT / RESET are allowed in this context", cmd.name))
+	}
+	return cmd.run(c, co, args)
+}
+
+// is ignores the case of ASCII letters only. To strings.EqualFold alone, "ſet" is "set".
+func is(word, ascii string) bool { return len(word) == len(ascii) && strings.EqualFold(word, ascii) }
+
+// unknown quotes about 128 bytes of the name, and as many of the arguments.
+func unknown(name string, args []string) error {
+	const most = 128
+	var quoted string
+	for _, arg := range args {
+		if room := most - len(quoted); room > 0 {
+			quoted += "'" + arg[:min(len(arg), room)] + "' "
+		}
+	}
+	return fmt.Errorf("unknown command '%s', with args beginning with: %s", name[:min(len(name), most)], quoted)
+}
+
+func (c *client) ping(_ *future.Co, args []string) reply {
+	switch {
+	case c.subscriber.active():
+		return array(2, "pong", strings.Join(args, ""))
 	case len(args) == 1:
-		c.replies.string(args[0])
-	default:
-		c.replies.status("PONG")
+		return bulk(args[0])
 	}
-	return nil
+	return pongReply
 }
 
-func (c *client) echo(_ future.Scope, args []string) error {
-	c.replies.string(args[0])
-	return nil
-}
+func (c *client) echo(_ *future.Co, args []string) reply { return bulk(args[0]) }
 
-func (c *client) goodbye(future.Scope, []string) error {
+func (c *client) goodbye(*future.Co, []string) reply {
 	c.quit = true
-	c.replies.status("OK")
-	return nil
+	return okReply
 }
 
-func (c *client) get(_ future.Scope, args []string) error {
-	if value, found := c.server.store.get(args[0]); found {
-		c.replies.string(value)
-	} else {
-		c.replies.null()
-	}
-	return nil
-}
+func (c *client) get(_ *future.Co, args []string) reply { return c.server.store.get(args[0]) }
 
-func (c *client) set(s future.Scope, args []string) error {
+func (c *client) set(co *future.Co, args []string) reply {
 	ttl, err := parseTTL(args[2:])
-	if err == nil {
-		c.server.store.set(s, args[0], args[1], ttl)
-		c.replies.status("OK")
+	if err != nil {
+		return failure(err)
 	}
-	return err
+	c.server.store.set(co, args[0], args[1], ttl)
+	return okReply
 }
 
-var ttlUnits = map[string]time.Duration{"ex": time.Second, "px": time.Millisecond}
-
-// parseTTL returns 0 if there are no options.
+// parseTTL returns 0 if there are no options. One option may be repeated, and then
+// only its last value counts.
 func parseTTL(options []string) (time.Duration, error) {
 	if len(options) == 0 {
 		return 0, nil
 	}
-	unit, known := ttlUnits[strings.ToLower(options[0])]
-	if !known || len(options) != 2 {
-		return 0, errSyntax
+	name, unit := "ex", time.Second
+	if is(options[0], "px") {
+		name, unit = "px", time.Millisecond
 	}
-	n, err := parseInteger(options[1])
-	if err == nil && (n <= 0 || n > math.MaxInt64/int64(unit)) {
+	for option := range slices.Chunk(options, 2) {
+		if len(option) < 2 || !is(option[0], name) {
+			return 0, errSyntax
+		}
+	}
+	n, err := parseInteger(options[len(options)-1])
+	if err == nil && (n <= 0 || n > (math.MaxInt64-time.Now().UnixMilli())/unit.Milliseconds()) {
 		err = errExpiry
 	}
-	return time.Duration(n) * unit, err
+	return min(time.Duration(n), math.MaxInt64/unit) * unit, err // 292 years will do for anything longer
 }
 
-func (c *client) del(_ future.Scope, keys []string) error {
-	c.replies.integer(c.server.store.delete(keys))
-	return nil
-}
+func (c *client) del(_ *future.Co, keys []string) reply { return integer(c.server.store.delete(keys)) }
 
-func (c *client) incr(_ future.Scope, args []string) error {
+func (c *client) incr(_ *future.Co, args []string) reply {
 	n, err := c.server.store.increment(args[0])
-	if err == nil {
-		c.replies.integer(n)
+	if err != nil {
+		return failure(err)
 	}
-	return err
+	return integer(n)
 }
 
-func (c *client) publish(s future.Scope, args []string) error {
-	c.replies.integer(c.server.hub.publish(s, args[0], args[1]))
-	return nil
+func (c *client) publish(co *future.Co, args []string) reply {
+	return integer(c.server.hub.publish(co, args[0], args[1]))
 }
 
-func (c *client) subscribe(_ future.Scope, topics []string) error {
-	if c.subscriber == nil {
-		c.subscriber = newSubscriber(c.conn.Drop)
-	}
+func (c *client) subscribe(_ *future.Co, topics []string) (r reply) {
 	for _, topic := range topics {
 		c.server.hub.subscribe(c.subscriber, topic)
-		c.replies.array(3, "subscribe", topic)
-		c.replies.integer(int64(len(c.subscriber.topics)))
+		r = c.confirm(r, "subscribe", topic)
 	}
-	return nil
+	return r
 }
 
 // unsubscribe with no topics means all of them.
-func (c *client) unsubscribe(s future.Scope, topics []string) error {
-	if c.subscriber == nil {
-		c.subscriber = newSubscriber(c.conn.Drop)
-	}
+func (c *client) unsubscribe(co *future.Co, topics []string) (r reply) {
 	if len(topics) == 0 {
 		topics = slices.Sorted(maps.Keys(c.subscriber.topics))
 	}
 	if len(topics) == 0 {
-		c.replies.array(3, "unsubscribe")
-		c.replies.null()
-		c.replies.integer(0)
+		r = append(array(3, "unsubscribe"), nullReply...).header(':', 0)
 	}
 	for _, topic := range topics {
 		c.server.hub.unsubscribe(c.subscriber, topic)
-		c.takeMessages(s) // no message may follow the confirmation
-		c.replies.array(3, "unsubscribe", topic)
-		c.replies.integer(int64(len(c.subscriber.topics)))
+		r = c.confirm(r, "unsubscribe", topic)
 	}
-	if len(c.subscriber.topics) == 0 {
-		c.subscriber = nil
-	}
-	return nil
+	c.deliverWaiting(co) // none may follow the confirmation
+	return r
+}
+
+func (c *client) confirm(r reply, kind, topic string) reply {
+	return r.header('*', 3).bulk(kind).bulk(topic).header(':', int64(len(c.subscriber.topics)))
 }
 
 func (c *client) unsubscribeFromAll() {
-	if c.subscriber != nil {
-		for topic := range c.subscriber.topics {
-			c.server.hub.unsubscribe(c.subscriber, topic)
-		}
+	for topic := range c.subscriber.topics {
+		c.server.hub.unsubscribe(c.subscriber, topic)
 	}
 }

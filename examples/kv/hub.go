@@ -22,8 +22,8 @@ func newHub() *hub { return &hub{topics: map[string]map[*subscriber]struct{}{}} 
 
 // A subscriber is the part of a client that publishers' tasks may touch.
 type subscriber struct {
-	sender     *channel.Sender[replies]
-	inbox      *channel.Receiver[replies]
+	sender     *channel.Sender[reply]
+	inbox      *channel.Receiver[reply]
 	backlog    atomic.Int64 // bytes in the inbox
 	disconnect func()
 
@@ -31,9 +31,11 @@ type subscriber struct {
 }
 
 func newSubscriber(disconnect func()) *subscriber {
-	sender, inbox := channel.Unbounded[replies]()
+	sender, inbox := channel.Unbounded[reply]()
 	return &subscriber{sender: sender, inbox: inbox, disconnect: disconnect, topics: map[string]struct{}{}}
 }
+
+func (sub *subscriber) active() bool { return len(sub.topics) > 0 }
 
 func (h *hub) subscribe(sub *subscriber, topic string) {
 	h.mu.Lock()
@@ -56,8 +58,7 @@ func (h *hub) unsubscribe(sub *subscriber, topic string) {
 
 // publish returns the number of subscribers that it reached.
 func (h *hub) publish(s future.Scope, topic, text string) (reached int64) {
-	var message replies // encoded once, and shared
-	message.array(3, "message", topic, text)
+	message := array(3, "message", topic, text)
 
 	h.mu.RLock()
 	defer h.mu.RUnlock()

@@ -61,7 +61,7 @@ func run(addr string, maxClients int, rec *trace.Recorder) error {
 	if err != nil {
 		return err
 	}
-	defer rt.Close() // drops the keys' timers, and any client that is left after the grace period
+	defer rt.Close() // drops the keys' timers
 
 	listener, err := socket.Listen(rt, "tcp", addr)
 	if err != nil {

@@ -62,16 +62,23 @@ func TestCommands(t *testing.T) {
 		{"set k v px soon", "-ERR value is not an integer or out of range"},
 		{"set k v px", "-ERR syntax error"},
 		{"set k v ex 1 px 1", "-ERR syntax error"},
-		{"get k", "$2\r\n01"},
-		{"del k new k absent", ":2"},
+		{"set k v ex 1 ex", "-ERR syntax error"},
+		{"set k v ex 1 ex 0", "-ERR invalid expire time in 'set' command"},
+		{"set k v px 9223372036854775807", "-ERR invalid expire time in 'set' command"},
+		{"*-1\r\n*0\r\nget k", "$2\r\n01"},
+		{"set long v ex soon EX 99999999999", "+OK"},
+		{"set k v px 1 px 100000", "+OK"},
+		{"ſet k v", "-ERR unknown command 'ſet', with args beginning with: 'k' 'v' "},
+		{"İncr k", "-ERR unknown command 'İncr', with args beginning with: 'k' "},
+		{"set gone v\ndel gone new gone absent", "+OK\r\n:2"},
 		{"get", "-ERR wrong number of arguments for 'get' command"},
-		{`"x\r\n+OK"`, `-ERR unknown command "x\r\n+OK"`},
+		{`"x\r\n+OK"`, "-ERR unknown command 'x  +OK', with args beginning with: "},
 		{"set brief v px 1", "+OK"},
 	} {
 		exchange(t, conn, step[0]+"\r\n", step[1]+"\r\n")
 	}
 	time.Sleep(2 * time.Millisecond)
-	exchange(t, conn, "get brief\nquit\nping\n", "$-1\r\n+OK\r\n")
+	exchange(t, conn, "get brief\ndel k long\nquit now\nping\n", "$-1\r\n:2\r\n+OK\r\n")
 	assert.Empty(t, rest(t, conn))
 }
 
@@ -109,7 +116,7 @@ func TestPublishAndSubscribe(t *testing.T) {
 	exchange(t, b, "subscribe x\n*1\r\n$4\r\nPI", confirmation("subscribe", "x", "1"))
 	exchange(t, publisher, "publish x 1\npublish y 2\npublish z 3\n", ":2\r\n:1\r\n:0\r\n")
 	exchange(t, b, "", encode("message", "x", "1"))
-	exchange(t, b, "NG\r\nget k\n", encode("pong", "")+"-ERR cannot run 'get' while subscribed")
+	exchange(t, b, "NG\r\nget k\n", encode("pong", "")+"-ERR Can't execute 'get'")
 	exchange(t, a, "unsubscribe\nping\n", encode("message", "x", "1")+encode("message", "y", "2")+
 		confirmation("unsubscribe", "x", "1")+confirmation("unsubscribe", "y", "0")+"+PONG\r\n")
 	exchange(t, a, "unsubscribe\n", "*3\r\n$11\r\nunsubscribe\r\n$-1\r\n:0\r\n")

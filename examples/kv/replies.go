@@ -1,22 +1,47 @@
 package main
 
-import "fmt"
+import (
+	"bytes"
+	"slices"
+	"strconv"
+	"strings"
+)
 
-// replies are bytes for a client, in version 2 of Redis's protocol.
-type replies []byte
+// A reply is bytes for a client, in version 2 of Redis's protocol. Once built, it never
+// changes. So a value or a message is encoded once, and all its clients share it.
+type reply []byte
 
-func (r *replies) status(text string) { *r = fmt.Appendf(*r, "+%s\r\n", text) }
-func (r *replies) integer(n int64)    { *r = fmt.Appendf(*r, ":%d\r\n", n) }
-func (r *replies) string(s string)    { *r = fmt.Appendf(*r, "$%d\r\n%s\r\n", len(s), s) }
-func (r *replies) null()              { *r = append(*r, "$-1\r\n"...) }
+var (
+	okReply   = reply("+OK\r\n")
+	pongReply = reply("+PONG\r\n")
+	nullReply = reply("$-1\r\n")
+)
 
-// error ends at the first newline, so err must quote any of a client's text.
-func (r *replies) error(err error) { *r = fmt.Appendf(*r, "-ERR %v\r\n", err) }
+func integer(n int64) reply { return make(reply, 0, 16).header(':', n) }
+func bulk(s string) reply   { return reply(nil).bulk(s) }
 
 // array begins an array of size elements, and adds the first few.
-func (r *replies) array(size int, first ...string) {
-	*r = fmt.Appendf(*r, "*%d\r\n", size)
+func array(size int64, first ...string) reply {
+	r := make(reply, 0, 64).header('*', size)
 	for _, s := range first {
-		r.string(s)
+		r = r.bulk(s)
 	}
+	return r
 }
+
+// An error ends at the first newline, and may quote a client's text.
+var oneLine = strings.NewReplacer("\r", " ", "\n", " ")
+
+func failure(err error) reply { return reply("-ERR " + oneLine.Replace(err.Error()) + "\r\n") }
+
+func (r reply) header(kind byte, n int64) reply {
+	return append(strconv.AppendInt(append(r, kind), n, 10), "\r\n"...)
+}
+
+func (r reply) bulk(s string) reply {
+	r = slices.Grow(r, len("$16777216\r\n\r\n")+len(s)).header('$', int64(len(s)))
+	return append(append(r, s...), "\r\n"...)
+}
+
+// text returns what was given to bulk.
+func (r reply) text() []byte { return r[bytes.IndexByte(r, '\n')+1 : len(r)-len("\r\n")] }

@@ -1,11 +1,12 @@
 package main
 
 import (
+	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"strconv"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/edo/edo/final/future"
 	"github.com/edo/edo/final/stream"
@@ -19,7 +20,10 @@ const (
 	maxHeader  = 32       // bytes in a line such as "$5\r\n"
 )
 
-var errProtocol = errors.New("Protocol error") //nolint:staticcheck // Redis's words, which clients look for
+var (
+	errProtocol = errors.New("Protocol error") //nolint:staticcheck // Redis's words, which clients look for
+	errTooLarge = fmt.Errorf("%w: a request may have at most %d arguments and %d bytes", errProtocol, maxArgs, maxRequest)
+)
 
 // readRequest returns the arguments of the next request. A blank one has none.
 // Programs send an array of strings, each with its length:
@@ -32,16 +36,22 @@ func readRequest(co *future.Co, r *stream.BufferedReader) ([]string, error) {
 	if err != nil {
 		return nil, err
 	}
-	if !strings.HasPrefix(line, "*") {
+	digits, isArray := bytes.CutPrefix(line, []byte("*"))
+	if !isArray {
 		return splitInline(line)
 	}
-	count, err := parseLength(line, "*", maxArgs)
-	if err != nil {
-		return nil, err
+	count, err := parseInteger(string(digits))
+	switch {
+	case err != nil:
+		return nil, fmt.Errorf("%w: invalid multibulk length", errProtocol)
+	case count > maxArgs:
+		return nil, errTooLarge
+	case count <= 0:
+		return nil, nil
 	}
 
 	args := make([]string, 0, min(count, 8)) // the client may never send that many
-	for room := maxRequest; len(args) < count; {
+	for room := maxRequest; len(args) < int(count); {
 		arg, err := readArgument(co, r, room)
 		if err != nil {
 			return nil, err
@@ -56,11 +66,17 @@ func readArgument(co *future.Co, r *stream.BufferedReader, room int) (string, er
 	if err != nil {
 		return "", err
 	}
-	size, err := parseLength(header, "$", room)
-	if err != nil {
-		return "", err
+	digits, isString := bytes.CutPrefix(header, []byte("$"))
+	size, err := parseInteger(string(digits))
+	switch {
+	case !isString:
+		return "", fmt.Errorf("%w: expected '$', got '%s'", errProtocol, cmp.Or(string(header), " ")[:1])
+	case err != nil || size < 0:
+		return "", fmt.Errorf("%w: invalid bulk length", errProtocol)
+	case size > int64(room):
+		return "", errTooLarge
 	}
-	data, err := future.Try(co, r.ReadFull(size+len("\r\n")))
+	data, err := future.Try(co, r.ReadFull(int(size)+len("\r\n")))
 	if err != nil {
 		return "", err
 	}
@@ -71,56 +87,58 @@ func readArgument(co *future.Co, r *stream.BufferedReader, room int) (string, er
 }
 
 // readLine requires the newline: a request that was cut short must not be obeyed.
-func readLine(co *future.Co, r *stream.BufferedReader, limit int) (string, error) {
+func readLine(co *future.Co, r *stream.BufferedReader, limit int) ([]byte, error) {
 	line, err := future.Try(co, r.ReadUntil('\n', limit))
 	if errors.Is(err, stream.ErrTooLong) {
-		return "", fmt.Errorf("%w: a line is longer than %d bytes", errProtocol, limit)
+		return nil, fmt.Errorf("%w: a line is longer than %d bytes", errProtocol, limit)
 	}
-	return strings.TrimSuffix(strings.TrimSuffix(string(line), "\n"), "\r"), err
+	return bytes.TrimSuffix(bytes.TrimSuffix(line, []byte("\n")), []byte("\r")), err
 }
 
-func parseLength(header, prefix string, limit int) (int, error) {
-	digits, found := strings.CutPrefix(header, prefix)
-	n, err := strconv.ParseUint(digits, 10, 64)
-	switch {
-	case !found || errors.Is(err, strconv.ErrSyntax):
-		return 0, fmt.Errorf("%w: expected %s and a length, got %.32q", errProtocol, prefix, header)
-	case n > uint64(limit):
-		return 0, fmt.Errorf("%w: a request may have at most %d arguments and %d bytes", errProtocol, maxArgs, maxRequest)
-	}
-	return int(n), nil
-}
+const spaces = " \t\r\v\f"
 
-const spaces = " \t"
-
-// splitInline splits at spaces. An argument may be 'quoted', or "quoted\n" with
-// Go's escapes.
-func splitInline(line string) (args []string, err error) {
-
-	line = strings.TrimPrefix(line, "\uFEFF") // a file of commands may begin with a byte order mark
+// splitInline splits at spaces, by Redis's rules: an argument may end with a part
+// that is 'quoted', or "quoted\n" with escapes.
+func splitInline(line []byte) (args []string, err error) {
+	line = bytes.TrimPrefix(line, []byte("\uFEFF")) // a file of commands may begin with a byte order mark
 	for {
-		if line = strings.TrimLeft(line, spaces); line == "" {
+		if line = bytes.TrimLeft(line, spaces); len(line) == 0 {
 			return args, nil
 		}
-		arg, rest, ok := cutArgument(line)
-		if !ok || rest != "" && !strings.Contains(spaces, rest[:1]) {
-			return nil, fmt.Errorf("%w: bad quoting at %.32q", errProtocol, line)
+		end := bytes.IndexAny(line, " \t\r\"'")
+		if end < 0 {
+			end = len(line)
 		}
-		args, line = append(args, strings.Clone(arg)), rest // otherwise a key would keep its line alive
+		arg, rest := string(line[:end]), line[end:]
+		if len(rest) > 0 && (rest[0] == '"' || rest[0] == '\'') {
+			var quoted []byte
+			if quoted, rest, err = unquote(rest[0], rest[1:]); err != nil {
+				return nil, err
+			}
+			arg += string(quoted)
+		}
+		args, line = append(args, arg), rest
 	}
 }
 
-func cutArgument(line string) (arg, rest string, ok bool) {
-	switch line[0] {
-	case '\'':
-		return strings.Cut(line[1:], "'")
-	case '"':
-		quoted, _ := strconv.QuotedPrefix(line) // if that fails, so does Unquote
-		arg, err := strconv.Unquote(quoted)
-		return arg, line[len(quoted):], err == nil && utf8.ValidString(quoted) // Unquote changes invalid UTF-8
+var escapes = map[byte]byte{'n': '\n', 'r': '\r', 't': '\t', 'b': '\b', 'a': '\a'}
+
+// unquote reads up to the closing quote, which must end the argument.
+func unquote(quote byte, s []byte) (text, rest []byte, err error) {
+	for len(s) > 0 && s[0] != quote {
+		b, width := s[0], 1
+		if b == '\\' && len(s) > 1 && (quote == '"' || s[1] == quote) {
+			b, width = cmp.Or(escapes[s[1]], s[1]), 2
+			if s[1] == 'x' && len(s) >= 4 {
+				if n, err := strconv.ParseUint(string(s[2:4]), 16, 8); err == nil {
+					b, width = byte(n), 4
+				}
+			}
+		}
+		text, s = append(text, b), s[width:]
 	}
-	if end := strings.IndexAny(line, spaces); end >= 0 {
-		return line[:end], line[end:], true
+	if len(s) == 0 || len(s) > 1 && strings.IndexByte(spaces, s[1]) < 0 {
+		return nil, nil, fmt.Errorf("%w: unbalanced quotes in request", errProtocol)
 	}
-	return line, "", true
+	return text, s[1:], nil
 }

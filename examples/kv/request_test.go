@@ -41,33 +41,36 @@ func parseAll(input io.Reader) (requests [][]string, err error) {
 	return requests, err
 }
 
-func encode(args ...string) string {
-	var r replies
-	r.array(len(args), args...)
-	return string(r)
-}
+func encode(args ...string) string { return string(array(int64(len(args)), args...)) }
 
 var wellFormed = map[string][][]string{
-	"*2\r\n$3\r\nGET\r\n$0\r\n\r\n":          {{"GET", ""}},
-	"*1\r\n$4\r\n\r\n\x00\xff\r\n*0\r\n":     {{"\r\n\x00\xff"}},
-	"\uFEFFping\r\n\r\n  set\ta  b \n":       {{"ping"}, {"set", "a", "b"}},
-	`set 'a "b' "c\x41\n \"" '' it's` + "\n": {{"set", `a "b`, "cA\n \"", "", "it's"}},
+	"*2\r\n$3\r\nGET\r\n$0\r\n\r\n":                    {{"GET", ""}},
+	"*1\r\n$4\r\n\r\n\x00\xff\r\n*0\r\n*-1\r\n*-5\r\n": {{"\r\n\x00\xff"}},
+	"\uFEFFping\r\n\r\n  set\ta  b \n":                 {{"ping"}, {"set", "a", "b"}},
+	`set 'a "b' "c\x41\n \"" '' 'it\'s'` + "\n":        {{"set", `a "b`, "cA\n \"", "", "it's"}},
+	`a"b c" "\q\x4\101\v" '\n'` + "\n":                 {{"ab c", "qx4101v", `\n`}},
+	"get\r\f\"caf\xe9\" a\vb\r\r\n":                    {{"get", "caf\xe9", "a\vb"}},
 }
 
 var malformed = map[string]string{
-	"*x\r\n":                            "expected * and a length",
-	"*-1\r\n":                           "expected * and a length",
+	"*x\r\n":                            "invalid multibulk length",
+	"*01\r\n":                           "invalid multibulk length",
+	"*-0\r\n":                           "invalid multibulk length",
+	"*99999999999999999999999\r\n":      "invalid multibulk length",
 	"*65537\r\n":                        "at most 65536 arguments",
-	"*99999999999999999999999\r\n":      "at most 65536 arguments",
-	"*1\r\n:1\r\n":                      "expected $ and a length",
-	"*1\r\n$-1\r\n":                     "expected $ and a length",
+	"*1\r\n:1\r\n":                      "expected '$', got ':'",
+	"*1\r\n\r\n":                        "expected '$', got ' '",
+	"*1\r\n\r\r\n":                      "expected '$', got",
+	"*1\r\n$-1\r\n":                     "invalid bulk length",
+	"*1\r\n$01\r\n":                     "invalid bulk length",
 	"*1\r\n$16777217\r\n":               "16777216 bytes",
 	"*2\r\n$1\r\na\r\n$16777216\r\n":    "16777216 bytes",
 	"*1\r\n$1\r\nab\r\n":                "not the 1 bytes",
 	"*1\r\n$" + strings.Repeat("0", 40): "longer than 32 bytes",
-	"get \"a\n":                         "bad quoting",
-	"get \"caf\xe9\"\n":                 "bad quoting",
-	"get 'a'b\n":                        "bad quoting",
+	"get \"a\n":                         "unbalanced quotes in request",
+	"get it's\n":                        "unbalanced quotes in request",
+	"get 'a\\'\n":                       "unbalanced quotes in request",
+	"get 'a'b\n":                        "unbalanced quotes in request",
 }
 
 func TestWellFormedRequests(t *testing.T) {
@@ -106,7 +109,7 @@ func FuzzParser(f *testing.F) {
 	f.Fuzz(func(t *testing.T, input string) {
 		requests, err := parseAll(strings.NewReader(input))
 		require.True(t, errors.Is(err, errProtocol) || errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF), err)
-		require.False(t, strings.ContainsAny(err.Error(), "\r\n"), "an error must fit in one reply")
+		require.False(t, strings.ContainsAny(strings.TrimSuffix(string(failure(err)), "\r\n"), "\r\n"), "an error must fit in one reply")
 
 		slowly, slowErr := parseAll(iotest.OneByteReader(strings.NewReader(input)))
 		require.Equal(t, requests, slowly)

@@ -1,18 +1,20 @@
 package main
 
 import (
+	"context"
 	"errors"
 	"log"
 	"log/slog"
+	"slices"
 	"time"
 
 	"github.com/edo/edo/final"
 	"github.com/edo/edo/final/bridge"
-	"github.com/edo/edo/final/channel"
+	"github.com/edo/edo/final/cancel"
 	"github.com/edo/edo/final/future"
 	"github.com/edo/edo/final/lock"
 	"github.com/edo/edo/final/socket"
-	"github.com/edo/edo/final/timer"
+	"github.com/edo/edo/final/stream"
 	"github.com/edo/edo/final/trace"
 )
 
@@ -23,61 +25,61 @@ var errNoSeat = errors.New("max number of clients reached")
 
 // A server is what the clients' tasks share.
 type server struct {
-	store *store
-	hub   *hub
-
-	maxClients int
-	seats      *lock.Semaphore         // a permit for each client
-	stopping   channel.Watch[struct{}] // is closed to tell them all to finish
+	store    *store
+	hub      *hub
+	seats    *lock.Semaphore // a permit for each client
+	stopping *cancel.Token   // tells them all to finish
 }
 
 func newServer(maxClients int) *server {
-	return &server{store: newStore(), hub: newHub(), maxClients: maxClients, seats: lock.NewSemaphore(maxClients)}
+	return &server{newStore(), newHub(), lock.NewSemaphore(maxClients), cancel.New(context.Background())}
 }
 
 // run serves until an interrupt. Then it waits for the clients to finish, unless the
 // grace period ends or there is a second interrupt.
 func (s *server) run(listener *socket.Listener, interrupts *bridge.Signals) future.Future[struct{}] {
-	return future.Async(func(co *future.Co) (_ struct{}) {
-		future.Await(co, future.Select(interrupts.Next(), s.accept(listener)))
-		listener.Close()
-		s.stopping.Close()
-
-		allLeft := timer.TryTimeout(grace, s.seats.Acquire(s.maxClients))
-		if first := future.Await(co, future.Select(allLeft, interrupts.Next())); !first.IsLeft || first.Left.Err != nil {
-			log.Print("closing the connections that are still busy")
-		}
-		return
-	})
-}
-
-// accept spawns a task for each connection, until it is dropped.
-func (s *server) accept(listener *socket.Listener) future.Future[struct{}] {
-	return future.Async(func(co *future.Co) struct{} {
-		for {
-			conn, err := future.Try(co, listener.Accept())
-			if err != nil { // out of descriptors, most likely: Accept pauses and tries again
-				log.Print(err)
-				continue
+	return future.Do(func(co *future.Co) {
+		var clients final.JoinSet[struct{}]
+		defer clients.Drop()
+		for !s.stopping.Canceled() {
+			interrupt, left, arrived := future.Case(interrupts.Next()), future.Case(clients.Reap()), future.Case(listener.Accept())
+			var err error
+			switch future.Await(co, future.Choose(interrupt, left, arrived)) {
+			case interrupt:
+				listener.Close()
+				s.stopping.Cancel(co)
+			case left:
+				err = left.Value.Err // a panic
+			case arrived:
+				var conn *socket.Conn
+				if conn, err = arrived.Value.Get(); err == nil { // if descriptors run out, Accept pauses and tries again
+					clients.Spawn(co, trace.Span("client", s.attend(conn), slog.Any("addr", conn.RemoteAddr())))
+				}
 			}
-			final.Spawn(co, trace.Span("client", s.attend(conn), slog.Any("addr", conn.RemoteAddr()))).Drop()
+			if err != nil {
+				log.Print(err)
+			}
+		}
+
+		first := future.Await(co, future.Select(clients.Drain(grace), interrupts.Next()))
+		if !first.IsLeft || slices.ContainsFunc(first.Left, func(r future.Result[struct{}]) bool { return r.Err != nil }) {
+			log.Print("closing the connections that are still busy")
 		}
 	})
 }
 
 // attend is the whole life of a connection.
 func (s *server) attend(conn *socket.Conn) future.Future[struct{}] {
-	seat, seated := s.seats.TryAcquire(1) // now, so that a shutdown cannot miss this client
-	return future.Async(func(co *future.Co) (_ struct{}) {
+	seat, seated := s.seats.TryAcquire(1) // now, so that clients are seated in the order of their arrival
+	return future.Do(func(co *future.Co) {
 		defer seat.Release(co)
 		defer conn.Close()
-		c := &client{server: s, conn: conn}
+		c := &client{server: s, conn: conn, replies: stream.NewBufferedWriter(conn), subscriber: newSubscriber(conn.Drop)}
 		if seated {
 			c.serve(co)
 		} else {
-			c.replies.error(errNoSeat)
+			c.send(co, failure(errNoSeat))
 		}
 		c.hangUp(co)
-		return
 	})
 }

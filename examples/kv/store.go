@@ -27,7 +27,7 @@ type store struct {
 func newStore() *store { return &store{entries: map[string]*entry{}} }
 
 type entry struct {
-	value string
+	value reply // ready for any number of GETs to share
 
 	// A key that expires has a task, asleep until it is time to remove it. A timer can
 	// be late, so readers look at the deadline too.
@@ -35,21 +35,21 @@ type entry struct {
 	reaper   *final.JoinHandle[struct{}]
 }
 
-func (s *store) get(key string) (value string, found bool) {
+func (s *store) get(key string) reply {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if e := s.live(key); e != nil {
-		return e.value, true
+		return e.value
 	}
-	return "", false
+	return nullReply
 }
 
 // set keeps the value for ttl, or for ever if that is 0.
 func (s *store) set(scope future.Scope, key, value string, ttl time.Duration) {
+	e := &entry{value: bulk(value)}
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.remove(key)
-	e := &entry{value: value}
 	s.entries[key] = e
 	if ttl > 0 {
 		e.deadline = time.Now().Add(ttl)
@@ -82,17 +82,17 @@ func (s *store) increment(key string) (int64, error) {
 	defer s.mu.Unlock()
 	e := s.live(key)
 	if e == nil {
-		e = &entry{value: "0"}
+		e = &entry{value: bulk("0")}
 		s.entries[key] = e
 	}
-	n, err := parseInteger(e.value)
+	n, err := parseInteger(string(e.value.text()))
 	switch {
 	case err != nil:
 		return 0, err
 	case n == math.MaxInt64:
 		return 0, errOverflow
 	}
-	e.value = strconv.FormatInt(n+1, 10)
+	e.value = bulk(strconv.FormatInt(n+1, 10))
 	return n + 1, nil
 }
 
@@ -115,7 +115,7 @@ func (s *store) remove(key string) {
 // parseInteger takes only the plain spelling, as Redis does: not "+1" or "01".
 func parseInteger(s string) (int64, error) {
 	n, err := strconv.ParseInt(s, 10, 64)
-	if err != nil || strconv.FormatInt(n, 10) != s {
+	if err != nil || string(strconv.AppendInt(make([]byte, 0, 20), n, 10)) != s {
 		return 0, errNotInteger
 	}
 	return n, nil

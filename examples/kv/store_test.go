@@ -19,8 +19,7 @@ func TestExpiryFreesKeysThatNobodyReadsAndTimersThatNobodyNeeds(t *testing.T) {
 	s := newStore()
 	s.set(rt, "late", "1", time.Nanosecond)
 	time.Sleep(time.Millisecond)
-	_, found := s.get("late")
-	assert.False(t, found, "though its task has not run")
+	assert.Equal(t, nullReply, s.get("late"), "though its task has not run")
 
 	s.set(rt, "counter", "1", time.Minute)
 	_, err = s.increment("counter")
@@ -31,6 +30,6 @@ func TestExpiryFreesKeysThatNobodyReadsAndTimersThatNobodyNeeds(t *testing.T) {
 
 	_, err = final.BlockOn(rt, timer.Sleep(time.Hour))
 	require.NoError(t, err)
-	assert.Equal(t, map[string]*entry{"kept": {value: "2"}}, s.entries)
+	assert.Equal(t, map[string]*entry{"kept": {value: bulk("2")}}, s.entries)
 	assert.True(t, reaper.Done())
 }

@@ -99,7 +99,7 @@ func (c *client) hangUp(co *future.Co) {
 	if future.Await(co, c.replies.Flush()) != nil || c.conn.CloseWrite() != nil {
 		return
 	}
-	future.Await(co, timer.Timeout(time.Second, future.Async(func(co *future.Co) (err error) {
+	_ = future.Await(co, timer.Within(time.Second, future.Async(func(co *future.Co) (err error) {
 		discarded := make([]byte, 4096)
 		for err == nil {
 			_, err = future.Try(co, timer.TryTimeout(100*time.Millisecond, c.conn.Read(discarded)))

@@ -16,6 +16,9 @@ type request struct {
 	reply *channel.OneshotSender[string]
 }
 
+// Drop tells the caller if the request is thrown away.
+func (r request) Drop() { r.reply.Close() }
+
 // call sends a request now, and returns the future of the answer. The send wakes
 // the service and the answer wakes the caller: two hand-offs.
 func (s service) call(co *future.Co, text string) future.Future[future.Result[string]] {

@@ -56,8 +56,9 @@ func ExampleRWMutex() {
 	run(func(co *future.Co) {
 		var m lock.RWMutex
 		first, second := future.Await(co, m.RLock()), future.Await(co, m.RLock())
-		_, err := future.Try(co, timer.Timeout(time.Second, m.Lock()))
+		writer, err := future.Try(co, timer.Timeout(time.Second, m.Lock()))
 		fmt.Println("with two readers in:", err)
+		writer.Unlock(co) // after an error, it holds nothing
 
 		first.Unlock(co)
 		second.Unlock(co)

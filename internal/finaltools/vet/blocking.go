@@ -130,7 +130,7 @@ func (p *pass) blockingSites(f *function) (sites []site) {
 				waits = waits && comm != nil
 			}
 			if waits {
-				add(n.Pos(), "a select with no default", "await future.Select or future.Race, with package bridge for the channels")
+				add(n.Pos(), "a select with no default", "await future.Choose, with package bridge for the channels")
 			}
 		case *ast.SendStmt:
 			if p.sendWaits(n.Chan, f) {
@@ -206,7 +206,7 @@ func (p *pass) receiveRemedy(channel ast.Expr) string {
 		return awaitSleep
 	}
 	if _, ok := p.calls(channel, "context.Context.Done"); ok {
-		return "await bridge.Done"
+		return "await bridge.Done, or the Done of a cancel.Token"
 	}
 	return "await Recv on a bridge.Receiver, or use package channel"
 }

@@ -4,6 +4,7 @@ import (
 	"go/ast"
 	"go/token"
 	"go/types"
+	"slices"
 )
 
 // checkEscape finds a Co or a Context that may be used once its function has returned,
@@ -12,7 +13,7 @@ func (p *pass) checkEscape() {
 	bodies := map[*function]bool{}
 	for _, file := range p.Files {
 		for n := range ast.Preorder(file) {
-			if e, ok := n.(*ast.CallExpr); ok && funcName(p.named(e.Fun)) == futurePath+".Async" {
+			if e, ok := n.(*ast.CallExpr); ok && slices.Contains(bodyMakers, funcName(p.named(e.Fun))) {
 				bodies[p.function(e.Args[0])] = true
 			}
 		}
@@ -57,7 +58,7 @@ func (l *loan) check() {
 		case *ast.CallExpr:
 			if _, ok := l.calls(n, elsewhere...); ok {
 				l.escapes(n.Args[len(n.Args)-1], "is used by the function given to "+spelling(n))
-			} else if _, ok := l.calls(n, futurePath+".Async"); ok {
+			} else if _, ok := l.calls(n, bodyMakers...); ok {
 				l.escapes(n.Args[0], "is used by another async body")
 			} else if _, ok := l.calls(n, futurePath+".Ready"); ok {
 				l.escapes(n.Args[0], "is in the future's value")
@@ -65,11 +66,11 @@ func (l *loan) check() {
 		}
 	}
 	if l.isBody {
-		l.f.inspect(func(n ast.Node) {
-			if ret, ok := n.(*ast.ReturnStmt); ok && len(ret.Results) == 1 {
-				l.escapes(ret.Results[0], "is in the body's result")
+		for _, ret := range l.f.returns() {
+			for _, result := range ret.Results {
+				l.escapes(result, "is in the body's result")
 			}
-		})
+		}
 	}
 }
 
@@ -126,7 +127,7 @@ func (l *loan) carriedBy(e ast.Expr, seen map[*types.Var]bool) ast.Node {
 			parts = []ast.Expr{e.X}
 		}
 	case *ast.CallExpr:
-		if _, appends := l.calls(e, "append"); appends || l.info.Types[e.Fun].IsType() {
+		if _, wraps := l.calls(e, "append", futurePath+".Ok", futurePath+".ResultOf"); wraps || l.info.Types[e.Fun].IsType() {
 			parts = e.Args
 		}
 	}

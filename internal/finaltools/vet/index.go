@@ -6,7 +6,6 @@ import (
 	"go/types"
 	"slices"
 
-	"golang.org/x/tools/go/cfg"
 	"golang.org/x/tools/go/types/typeutil"
 )
 
@@ -21,6 +20,9 @@ type index struct {
 	// parameter. A value that is one of several results, or that a range gives, has
 	// the call or the ranged expression as its origin.
 	origins map[*types.Var][]ast.Expr
+
+	mentions map[*types.Var][]ast.Expr // each x or y.x that names it, in source order
+	parents  map[ast.Node]ast.Node     // parentheses are skipped
 }
 
 // A function is a declaration with a body, or a literal.
@@ -29,6 +31,8 @@ type function struct {
 	obj  *types.Func // nil for a literal
 	sig  *types.Signature
 	body *ast.BlockStmt
+
+	places map[ast.Node]place // in the control-flow graph; nil until it is needed
 }
 
 func (f *function) declares(v *types.Var) bool { return f.Pos() <= v.Pos() && v.Pos() < f.End() }
@@ -44,29 +48,111 @@ func (f *function) inspect(visit func(ast.Node)) {
 	})
 }
 
+func (f *function) returns() (all []*ast.ReturnStmt) {
+	f.inspect(func(n ast.Node) {
+		if ret, ok := n.(*ast.ReturnStmt); ok {
+			all = append(all, ret)
+		}
+	})
+	return all
+}
+
 func newIndex(files []*ast.File, info *types.Info) *index {
 	x := &index{
 		info: info, declared: map[*types.Func]*function{}, literals: map[*ast.FuncLit]*function{},
-		origins: map[*types.Var][]ast.Expr{},
+		origins: map[*types.Var][]ast.Expr{}, mentions: map[*types.Var][]ast.Expr{}, parents: map[ast.Node]ast.Node{},
 	}
 	for _, file := range files {
-		for n := range ast.Preorder(file) {
+		ast.PreorderStack(file, nil, func(n ast.Node, stack []ast.Node) bool {
 			x.addFunction(n)
 			x.addOrigins(n)
-		}
+			if len(stack) > 0 {
+				x.addChild(n, stack[len(stack)-1])
+			}
+			return true
+		})
 	}
 	return x
+}
+
+func (x *index) addChild(n, parent ast.Node) {
+	if _, ok := parent.(*ast.ParenExpr); ok {
+		parent = x.parents[parent]
+	}
+	x.parents[n] = parent
+	if id, ok := n.(*ast.Ident); ok && x.variable(id) != nil {
+		var mention ast.Expr = id
+		if selector, ok := parent.(*ast.SelectorExpr); ok && selector.Sel == id {
+			mention = selector
+		}
+		x.mentions[x.variable(id)] = append(x.mentions[x.variable(id)], mention)
+	}
+}
+
+// enclosing returns the innermost function around n, or nil.
+func (x *index) enclosing(n ast.Node) *function {
+	for n = x.parents[n]; n != nil; n = x.parents[n] {
+		switch n := n.(type) {
+		case *ast.FuncLit:
+			return x.literals[n]
+		case *ast.FuncDecl:
+			obj, _ := x.info.Defs[n.Name].(*types.Func)
+			return x.declared[obj]
+		}
+	}
+	return nil
+}
+
+// argumentOf returns the call that has e as an argument, or nil.
+func (x *index) argumentOf(e ast.Node) *ast.CallExpr {
+	if call, ok := x.parents[e].(*ast.CallExpr); ok && e.Pos() > call.Lparen {
+		return call
+	}
+	return nil
+}
+
+// isPassedTo reports whether e is an argument of one of the named functions.
+func (x *index) isPassedTo(e ast.Node, names ...string) bool {
+	call := x.argumentOf(e)
+	if call == nil {
+		return false
+	}
+	_, ok := x.calls(call, names...)
+	return ok
+}
+
+// methodCall returns the call, if e is the receiver of a method of one of those names.
+func (x *index) methodCall(e ast.Expr, names ...string) *ast.CallExpr {
+	if selector, ok := x.parents[e].(*ast.SelectorExpr); ok && slices.Contains(names, selector.Sel.Name) {
+		if call, ok := x.parents[selector].(*ast.CallExpr); ok && x.argumentOf(selector) == nil {
+			return call
+		}
+	}
+	return nil
+}
+
+// isEverCalled reports whether the package calls that method on the variable that e names.
+func (x *index) isEverCalled(e ast.Expr, method string) bool {
+	return slices.ContainsFunc(x.mentions[x.variable(e)], func(e ast.Expr) bool { return x.methodCall(e, method) != nil })
+}
+
+// receiver returns what a call's method is selected from, or nil.
+func receiver(call *ast.CallExpr) ast.Expr {
+	if selector, ok := ast.Unparen(call.Fun).(*ast.SelectorExpr); ok {
+		return ast.Unparen(selector.X)
+	}
+	return nil
 }
 
 func (x *index) addFunction(n ast.Node) {
 	switch n := n.(type) {
 	case *ast.FuncDecl:
 		if obj, ok := x.info.Defs[n.Name].(*types.Func); ok && n.Body != nil {
-			x.declared[obj] = &function{n, obj, obj.Signature(), n.Body}
+			x.declared[obj] = &function{Node: n, obj: obj, sig: obj.Signature(), body: n.Body}
 			x.functions = append(x.functions, x.declared[obj])
 		}
 	case *ast.FuncLit:
-		x.literals[n] = &function{n, nil, x.info.TypeOf(n).(*types.Signature), n.Body}
+		x.literals[n] = &function{Node: n, sig: x.info.TypeOf(n).(*types.Signature), body: n.Body}
 		x.functions = append(x.functions, x.literals[n])
 	}
 }
@@ -151,6 +237,34 @@ func (x *index) sources(e ast.Expr) []ast.Expr {
 	return all
 }
 
+// makers is sources for a future or a slice of them. It also looks at the elements of
+// a slice, and at what the package's functions return.
+func (x *index) makers(e ast.Expr) (all []ast.Expr) {
+	seen := map[ast.Expr]bool{}
+	for queue := []ast.Expr{e}; len(queue) > 0; queue = queue[1:] {
+		for _, source := range x.sources(queue[0]) {
+			if seen[source] {
+				continue
+			}
+			seen[source] = true
+			all = append(all, source)
+			if literal, ok := source.(*ast.CompositeLit); ok && isSlice(x.info.TypeOf(literal)) {
+				queue = append(queue, literal.Elts...)
+			} else if call, appends := x.calls(source, "append"); appends {
+				queue = append(queue, call.Args...)
+			} else if call != nil && x.function(call.Fun) != nil {
+				for _, ret := range x.function(call.Fun).returns() {
+					queue = append(queue, ret.Results...)
+				}
+			}
+		}
+	}
+	return slices.DeleteFunc(all, func(e ast.Expr) bool {
+		t := x.info.TypeOf(e)
+		return t == nil || !isFuture(elementOf(t))
+	})
+}
+
 // value returns what e stands for: a local variable that is set once stands for
 // what it is set to.
 func (x *index) value(e ast.Expr) ast.Expr {
@@ -184,16 +298,6 @@ func (x *index) calls(e ast.Expr, names ...string) (*ast.CallExpr, bool) {
 		return call, slices.Contains(names, builtin.Name())
 	}
 	return call, slices.Contains(names, funcName(x.named(call.Fun)))
-}
-
-// flow returns f's control-flow graph.
-func (x *index) flow(f *function) *cfg.CFG {
-	return cfg.New(f.body, func(call *ast.CallExpr) bool {
-		_, ends := x.calls(call, "panic", "os.Exit", "runtime.Goexit",
-			"log.Fatal", "log.Fatalf", "log.Fatalln", "log.Panic", "log.Panicf", "log.Panicln",
-			"testing.common.Fatal", "testing.common.Fatalf", "testing.common.FailNow")
-		return !ends
-	})
 }
 
 // comparedWithNil returns the other operand, if n compares one with nil.

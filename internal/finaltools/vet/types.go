@@ -6,8 +6,12 @@ import (
 )
 
 const (
-	finalPath  = "github.com/edo/edo/final"
-	futurePath = finalPath + "/future"
+	finalPath   = "github.com/edo/edo/final"
+	futurePath  = finalPath + "/future"
+	timerPath   = finalPath + "/timer"
+	channelPath = finalPath + "/channel"
+	lockPath    = finalPath + "/lock"
+	bridgePath  = finalPath + "/bridge"
 )
 
 func inFinal(pkg *types.Package) bool {
@@ -44,6 +48,12 @@ func funcName(fn *types.Func) string {
 func isCo(t types.Type) bool      { return typeName(t) == futurePath+".Co" }
 func isContext(t types.Type) bool { return typeName(t) == futurePath+".Context" }
 func isHandle(t types.Type) bool  { return typeName(t) == finalPath+".JoinHandle" }
+func isBranch(t types.Type) bool  { return typeName(t) == futurePath+".Branch" }
+func isResult(t types.Type) bool  { return typeName(t) == futurePath+".Result" }
+func isError(t types.Type) bool   { return types.Identical(t, types.Universe.Lookup("error").Type()) }
+
+// bodyMakers has the functions whose argument is an async body.
+var bodyMakers = []string{futurePath + ".Async", futurePath + ".TryAsync", futurePath + ".Do"}
 
 func isAwait(fn *types.Func) bool {
 	return funcName(fn) == futurePath+".Await" || funcName(fn) == futurePath+".Try"
@@ -72,6 +82,17 @@ func method(t types.Type, name string) (fn *types.Func, via []int) {
 	return nil, nil
 }
 
+// valueOf returns the type that a future gives, or nil if t is no future.
+func valueOf(t types.Type) types.Type {
+	if !isFuture(t) {
+		return nil
+	}
+	poll, _, _ := types.LookupFieldOrMethod(t, true, nil, "Poll")
+	return typeArgument(poll.Type().(*types.Signature).Results().At(0).Type(), 0)
+}
+
+func typeArgument(t types.Type, i int) types.Type { return deref(t).(*types.Named).TypeArgs().At(i) }
+
 func isFuture(t types.Type) bool {
 	poll, _ := method(t, "Poll")
 	if poll == nil {
@@ -79,6 +100,19 @@ func isFuture(t types.Type) bool {
 	}
 	sig := poll.Signature()
 	return takes(sig, isContext) && sig.Results().Len() == 1 && typeName(sig.Results().At(0).Type()) == futurePath+".Poll"
+}
+
+func isSlice(t types.Type) bool {
+	_, ok := t.Underlying().(*types.Slice)
+	return ok
+}
+
+// elementOf returns the type of a slice's elements, and any other t as it is.
+func elementOf(t types.Type) types.Type {
+	if slice, ok := t.Underlying().(*types.Slice); ok {
+		return slice.Elem()
+	}
+	return t
 }
 
 func isChannel(t types.Type) bool {

@@ -21,14 +21,17 @@ var Analyzer = &analysis.Analyzer{
 
 // The checks' names, which users write in directives.
 const (
-	unawaited = "unawaited"
-	blocking  = "blocking"
-	mutex     = "mutex"
-	escape    = "escape"
-	drop      = "drop"
+	unawaited  = "unawaited"
+	unchecked  = "unchecked"
+	unreleased = "unreleased"
+	reused     = "reused"
+	blocking   = "blocking"
+	mutex      = "mutex"
+	escape     = "escape"
+	drop       = "drop"
 )
 
-var checkNames = []string{unawaited, blocking, mutex, escape, drop}
+var checkNames = []string{unawaited, unchecked, unreleased, reused, blocking, mutex, escape, drop}
 
 // A pass is the analysis of one package.
 type pass struct {
@@ -44,10 +47,13 @@ func run(ap *analysis.Pass) (any, error) {
 	p := &pass{Pass: ap, index: newIndex(ap.Files, ap.TypesInfo)}
 	p.readAllowances()
 	p.checkUnawaited()
+	p.checkResults()
+	p.checkReused()
 	p.checkBlocking()
 	p.checkMutex()
 	p.checkEscape()
 	p.checkDrop()
+	p.checkMessages()
 	p.reportUnusedAllowances()
 	return nil, nil
 }

@@ -21,5 +21,5 @@ func check(t *testing.T, names ...string) {
 
 // They share one run because nearly all its time goes to loading the standard library.
 func TestChecks(t *testing.T) {
-	check(t, unawaited, blocking, mutex, escape, drop, "allow", "helpers")
+	check(t, unawaited, unchecked, unreleased, reused, blocking, mutex, escape, drop, "allow", "helpers")
 }

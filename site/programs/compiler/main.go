@@ -80,8 +80,13 @@ func holdUnlocks() bool {
 	var mu lock.Mutex
 	task := futuretest.New(hold(&mu, time.Hour))
 	task.Poll()
-	_, freeMeanwhile := mu.TryLock()
+	freeMeanwhile := isFree(&mu)
 	task.Drop()
-	_, free := mu.TryLock()
-	return free && !freeMeanwhile
+	return isFree(&mu) && !freeMeanwhile
+}
+
+func isFree(mu *lock.Mutex) bool {
+	guard, free := mu.TryLock()
+	guard.Drop()
+	return free
 }

@@ -22,7 +22,7 @@ func dormant() {
 		task := final.Spawn(rt, timer.Sleep(time.Millisecond))
 		time.Sleep(time.Second)
 		fmt.Printf("CurrentThread: %-5v  done: %v\n", current, task.Done())
-		must(final.BlockOn(rt, task))
+		check(must(final.BlockOn(rt, task)).Err)
 		rt.Close()
 	}
 }
@@ -34,7 +34,7 @@ func abc(co *future.Co) {
 		say := future.Do(func(*future.Co) { fmt.Print(" ", letter) })
 		tasks = append(tasks, final.Spawn(co, say))
 	}
-	future.Await(co, future.Join(tasks...))
+	must(future.Try(co, future.TryJoin(tasks...)))
 	fmt.Println()
 }
 

@@ -18,7 +18,7 @@ func speak(co *future.Co) *channel.Receiver[string] {
 	final.Spawn(co, future.Do(func(co *future.Co) {
 		defer tx.Close()
 		for word := range strings.FieldsSeq("apple red banana yellow lime green") {
-			future.Await(co, tx.Send(word))
+			_ = future.Await(co, tx.Send(word))
 			if word == "banana" {
 				future.Await(co, timer.Sleep(1500*time.Millisecond))
 			}

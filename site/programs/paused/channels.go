@@ -42,7 +42,7 @@ func slow(co *future.Co) {
 			}
 		}))
 	}
-	count(func(co *future.Co, n int) { future.Await(co, tx.Send(n)) }, tx.Close)
+	count(func(co *future.Co, n int) { _ = future.Await(co, tx.Send(n)) }, tx.Close)
 	count(func(co *future.Co, n int) { _, _ = news.Send(co, n) }, news.Close)
 	count(func(co *future.Co, n int) { _ = latest.Set(co, n) }, latest.Close)
 
@@ -80,7 +80,7 @@ func actor(co *future.Co) {
 	task := final.Spawn(co, bank(requests))
 	for _, amount := range []int{10, 20, 30} {
 		reply, answer := channel.Oneshot[int]()
-		future.Await(co, counter.Send(deposit{amount, reply}))
+		_ = future.Await(co, counter.Send(deposit{amount, reply})) // if it fails, so does answer
 		if amount == 30 {
 			task.Abort() // with the request still in the queue
 		}
@@ -93,13 +93,14 @@ func stuck(co *future.Co) {
 	holder := future.Await(co, m.Lock())
 
 	first := m.Lock()
-	future.Await(co, timer.Timeout(time.Second, future.Borrow(first)))
+	future.Await(co, timer.Timeout(time.Second, future.Borrow(first))).Drop() // the result, not first
 	holder.Unlock(co)
 
-	_, err := future.Try(co, timer.Timeout(time.Hour, m.Lock()))
-	fmt.Println("with first still queued:", err)
-	first.Drop()
 	guard, err := future.Try(co, timer.Timeout(time.Hour, m.Lock()))
+	fmt.Println("with first still queued:", err)
+	guard.Unlock(co)
+	first.Drop()
+	guard, err = future.Try(co, timer.Timeout(time.Hour, m.Lock()))
 	fmt.Println("with first dropped:", err)
 	guard.Unlock(co)
 }

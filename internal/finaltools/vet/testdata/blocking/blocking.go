@@ -63,9 +63,10 @@ func calls(_ *future.Co, f *os.File, conn net.Conn, tcp *net.TCPConn, l net.List
 	fmt.Fprintln(conn, "") // want "fmt.Fprintln blocks"
 	defer wg.Wait()        // want "wg.Wait blocks"
 	lines := bufio.NewScanner(f)
-	lines.Scan()               // want "lines.Scan blocks"
-	final.BlockOn(rt, &leaf{}) // want "only returns ErrNested"
-	bridge.Wait[int](nil, nil) // want "only returns ErrNested"
+	lines.Scan()                      // want "lines.Scan blocks.*package stream"
+	bufio.NewScanner(os.Stdin).Scan() // want `read file.New\(os.Stdin\)`
+	_, _ = final.BlockOn(rt, &leaf{}) // want "only returns ErrNested"
+	_, _ = bridge.Wait[int](nil, nil) // want "only returns ErrNested"
 }
 
 type store[T any] struct{}
@@ -131,7 +132,7 @@ func reply(to chan<- int) future.Future[int] {
 
 func outside(rt *final.Runtime) {
 	buffered := make(chan int, 1)
-	final.BlockOn(rt, reply(buffered))
+	_, _ = final.BlockOn(rt, reply(buffered))
 	<-buffered
 	time.Sleep(1)
 }

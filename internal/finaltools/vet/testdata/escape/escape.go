@@ -78,3 +78,12 @@ func local(co *future.Co, byValue holder, rt *final.Runtime) {
 	go func() { task.Abort() }()
 	scopes = append(scopes, rt)
 }
+
+func otherBodies(co *future.Co) {
+	future.Drop(future.Do(func(*future.Co) { use(co) }))                                     // want "used by another async body"
+	future.Drop(future.TryAsync(func(*future.Co) (int, error) { use(co); return 1, nil }))   // want "used by another async body"
+	future.Drop(future.TryAsync(func(co *future.Co) (*future.Co, error) { return co, nil })) // want "in the body's result"
+	future.Drop(future.Async(func(co *future.Co) future.Result[*future.Co] {
+		return future.Ok(co) // want "in the body's result"
+	}))
+}

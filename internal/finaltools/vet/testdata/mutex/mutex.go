@@ -11,7 +11,7 @@ import (
 
 var (
 	mu, other sync.Mutex
-	f         future.Future[future.Result[int]]
+	f         future.Func[int]
 )
 
 type table struct{ sync.RWMutex }
@@ -32,7 +32,7 @@ func straight(co *future.Co) {
 	mu.Unlock()
 }
 
-func deferred(co *future.Co, t *table) (int, error) {
+func deferred(co *future.Co, t *table, f future.Future[future.Result[int]]) (int, error) {
 	t.RLock()
 	defer t.RUnlock()
 	return future.Try(co, f) // want "from t.RLock"

@@ -100,3 +100,20 @@ func used(co *future.Co, c bool, kept *struct{ f *own }) (result *own) {
 }
 
 func drop(t **timer.Timer) { (*t).Drop() }
+
+func branches(co *future.Co, c bool) {
+	future.Case(newOwn())       // want "the branch from future.Case is never passed on, so its future is never polled; pass it to future.Choose or future.All"
+	future.Case(newOwn()).If(c) // want "the branch from future.Case is never passed on"
+
+	forgotten := future.Case(newOwn()).If(c) // want "is put in forgotten and never passed on"
+	passed, guarded, listed := future.Case(newOwn()), future.Case(newOwn()), future.Case(newOwn())
+	passed.If(c)
+	forgotten.If(c)
+	switch winner := future.Await(co, future.Choose(passed, guarded.If(c))); winner {
+	case forgotten:
+		fmt.Println(forgotten.Value, winner == forgotten)
+	}
+	future.Await(co, future.All([]future.AnyBranch{listed}...))
+
+	future.Do(func(*future.Co) {}) // want "from future.Do is never awaited"
+}

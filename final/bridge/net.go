@@ -1,6 +1,7 @@
 package bridge
 
 import (
+	"errors"
 	"fmt"
 	"net"
 	"os"
@@ -49,6 +50,9 @@ type conn struct {
 }
 
 func (c *conn) Read(buf []byte) (int, error) {
+	if len(buf) == 0 && c.isOpen() {
+		return 0, nil // as in package net, even after the deadline
+	}
 	r, err := block(c.reads, c.Conn.Read(buf))
 	if err != nil {
 		return 0, c.opError("read", err)
@@ -70,8 +74,10 @@ func (c *conn) SetWriteDeadline(t time.Time) error { return c.setDeadline(t, c.w
 func (c *conn) SetDeadline(t time.Time) error      { return c.setDeadline(t, c.reads, c.writes) }
 
 func (c *conn) setDeadline(t time.Time, lanes ...*lane) error {
-	if c.Control(func(int) error { return nil }) != nil {
-		return c.opError("set", net.ErrClosed)
+	if !c.isOpen() {
+		err := c.opError("set", net.ErrClosed)
+		err.Source, err.Addr = nil, c.LocalAddr()
+		return err
 	}
 	for _, l := range lanes {
 		l.deadline.Store(&t)
@@ -80,8 +86,13 @@ func (c *conn) setDeadline(t time.Time, lanes ...*lane) error {
 	return nil
 }
 
-func (c *conn) opError(op string, err error) error {
-	return &net.OpError{Op: op, Net: c.LocalAddr().Network(), Source: c.LocalAddr(), Addr: c.RemoteAddr(), Err: err}
+func (c *conn) isOpen() bool { return c.Control(func(int) error { return nil }) == nil }
+
+// opError returns err as the socket would, or net.ErrClosed if the socket is closed.
+func (c *conn) opError(op string, err error) *net.OpError {
+	e, _ := errors.AsType[*net.OpError](c.Control(func(int) error { return err }))
+	e.Op = op
+	return e
 }
 
 // A lane is one direction of a socket. Goroutines take it in turn, so that

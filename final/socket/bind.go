@@ -1,10 +1,12 @@
 package socket
 
 import (
+	"context"
 	"errors"
 	"math"
 	"net"
 	"net/netip"
+	"slices"
 	"strings"
 
 	"golang.org/x/sys/unix"
@@ -15,103 +17,97 @@ import (
 )
 
 // backlog asks for the longest queue of new connections that the system allows.
-const backlog = math.MaxUint16
+const backlog = math.MaxInt32
 
-// bind is the work of Listen and ListenPacket. It returns the address that the
-// socket was given, which has the port if the system picked it.
-func bind(s future.Scope, network, address string) (*reactor.Source, unix.Sockaddr, error) {
-	choices, err := localAddrs(network, address)
-	if err != nil {
-		return nil, nil, &net.OpError{Op: "listen", Net: network, Err: err}
-	}
-	sa := choices[0]
-	source, bound, err := bindTo(s, network, sa)
-	if errors.Is(err, unix.EAFNOSUPPORT) && len(choices) > 1 {
-		sa = choices[1]
-		source, bound, err = bindTo(s, network, sa)
-	}
-	if err != nil {
-		return nil, nil, &net.OpError{Op: "listen", Net: network, Addr: protocols[network].netAddr(sa), Err: err}
-	}
-	return source, bound, nil
+// A binding is a socket on its way to being a Listener or a PacketConn.
+type binding struct {
+	*kind
+	asked   net.Addr        // for errors
+	choices []unix.Sockaddr // a second is for a system that has no IPv6
+	reuse   bool
+
+	source *reactor.Source
+	bound  unix.Sockaddr // has the port, if the system picked it
 }
 
-// localAddrs returns where to bind, and perhaps a second choice for a system that
-// has no IPv6.
-func localAddrs(network, address string) ([]unix.Sockaddr, error) {
-	if protocols[network] == unixStream {
-		return []unix.Sockaddr{&unix.SockaddrUnix{Name: address}}, nil
+// bind is the work of Listen, and with datagrams that of ListenPacket.
+func bind(s future.Scope, network, address string, datagrams bool) (*binding, error) {
+	b, err := planBinding(network, address)
+	if err != nil {
+		return nil, &net.OpError{Op: "listen", Net: network, Err: err}
 	}
-	addr, err := resolveNow(network, address)
+	if datagrams != (b.protocol == udp) {
+		return nil, b.opError("listen", nil, b.asked, &net.AddrError{Err: "unexpected address type", Addr: address})
+	}
+	for _, sa := range b.choices {
+		if err = b.bindTo(s, sa); !errors.Is(err, unix.EAFNOSUPPORT) && !errors.Is(err, unix.EPROTONOSUPPORT) {
+			break
+		}
+	}
+	return b, b.opError("listen", nil, b.asked, err)
+}
+
+func planBinding(network, address string) (*binding, error) {
+	k, err := kindOf(network)
 	if err != nil {
 		return nil, err
 	}
-	if addr.Addr().IsValid() {
-		return []unix.Sockaddr{sockaddr(addr)}, nil
+	if k.protocol == unixStream {
+		sa := &unix.SockaddrUnix{Name: address}
+		return &binding{kind: k, asked: k.netAddr(sa), choices: []unix.Sockaddr{sa}, reuse: true}, nil
 	}
-	// No host means every address. An IPv6 socket can take both kinds.
+	if address == "" {
+		address = ":0"
+	}
+	addrs, err := k.lookUp(context.Background(), address, netip.Addr{})
+	if err != nil {
+		return nil, err
+	}
+	addr := addrs[max(0, slices.IndexFunc(addrs, func(a netip.AddrPort) bool { return a.Addr().Is4() }))]
+	return &binding{kind: k, asked: k.ipAddr(addr), choices: k.choices(addr), reuse: k.protocol == tcp || addr.Addr().IsMulticast()}, nil
+}
+
+// choices returns where to bind in order to listen on addr.
+func (k *kind) choices(addr netip.AddrPort) []unix.Sockaddr {
 	every4, every6 := &unix.SockaddrInet4{Port: int(addr.Port())}, &unix.SockaddrInet6{Port: int(addr.Port())}
-	switch ipVersion(network) {
-	case "4":
-		return []unix.Sockaddr{every4}, nil
-	case "6":
-		return []unix.Sockaddr{every6}, nil
+	ip := addr.Addr()
+	wildcard := !ip.IsValid() || ip.IsUnspecified()
+	switch group := k.protocol == udp && ip.IsMulticast(); {
+	case !wildcard && !group:
+		return []unix.Sockaddr{sockaddr(addr)}
+	case k.version == "4", group && ip.Is4():
+		return []unix.Sockaddr{every4}
+	case k.version == "6", group:
+		return []unix.Sockaddr{every6}
 	}
-	return []unix.Sockaddr{every6, every4}, nil
+	return []unix.Sockaddr{every6, every4} // an IPv6 socket takes both kinds
 }
 
-func resolveNow(network, address string) (netip.AddrPort, error) {
-	if protocols[network] == udp {
-		addr, err := net.ResolveUDPAddr(network, address)
-		return addr.AddrPort(), err
-	}
-	addr, err := net.ResolveTCPAddr(network, address)
-	return addr.AddrPort(), err
-}
-
-func bindTo(s future.Scope, network string, sa unix.Sockaddr) (source *reactor.Source, bound unix.Sockaddr, err error) {
+func (b *binding) bindTo(s future.Scope, sa unix.Sockaddr) error {
 	r, err := task.Of(s).IO()
 	if err != nil {
-		return nil, nil, err
+		return err
 	}
-	p := protocols[network]
-	fd, err := sysSocket(family(sa), p.socketType())
+	fd, err := b.open(family(sa))
 	if err != nil {
-		return nil, nil, syscallError("socket", err)
+		return err
 	}
-	if err := setUp(fd, network, sa); err != nil {
+	if err := b.setUp(fd, sa); err != nil {
 		unix.Close(fd)
-		return nil, nil, err
+		return err
 	}
-	if source, err = r.RegisterWith(fd, func() { removeFile(sa) }); err != nil {
-		return nil, nil, err
-	}
-	err = source.Control(func(fd int) (err error) {
-		bound, err = unix.Getsockname(fd)
-		return syscallError("getsockname", err)
-	})
-	if err != nil {
-		source.Close()
-		return nil, nil, err
-	}
-	return source, bound, nil
+	b.bound = localName(fd)
+	b.source, err = r.RegisterWith(fd, func() { removeFile(sa) })
+	return err
 }
 
-func setUp(fd int, network string, sa unix.Sockaddr) error {
-	p := protocols[network]
-	if family(sa) == unix.AF_INET6 {
-		v6Only := 0
-		if ipVersion(network) == "6" {
-			v6Only = 1
-		}
-		_ = unix.SetsockoptInt(fd, unix.IPPROTO_IPV6, unix.IPV6_V6ONLY, v6Only) // OpenBSD has no choice
-	}
-	if p == tcp { // a server that restarts need not wait for its old connections to expire
-		if err := unix.SetsockoptInt(fd, unix.SOL_SOCKET, unix.SO_REUSEADDR, 1); err != nil {
-			return syscallError("setsockopt", err)
+func (b *binding) setUp(fd int, sa unix.Sockaddr) error {
+	if b.reuse {
+		if err := b.allowReuse(fd); err != nil {
+			return err
 		}
 	}
-	if err := unix.Bind(fd, sa); err != nil || p == udp {
+	if err := unix.Bind(fd, sa); err != nil || b.protocol == udp {
 		return syscallError("bind", err)
 	}
 	return syscallError("listen", unix.Listen(fd, backlog))

@@ -20,27 +20,16 @@ const maxTransfer = 1 << 30
 // interleave.
 type Conn struct {
 	source        *reactor.Source
-	protocol      protocol
+	kind          *kind
 	local, remote net.Addr
 }
 
-// newConn takes over source, which is connected to remote.
-func newConn(source *reactor.Source, p protocol, remote unix.Sockaddr) (*Conn, error) {
-	c := &Conn{source: source, protocol: p, remote: p.netAddr(remote)}
-	err := source.Control(func(fd int) error {
-		if p == tcp {
-			// As in package net. It fails only if the peer has gone, which a read will say.
-			_ = unix.SetsockoptInt(fd, unix.IPPROTO_TCP, unix.TCP_NODELAY, 1)
-		}
-		sa, err := unix.Getsockname(fd)
-		c.local = p.netAddr(sa)
-		return syscallError("getsockname", err)
-	})
-	if err != nil {
-		source.Close()
-		return nil, err
+// newConn prepares fd, which has just connected. The caller fills in the source.
+func (k *kind) newConn(fd int, local, remote unix.Sockaddr) *Conn {
+	if k.protocol == tcp {
+		tuneTCP(fd)
 	}
-	return c, nil
+	return &Conn{kind: k, local: k.netAddr(local), remote: k.netAddr(remote)}
 }
 
 // LocalAddr returns the address of this end.
@@ -50,7 +39,8 @@ func (c *Conn) LocalAddr() net.Addr { return c.local }
 func (c *Conn) RemoteAddr() net.Addr { return c.remote }
 
 // Close closes the connection. Waiting and later operations fail with
-// net.ErrClosed. It is safe from any goroutine.
+// net.ErrClosed. It is safe from any goroutine, and never blocks, even with SO_LINGER:
+// the system goes on sending what was written.
 func (c *Conn) Close() error { return c.opError("close", c.source.Close()) }
 
 // Drop closes a connection that nobody took from its future.
@@ -58,8 +48,8 @@ func (c *Conn) Drop() { c.Close() }
 
 // CloseWrite ends the stream that the peer reads, and leaves the other one open.
 func (c *Conn) CloseWrite() error {
-	return c.opError("shutdown", c.source.Control(func(fd int) error {
-		return unix.Shutdown(fd, unix.SHUT_WR)
+	return c.opError("close", c.source.Control(func(fd int) error {
+		return syscallError("shutdown", unix.Shutdown(fd, unix.SHUT_WR))
 	}))
 }
 
@@ -71,13 +61,10 @@ func (c *Conn) Control(fn func(fd int) error) error {
 
 // short is what a [reactor.Attempt] reports after moving n of want bytes. Only TCP
 // can tell: the others stop at the end of a message, though more may be waiting.
-func (c *Conn) short(n, want int) bool { return c.protocol == tcp && 0 < n && n < want }
+func (c *Conn) short(n, want int) bool { return c.kind.protocol == tcp && 0 < n && n < want }
 
 func (c *Conn) opError(op string, err error) error {
-	if err == nil {
-		return nil
-	}
-	return &net.OpError{Op: op, Net: c.local.Network(), Source: c.local, Addr: c.remote, Err: syscallError(op, err)}
+	return c.kind.opError(op, c.local, c.remote, syscallError(op, err))
 }
 
 // Read returns a future that reads at least one byte into buf, unless buf is
@@ -97,7 +84,7 @@ type Read struct {
 // Poll implements [future.Future].
 func (r *Read) Poll(cx *future.Context) future.Poll[future.Result[int]] {
 	if len(r.buf) == 0 {
-		return r.conn.pollEmpty(cx, "read")
+		return r.conn.pollEmpty(cx, "read", func(int) error { return nil })
 	}
 	buf := r.buf[:min(len(r.buf), maxTransfer)]
 	var n int
@@ -110,7 +97,7 @@ func (r *Read) Poll(cx *future.Context) future.Poll[future.Result[int]] {
 		return future.Pending[future.Result[int]]()
 	case err != nil:
 		return count(0, r.conn.opError("read", err))
-	case n == 0 && r.conn.protocol != udp:
+	case n == 0 && r.conn.kind.protocol != udp:
 		return count(0, io.EOF)
 	}
 	return count(n, nil)
@@ -135,8 +122,8 @@ type Write struct {
 
 // Poll implements [future.Future].
 func (w *Write) Poll(cx *future.Context) future.Poll[future.Result[int]] {
-	if len(w.buf) == 0 && w.conn.protocol != udp {
-		return w.conn.pollEmpty(cx, "write")
+	if len(w.buf) == 0 && w.conn.kind.protocol != udp {
+		return w.conn.pollEmpty(cx, "write", writeNothing)
 	}
 	for {
 		done, err := w.op.Poll(task.Of(cx).Base(), w.attempt)
@@ -164,11 +151,17 @@ func (w *Write) Written() int { return w.written }
 func (w *Write) Drop() { w.op.Drop() }
 
 // pollEmpty is a read or write of no bytes, which never waits for the peer.
-func (c *Conn) pollEmpty(cx *future.Context, op string) future.Poll[future.Result[int]] {
+func (c *Conn) pollEmpty(cx *future.Context, op string, call func(fd int) error) future.Poll[future.Result[int]] {
 	if !cx.Charge() {
 		return future.Pending[future.Result[int]]()
 	}
-	return count(0, c.opError(op, c.source.Control(func(int) error { return nil })))
+	return count(0, c.opError(op, c.source.Control(call)))
+}
+
+// writeNothing fails if the stream can no longer be written.
+func writeNothing(fd int) error {
+	_, err := sysWrite(fd, nil)
+	return err
 }
 
 func count(n int, err error) future.Poll[future.Result[int]] {

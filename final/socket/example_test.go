@@ -71,3 +71,51 @@ func ExampleListenPacket() {
 	})))
 	// Output: note to self from 127.0.0.1 <nil>
 }
+
+func ExampleAdopt() {
+	rt, err := final.New(final.Config{})
+	if err != nil {
+		log.Fatal(err)
+	}
+	defer rt.Close()
+
+	// Package net makes the sockets, with whatever settings they need.
+	plainListener, err := net.Listen("tcp", "127.0.0.1:0")
+	if err != nil {
+		log.Fatal(err)
+	}
+	dialer := net.Dialer{KeepAlive: -1}
+	plain, err := dialer.Dial("tcp", plainListener.Addr().String())
+	if err != nil {
+		log.Fatal(err)
+	}
+
+	listener, err := socket.AdoptListener(rt, plainListener)
+	if err != nil {
+		log.Fatal(err)
+	}
+	client, err := socket.Adopt(rt, plain)
+	if err != nil {
+		plain.Close() // after a failure it is still ours
+		log.Fatal(err)
+	}
+
+	text, err := final.BlockOn(rt, future.TryAsync(func(co *future.Co) (string, error) {
+		if _, err := future.Try(co, client.Write([]byte("hello"))); err != nil {
+			return "", err
+		}
+		server, err := future.Try(co, listener.Accept())
+		if err != nil {
+			return "", err
+		}
+		defer server.Close()
+		buf := make([]byte, 64)
+		n, err := future.Try(co, server.Read(buf))
+		return string(buf[:n]), err
+	}))
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(text.Get())
+	// Output: hello <nil>
+}

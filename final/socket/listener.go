@@ -22,27 +22,24 @@ const acceptPause = 100 * time.Millisecond
 // A Listener accepts connections. Several tasks may wait on it at once.
 type Listener struct {
 	source   *reactor.Source
-	protocol protocol
+	kind     *kind
 	addr     net.Addr
 	resumeAt atomic.Int64 // the clock.Instant at which the latest pause ends, or 0
 }
 
 // Listen listens on address, as net.Listen does. The network is "tcp", "tcp4",
 // "tcp6" or "unix". With port 0 the system picks one, and [Listener.Addr] says
-// which. A Unix socket's file must not exist, and is removed when the listener closes.
+// which. On "tcp", a host that is empty, "0.0.0.0" or "[::]" takes both IPv4 and IPv6.
+// A Unix socket's file must not exist, and is removed when the listener closes.
 //
 // A host that is a name, not an IP address, is looked up before Listen returns,
 // which may block. In a task, await [Resolve] first.
 func Listen(s future.Scope, network, address string) (*Listener, error) {
-	p := protocols[network]
-	if p != tcp && p != unixStream {
-		return nil, &net.OpError{Op: "listen", Net: network, Err: net.UnknownNetworkError(network)}
-	}
-	source, bound, err := bind(s, network, address)
+	b, err := bind(s, network, address, false)
 	if err != nil {
 		return nil, err
 	}
-	return &Listener{source: source, protocol: p, addr: p.netAddr(bound)}, nil
+	return &Listener{source: b.source, kind: b.kind, addr: b.netAddr(b.bound)}, nil
 }
 
 // Addr returns the address that l listens on.
@@ -55,12 +52,7 @@ func (l *Listener) Close() error { return l.opError("close", l.source.Close()) }
 // Drop closes a listener that nobody took from its future.
 func (l *Listener) Drop() { l.Close() }
 
-func (l *Listener) opError(op string, err error) error {
-	if err == nil {
-		return nil
-	}
-	return &net.OpError{Op: op, Net: l.addr.Network(), Addr: l.addr, Err: syscallError(op, err)}
-}
+func (l *Listener) opError(op string, err error) error { return l.kind.opError(op, nil, l.addr, err) }
 
 // Accept returns a future for the next connection. Only net.ErrClosed is final.
 // After another error, such as running out of descriptors, a server should just
@@ -98,12 +90,12 @@ func (a *Accept) Poll(cx *future.Context) future.Poll[future.Result[*Conn]] {
 	}
 	var conn *Conn
 	if err == nil {
-		conn, err = l.adopt(fd, peer)
+		conn, err = l.register(fd, peer)
 	}
 	if err != nil && !errors.Is(err, net.ErrClosed) && in.Clock != nil {
 		l.resumeAt.Store(int64(in.Clock.Now().Add(acceptPause)))
 	}
-	return future.Ready(future.Result[*Conn]{Value: conn, Err: l.opError("accept", err)})
+	return future.Ready(future.Result[*Conn]{Value: conn, Err: l.opError("accept", syscallError(acceptCall, err))})
 }
 
 // resting reports whether the listener is in a pause. If so, the task will be woken.
@@ -123,10 +115,10 @@ func (a *Accept) Drop() {
 	a.op.Drop()
 }
 
-func (l *Listener) adopt(fd int, peer unix.Sockaddr) (*Conn, error) {
-	source, err := l.source.Reactor().Register(fd)
-	if err != nil {
+func (l *Listener) register(fd int, peer unix.Sockaddr) (conn *Conn, err error) {
+	conn = l.kind.newConn(fd, localName(fd), peer)
+	if conn.source, err = l.source.Reactor().Register(fd); err != nil {
 		return nil, err
 	}
-	return newConn(source, l.protocol, peer)
+	return conn, nil
 }

@@ -15,20 +15,18 @@ import (
 // Several tasks may use it at once. For one peer, [Dial] is simpler.
 type PacketConn struct {
 	source *reactor.Source
+	kind   *kind
 	local  net.Addr
 	ipv6   bool
 }
 
 // ListenPacket is [Listen] for the networks "udp", "udp4" and "udp6".
 func ListenPacket(s future.Scope, network, address string) (*PacketConn, error) {
-	if protocols[network] != udp {
-		return nil, &net.OpError{Op: "listen", Net: network, Err: net.UnknownNetworkError(network)}
-	}
-	source, bound, err := bind(s, network, address)
+	b, err := bind(s, network, address, true)
 	if err != nil {
 		return nil, err
 	}
-	return &PacketConn{source: source, local: udp.netAddr(bound), ipv6: family(bound) == unix.AF_INET6}, nil
+	return &PacketConn{source: b.source, kind: b.kind, local: b.netAddr(b.bound), ipv6: family(b.bound) == unix.AF_INET6}, nil
 }
 
 // LocalAddr returns the address that c listens on.
@@ -41,16 +39,13 @@ func (c *PacketConn) Close() error { return c.opError("close", nil, c.source.Clo
 // Drop closes a socket that nobody took from its future.
 func (c *PacketConn) Drop() { c.Close() }
 
-// Control is like [Conn.Control]. Broadcast and multicast are options to set with it.
+// Control is like [Conn.Control]. Use it to join a multicast group.
 func (c *PacketConn) Control(fn func(fd int) error) error {
 	return c.opError("control", nil, c.source.Control(fn))
 }
 
 func (c *PacketConn) opError(op string, peer net.Addr, err error) error {
-	if err == nil {
-		return nil
-	}
-	return &net.OpError{Op: op, Net: c.local.Network(), Source: c.local, Addr: peer, Err: syscallError(op, err)}
+	return c.kind.opError(op, c.local, peer, syscallError(op, err))
 }
 
 // A Packet is a datagram that has been received.
@@ -87,7 +82,7 @@ func (r *ReadFrom) Poll(cx *future.Context) future.Poll[future.Result[Packet]] {
 	if !done {
 		return future.Pending[future.Result[Packet]]()
 	}
-	return future.Ready(future.Result[Packet]{Value: packet, Err: r.conn.opError("read", nil, err)})
+	return future.Ready(future.Result[Packet]{Value: packet, Err: r.conn.opError("read", nil, syscallError("recvmsg", err))})
 }
 
 // Drop stops waiting.
@@ -114,18 +109,22 @@ func (w *WriteTo) Poll(cx *future.Context) future.Poll[future.Result[int]] {
 	switch done, err := w.op.Poll(task.Of(cx).Base(), w.attempt); {
 	case !done:
 		return future.Pending[future.Result[int]]()
+	case !w.peer.IsValid():
+		return count(0, w.conn.opError("write", nil, err))
 	case err != nil:
-		return count(0, w.conn.opError("write", net.UDPAddrFromAddrPort(w.peer), err))
+		return count(0, w.conn.opError("write", net.UDPAddrFromAddrPort(w.peer), syscallError("sendto", err)))
 	}
 	return count(len(w.buf), nil)
 }
 
 func (w *WriteTo) attempt(fd int) (short bool, err error) {
-	switch {
-	case !w.peer.IsValid():
-		return false, unix.EDESTADDRREQ
+	switch ip := w.peer.Addr().Unmap(); {
+	case !ip.IsValid():
+		return false, errMissingAddress
 	case w.conn.ipv6:
 		return false, unix.Sendto(fd, w.buf, 0, sockaddr6(w.peer))
+	case !ip.Is4():
+		return false, &net.AddrError{Err: "non-IPv4 address", Addr: ip.WithZone("").String()}
 	}
 	return false, unix.Sendto(fd, w.buf, 0, sockaddr(w.peer))
 }

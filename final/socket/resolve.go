@@ -5,6 +5,7 @@ import (
 	"context"
 	"net"
 	"net/netip"
+	"strings"
 
 	"github.com/edo/edo/final"
 	"github.com/edo/edo/final/future"
@@ -20,36 +21,61 @@ type resolved = future.Result[[]netip.AddrPort]
 func Resolve(network, address string) future.Future[future.Result[[]netip.AddrPort]] {
 	return future.Async(func(co *future.Co) resolved {
 		future.Await(co, future.Yield()) // an answer may come without waiting or using any budget
-		if p := protocols[network]; p != tcp && p != udp {
-			return resolved{Err: net.UnknownNetworkError(network)}
-		}
-		if addr, err := netip.ParseAddrPort(address); err == nil {
-			if is4, version := addr.Addr().Unmap().Is4(), ipVersion(network); is4 && version == "6" || !is4 && version == "4" {
-				return resolved{Err: &net.AddrError{Err: "no suitable address found", Addr: address}}
-			}
-			return resolved{Value: []netip.AddrPort{addr}}
+		if _, err := netip.ParseAddrPort(address); err == nil {
+			return resolve(context.Background(), network, address) // it has no name, so this cannot block
 		}
 
 		ctx, cancel := context.WithCancel(context.Background())
 		defer cancel()
-		found, err := future.Try(co, final.SpawnBlocking(co, func() resolved { return lookUp(ctx, network, address) }))
+		found, err := future.Try(co, final.SpawnBlocking(co, func() resolved { return resolve(ctx, network, address) }))
 		return resolved{Value: found.Value, Err: cmp.Or(err, found.Err)}
 	})
 }
 
-func lookUp(ctx context.Context, network, address string) resolved {
+func resolve(ctx context.Context, network, address string) resolved {
+	k, err := kindOf(network)
+	if err != nil || k.protocol == unixStream {
+		return resolved{Err: net.UnknownNetworkError(network)}
+	}
+	loopback := netip.AddrFrom4([4]byte{127, 0, 0, 1})
+	if k.version == "6" {
+		loopback = netip.IPv6Loopback()
+	}
+	addrs, err := k.lookUp(ctx, address, loopback)
+	return resolved{Value: addrs, Err: err}
+}
+
+// lookUp returns at least one address, or an error. An empty host stands for noHost.
+func (k *kind) lookUp(ctx context.Context, address string, noHost netip.Addr) ([]netip.AddrPort, error) {
 	host, service, err := net.SplitHostPort(address)
 	if err != nil {
-		return resolved{Err: err}
+		return nil, err
 	}
-	port, err := net.DefaultResolver.LookupPort(ctx, network, service)
+	port, err := net.DefaultResolver.LookupPort(ctx, k.network, service)
 	if err != nil {
-		return resolved{Err: err}
+		return nil, err
 	}
-	ips, err := net.DefaultResolver.LookupNetIP(ctx, "ip"+ipVersion(network), cmp.Or(host, "localhost"))
+	ips := []netip.Addr{noHost}
+	if host != "" {
+		ips, err = net.DefaultResolver.LookupNetIP(ctx, "ip"+k.version, host)
+	}
 	var addrs []netip.AddrPort
 	for _, ip := range ips {
-		addrs = append(addrs, netip.AddrPortFrom(ip.Unmap(), uint16(port)))
+		addrs = append(addrs, netip.AddrPortFrom(withZone(ctx, ip.Unmap(), host), uint16(port)))
 	}
-	return resolved{Value: addrs, Err: err}
+	return addrs, err
+}
+
+// withZone puts back the zone that LookupNetIP leaves out. Only a literal host has
+// one, or a link-local address from the hosts file.
+func withZone(ctx context.Context, ip netip.Addr, host string) netip.Addr {
+	if ip.Is6() && (ip.IsLinkLocalUnicast() || strings.Contains(host, "%")) {
+		zoned, _ := net.DefaultResolver.LookupIPAddr(ctx, host) // it has just succeeded
+		for _, z := range zoned {
+			if z.IP.Equal(ip.AsSlice()) {
+				return ip.WithZone(z.Zone)
+			}
+		}
+	}
+	return ip
 }

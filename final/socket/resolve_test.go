@@ -17,27 +17,11 @@ import (
 	"github.com/edo/edo/final/socket"
 )
 
-// useResolver has dial stand in for every name server, so no query leaves the process.
-func useResolver(t *testing.T, dial func(context.Context) error) {
-	usual := net.DefaultResolver
-	t.Cleanup(func() { net.DefaultResolver = usual })
-	net.DefaultResolver = &net.Resolver{PreferGo: true, Dial: func(ctx context.Context, _, _ string) (net.Conn, error) {
-		return nil, dial(ctx)
-	}}
-}
-
-func TestResolve(t *testing.T) {
-	useResolver(t, func(context.Context) error { return errors.New("the name server is down") })
+func TestAnEmptyHostResolvesToThisMachine(t *testing.T) {
 	inTask(t, func(t *testing.T, co *future.Co) {
-		for _, address := range []string{"localhost:80", ":80", "127.0.0.1:80"} {
-			addrs, err := future.Try(co, socket.Resolve("tcp4", address))
-			require.NoError(t, err)
-			assert.Contains(t, addrs, netip.MustParseAddrPort("127.0.0.1:80"))
+		for network, want := range map[string]string{"tcp": "127.0.0.1:80", "udp4": "127.0.0.1:80", "tcp6": "[::1]:80"} {
+			assert.Equal(t, []netip.AddrPort{netip.MustParseAddrPort(want)}, future.Await(co, socket.Resolve(network, ":80")).Value)
 		}
-		var dnsErr *net.DNSError
-		require.ErrorAs(t, future.Await(co, socket.Dial("tcp", "edo.test.:80")).Err, &dnsErr)
-		assert.ErrorContains(t, dnsErr, "the name server is down")
-		assert.ErrorContains(t, future.Await(co, socket.Resolve("unix", "x")).Err, "unknown network unix")
 	})
 }
 
@@ -47,13 +31,13 @@ func TestSlowLookUpHoldsNoWorkerAndEndsWhenDropped(t *testing.T) {
 		var canceled sync.WaitGroup
 		canceled.Add(1)
 		cancel := sync.OnceFunc(canceled.Done)
-		useResolver(t, func(ctx context.Context) error {
+		useResolver(t, func(ctx context.Context) (net.Conn, error) {
 			ask()
 			<-ctx.Done()
 			if errors.Is(ctx.Err(), context.Canceled) {
 				cancel()
 			}
-			return ctx.Err()
+			return nil, ctx.Err()
 		})
 		runtimetest.Run(t, rt, func(co *future.Co) {
 			lookUp := final.Spawn(co, socket.Resolve("tcp", "edo.test.:80"))

@@ -8,8 +8,10 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-func sysSocket(family, kind int) (int, error) {
-	return withFlags(func() (int, error) { return unix.Socket(family, kind, 0) })
+const acceptCall = "accept"
+
+func sysSocket(family, socketType int) (int, error) {
+	return withFlags(func() (int, error) { return unix.Socket(family, socketType, 0) })
 }
 
 func sysAccept(listener int) (fd int, peer unix.Sockaddr, err error) {

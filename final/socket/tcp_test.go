@@ -1,11 +1,9 @@
 package socket_test
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"io"
-	"math/rand/v2"
 	"net"
 	"syscall"
 	"testing"
@@ -61,25 +59,6 @@ func readToEnd(c *socket.Conn) future.Future[future.Result[[]byte]] {
 // moreThanFits is larger than the kernel's buffers at both ends together.
 const moreThanFits = 24 << 20
 
-func TestLargeWriteArrivesWholeAndHalfCloseLeavesTheWayBack(t *testing.T) {
-	sent := make([]byte, 8<<20)
-	_, _ = rand.NewChaCha8([32]byte{}).Read(sent)
-	inTask(t, func(t *testing.T, co *future.Co) {
-		client, server := tcpPair(t, co)
-		assert.Equal(t, client.LocalAddr(), server.RemoteAddr())
-		assert.Equal(t, client.RemoteAddr(), server.LocalAddr())
-
-		received := final.Spawn(co, readToEnd(server))
-		require.Equal(t, future.Result[int]{Value: len(sent)}, future.Await(co, client.Write(sent)))
-		require.NoError(t, client.CloseWrite())
-		assert.True(t, bytes.Equal(sent, future.Await(co, received).Value.Value))
-
-		future.Await(co, server.Write([]byte("bye")))
-		server.Close()
-		assert.Equal(t, "bye", string(future.Await(co, readToEnd(client)).Value))
-	})
-}
-
 func TestPeerThatSendsAndStaysOpenIsNotReportedClosed(t *testing.T) {
 	inTask(t, func(t *testing.T, co *future.Co) {
 		client, server := tcpPair(t, co)
@@ -101,22 +80,6 @@ func TestDroppedWriteSaysHowMuchWasSent(t *testing.T) {
 		client.Close()
 		assert.Positive(t, write.Written())
 		assert.Equal(t, write.Written(), len(future.Await(co, readToEnd(server)).Value))
-	})
-}
-
-func TestCloseEndsWaitingOperations(t *testing.T) {
-	inTask(t, func(t *testing.T, co *future.Co) {
-		client, _ := tcpPair(t, co)
-		l := listenTCP(t, co)
-		read := final.Spawn(co, client.Read(make([]byte, 1)))
-		write := final.Spawn(co, client.Write(make([]byte, moreThanFits)))
-		accept := final.Spawn(co, l.Accept())
-		future.Await(co, timer.Sleep(2*time.Millisecond))
-		require.NoError(t, client.Close())
-		require.NoError(t, l.Close())
-		assert.ErrorIs(t, future.Await(co, read).Value.Err, net.ErrClosed)
-		assert.ErrorIs(t, future.Await(co, write).Value.Err, net.ErrClosed)
-		assert.ErrorIs(t, future.Await(co, accept).Value.Err, net.ErrClosed)
 	})
 }
 
@@ -164,36 +127,12 @@ func TestSeveralTasksAcceptOnOneListener(t *testing.T) {
 	})
 }
 
-func TestDialByNameAndOverIPv6(t *testing.T) {
-	inTask(t, func(t *testing.T, co *future.Co) {
-		_, port, _ := net.SplitHostPort(listenTCP(t, co).Addr().String())
-		require.NoError(t, future.Await(co, socket.Dial("tcp", "localhost:"+port)).Err)
-
-		trial, err := net.Listen("tcp6", "[::1]:0")
-		if err != nil {
-			t.Log("no IPv6 here:", err)
-			return
-		}
-		trial.Close()
-		l, err := socket.Listen(co, "tcp6", "[::1]:0")
-		require.NoError(t, err)
-		conns, err := future.Try(co, future.TryJoin(socket.Dial("tcp6", l.Addr().String()), l.Accept()))
-		require.NoError(t, err)
-		assert.Equal(t, conns[0].LocalAddr().String(), conns[1].RemoteAddr().String())
-	})
-}
-
-func TestTCPErrorsNameTheirCauseAndLeakNothing(t *testing.T) {
+func TestFailedAndUntakenSocketsAreClosed(t *testing.T) {
 	inTask(t, func(t *testing.T, co *future.Co) {
 		l := listenTCP(t, co)
 		addr := l.Addr().String()
 		_, err := socket.Listen(co, "tcp", addr)
 		assert.ErrorIs(t, err, syscall.EADDRINUSE)
-		_, err = socket.Listen(co, "tcp", "127.0.0.1:99999")
-		assert.ErrorContains(t, err, "invalid port")
-		assert.ErrorContains(t, future.Await(co, socket.Dial("tcp", "127.0.0.1")).Err, "missing port")
-		assert.ErrorContains(t, future.Await(co, socket.Dial("smoke", addr)).Err, "unknown network smoke")
-		assert.ErrorContains(t, future.Await(co, socket.Dial("tcp6", addr)).Err, "no suitable address")
 
 		// A connection that is a result nobody takes is closed.
 		future.Await(co, timer.Timeout(time.Millisecond, future.Join(

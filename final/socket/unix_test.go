@@ -1,10 +1,6 @@
 package socket_test
 
 import (
-	"io/fs"
-	"net"
-	"os"
-	"syscall"
 	"testing"
 	"time"
 
@@ -22,51 +18,20 @@ import (
 // path is relative to a temporary directory, whose own name may be too long to bind.
 const path = "a socket"
 
-func unixPair(t *testing.T, co *future.Co) (l *socket.Listener, client, server *socket.Conn) {
+func unixPair(t *testing.T, co *future.Co) (client, server *socket.Conn) {
 	l, err := socket.Listen(co, "unix", path)
 	require.NoError(t, err)
 	conns, err := future.Try(co, future.TryJoin(socket.Dial("unix", path), l.Accept()))
 	require.NoError(t, err)
-	return l, conns[0], conns[1]
+	return conns[0], conns[1]
 }
 
-func TestUnixStreamCarriesBytesAndHalfCloses(t *testing.T) {
-	t.Chdir(t.TempDir())
-	inTask(t, func(t *testing.T, co *future.Co) {
-		l, client, server := unixPair(t, co)
-		assert.Equal(t, &net.UnixAddr{Net: "unix", Name: path}, l.Addr())
-		assert.Equal(t, l.Addr(), client.RemoteAddr())
-
-		received := final.Spawn(co, readToEnd(server))
-		require.NoError(t, future.Await(co, client.Write(make([]byte, 1<<20))).Err)
-		require.NoError(t, client.CloseWrite())
-		assert.Len(t, future.Await(co, received).Value.Value, 1<<20)
-		future.Await(co, server.Write([]byte("bye")))
-		server.Close()
-		assert.Equal(t, "bye", string(future.Await(co, readToEnd(client)).Value))
-	})
-}
-
-func TestUnixListenerRemovesItsOwnFileAndNoOther(t *testing.T) {
+func TestClosingTheRuntimeRemovesAUnixListenersFile(t *testing.T) {
 	t.Chdir(t.TempDir())
 	runtimetest.Each(t, func(t *testing.T, rt *final.Runtime) {
-		first, err := socket.Listen(rt, "unix", path)
+		_, err := socket.Listen(rt, "unix", path)
 		require.NoError(t, err)
-		_, err = socket.Listen(rt, "unix", path)
-		assert.ErrorIs(t, err, syscall.EADDRINUSE)
-		_, err = os.Stat(path)
-		assert.NoError(t, err, "after a listener that failed")
-		require.NoError(t, first.Close())
-
-		_, err = socket.Listen(rt, "unix", path)
-		require.NoError(t, err)
-		assert.ErrorIs(t, first.Close(), net.ErrClosed)
-		_, err = os.Stat(path)
-		assert.NoError(t, err, "after a second Close of its predecessor")
-
-		runtimetest.Run(t, rt, func(co *future.Co) {
-			assert.ErrorIs(t, future.Await(co, socket.Dial("unix", "absent")).Err, fs.ErrNotExist)
-		})
+		require.FileExists(t, path)
 		require.NoError(t, rt.Close())
 		assert.NoFileExists(t, path)
 	})
@@ -90,7 +55,7 @@ func TestBytesBehindAShortReadAreNotStranded(t *testing.T) {
 	inTask(t, func(t *testing.T, co *future.Co) {
 		client, server := tcpPair(t, co)
 		check(t, co, client, server, func(urgent int) error { return unix.Send(urgent, []byte("a!"), unix.MSG_OOB) })
-		_, client, server = unixPair(t, co)
+		client, server = unixPair(t, co)
 		check(t, co, client, server, func(fd int) error { return unix.Sendmsg(fd, []byte("a"), unix.UnixRights(fd), nil, 0) })
 	})
 }

@@ -45,6 +45,16 @@ func (s *Source) Control(fn func(fd int) error) error {
 	return fn(s.fd)
 }
 
+// OnClose replaces the cleanup that RegisterWith was given. If s is closed already,
+// the new one runs now.
+func (s *Source) OnClose(cleanup func()) {
+	s.inUse.Lock()
+	defer s.inUse.Unlock()
+	if s.cleanup = cleanup; s.closed {
+		cleanup()
+	}
+}
+
 // Close closes the descriptor, without blocking. Waiting and later operations, and a
 // second Close, fail with net.ErrClosed.
 func (s *Source) Close() error {

@@ -1,0 +1,9 @@
+//go:build !darwin && !openbsd
+
+package socket
+
+import "golang.org/x/sys/unix"
+
+var keepAlive = []tcpOption{
+	{unix.TCP_KEEPIDLE, keepAliveSeconds}, {unix.TCP_KEEPINTVL, keepAliveSeconds}, {unix.TCP_KEEPCNT, keepAliveProbes},
+}

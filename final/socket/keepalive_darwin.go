@@ -1,0 +1,7 @@
+package socket
+
+import "golang.org/x/sys/unix"
+
+var keepAlive = []tcpOption{
+	{unix.TCP_KEEPALIVE, keepAliveSeconds}, {unix.TCP_KEEPINTVL, keepAliveSeconds}, {unix.TCP_KEEPCNT, keepAliveProbes},
+}

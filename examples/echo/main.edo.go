@@ -116,6 +116,7 @@ func newServeMachine(listener *socket.Listener) future.Future[struct{}] {
 }
 
 func (m *serveMachine) Poll(cx *future.Context) future.Poll[struct{}] {
+	defer m.release(m.state)
 	m.scope.Enter(cx)
 	defer m.scope.Exit()
 	panicked := true
@@ -130,6 +131,7 @@ func (m *serveMachine) Poll(cx *future.Context) future.Poll[struct{}] {
 }
 
 func (m *serveMachine) Drop() {
+	defer m.release(m.state)
 	machine.Drop(&m.state, m.dropAwaited)
 }
 
@@ -147,6 +149,14 @@ func (m *serveMachine) Awaiting() (string, []any) {
 		return machine.At("serve", "main.go", 70, &m.accept)
 	}
 	return "", nil
+}
+
+// release keeps a machine that has ended from holding memory.
+func (m *serveMachine) release(was machine.State) {
+	if m.state.EndedSince(was) {
+		m.listener = nil
+		m.accept = socket.Accept{}
+	}
 }
 
 // resume runs the body from where it stopped, until it must wait or it returns.
@@ -181,7 +191,7 @@ atAccept:
 	}
 }
 
-//line main.edo.go:185
+//line main.edo.go:195
 
 // echoMachine is the async body at main.go:83, as a state machine.
 type echoMachine struct {
@@ -213,6 +223,7 @@ func newEchoMachine(conn *socket.Conn) future.Future[error] {
 }
 
 func (m *echoMachine) Poll(cx *future.Context) (poll future.Poll[error]) {
+	defer m.release(m.state)
 	var relay machine.Relay
 	defer relay.Raise()
 	outcome := machine.Returned
@@ -227,6 +238,7 @@ func (m *echoMachine) Poll(cx *future.Context) (poll future.Poll[error]) {
 }
 
 func (m *echoMachine) Drop() {
+	defer m.release(m.state)
 	machine.Unwind(&m.state, m.unwind, &m.result)
 }
 
@@ -263,6 +275,17 @@ func (m *echoMachine) unwind(panicked any) {
 	}
 }
 
+// release keeps a machine that has ended from holding memory.
+func (m *echoMachine) release(was machine.State) {
+	if m.state.EndedSince(was) {
+		m.conn = nil
+		m.result = nil
+		m.buf = nil
+		m.read = socket.Read{}
+		m.write = socket.Write{}
+	}
+}
+
 // resume runs the body from where it stopped, until it must wait or it returns.
 func (m *echoMachine) resume(cx *future.Context) machine.Outcome {
 	switch m.state {
@@ -280,6 +303,7 @@ loop:
 //line main.go:87
 	m.read = *m.conn.Read(m.buf)
 	m.state = echoAtRead
+	m.write = socket.Write{}
 
 atRead:
 	{
@@ -299,6 +323,7 @@ atRead:
 		m.write = *m.conn.Write(m.buf[:n])
 		m.state = echoAtWrite
 	}
+	m.read = socket.Read{}
 
 atWrite:
 	{

@@ -43,6 +43,10 @@ func (s *State) Leave() (was State) {
 	return was
 }
 
+// EndedSince reports whether the poll or drop that found the machine at was has ended
+// it. One that is called from inside another has not.
+func (s *State) EndedSince(was State) bool { return *s == elsewhere && was != elsewhere }
+
 // An Outcome says why a body that has deferred calls stopped running.
 type Outcome uint8
 

@@ -22,3 +22,10 @@ func (r *MapRange[K, V]) Next() bool {
 	reflect.ValueOf(&r.Value).Elem().SetIterValue(&r.iter)
 	return true
 }
+
+// Take returns Key and Value, and lets go of them.
+func (r *MapRange[K, V]) Take() (key K, value V) {
+	key, r.Key = r.Key, key
+	value, r.Value = r.Value, value
+	return key, value
+}

@@ -118,6 +118,7 @@ func newEachMachine(tasks int, task func(i int) future.Future[int]) future.Futur
 }
 
 func (m *eachMachine) Poll(cx *future.Context) future.Poll[int] {
+	defer m.release(m.state)
 	m.scope.Enter(cx)
 	defer m.scope.Exit()
 	panicked := true
@@ -132,6 +133,7 @@ func (m *eachMachine) Poll(cx *future.Context) future.Poll[int] {
 }
 
 func (m *eachMachine) Drop() {
+	defer m.release(m.state)
 	machine.Drop(&m.state, m.dropAwaited)
 }
 
@@ -149,6 +151,15 @@ func (m *eachMachine) Awaiting() (string, []any) {
 		return machine.At("each", "core.go", 26, m.h)
 	}
 	return "", nil
+}
+
+// release keeps a machine that has ended from holding memory.
+func (m *eachMachine) release(was machine.State) {
+	if m.state.EndedSince(was) {
+		m.task = nil
+		m.handles = nil
+		m.h = nil
+	}
 }
 
 // resume runs the body from where it stopped, until it must wait or it returns.
@@ -177,6 +188,7 @@ loop:
 		m.h = h
 		m.state = eachAtH
 	}
+	m.task = nil
 
 atH:
 	{
@@ -200,7 +212,7 @@ endLoop:
 	return future.Ready(m.sum)
 }
 
-//line core.edo.go:204
+//line core.edo.go:216
 
 // spawnMachine is the async body at core.go:35, as a state machine.
 type spawnMachine struct {
@@ -229,6 +241,7 @@ func newSpawnMachine(j job.Job) future.Future[int] {
 }
 
 func (m *spawnMachine) Poll(cx *future.Context) future.Poll[int] {
+	defer m.release(m.state)
 	panicked := true
 	defer func() {
 		if panicked {
@@ -241,6 +254,7 @@ func (m *spawnMachine) Poll(cx *future.Context) future.Poll[int] {
 }
 
 func (m *spawnMachine) Drop() {
+	defer m.release(m.state)
 	machine.Drop(&m.state, m.dropAwaited)
 }
 
@@ -258,6 +272,14 @@ func (m *spawnMachine) Awaiting() (string, []any) {
 		return machine.At("spawn", "core.go", 38, m.awaited)
 	}
 	return "", nil
+}
+
+// release keeps a machine that has ended from holding memory.
+func (m *spawnMachine) release(was machine.State) {
+	if m.state.EndedSince(was) {
+		m.j = job.Job{}
+		m.awaited = nil
+	}
 }
 
 // resume runs the body from where it stopped, until it must wait or it returns.
@@ -302,7 +324,7 @@ endLoop:
 	return future.Ready(m.done)
 }
 
-//line core.edo.go:306
+//line core.edo.go:328
 
 // spawn2Machine is the async body at core.go:39, as a state machine.
 type spawn2Machine struct {
@@ -331,7 +353,7 @@ func (m *spawn2Machine) resume(cx *future.Context) future.Poll[int] {
 	return future.Ready(min(m.i+1, 1))
 }
 
-//line core.edo.go:335
+//line core.edo.go:357
 
 // yieldMachine is the async body at core.go:48, as a state machine.
 type yieldMachine struct {
@@ -359,6 +381,7 @@ func newYieldMachine(j job.Job) future.Future[int] {
 }
 
 func (m *yieldMachine) Poll(cx *future.Context) future.Poll[int] {
+	defer m.release(m.state)
 	panicked := true
 	defer func() {
 		if panicked {
@@ -371,6 +394,7 @@ func (m *yieldMachine) Poll(cx *future.Context) future.Poll[int] {
 }
 
 func (m *yieldMachine) Drop() {
+	defer m.release(m.state)
 	machine.Drop(&m.state, m.dropAwaited)
 }
 
@@ -388,6 +412,13 @@ func (m *yieldMachine) Awaiting() (string, []any) {
 		return machine.At("yield", "core.go", 51, &m.yield)
 	}
 	return "", nil
+}
+
+// release keeps a machine that has ended from holding memory.
+func (m *yieldMachine) release(was machine.State) {
+	if m.state.EndedSince(was) {
+		m.j = job.Job{}
+	}
 }
 
 // resume runs the body from where it stopped, until it must wait or it returns.
@@ -409,6 +440,7 @@ loop:
 //line core.go:51
 	m.yield = *future.Yield()
 	m.state = yieldAtYield
+	m.j = job.Job{}
 
 atYield:
 	{
@@ -429,7 +461,7 @@ endLoop:
 	return future.Ready(m.done)
 }
 
-//line core.edo.go:433
+//line core.edo.go:465
 
 // pingpongMachine is the async body at core.go:63, as a state machine.
 type pingpongMachine struct {
@@ -463,6 +495,7 @@ func newPingpongMachine(j job.Job, ping *channel.Sender[int], pinged *channel.Re
 }
 
 func (m *pingpongMachine) Poll(cx *future.Context) future.Poll[int] {
+	defer m.release(m.state)
 	m.scope.Enter(cx)
 	defer m.scope.Exit()
 	panicked := true
@@ -477,6 +510,7 @@ func (m *pingpongMachine) Poll(cx *future.Context) future.Poll[int] {
 }
 
 func (m *pingpongMachine) Drop() {
+	defer m.release(m.state)
 	machine.Drop(&m.state, m.dropAwaited)
 }
 
@@ -498,6 +532,19 @@ func (m *pingpongMachine) Awaiting() (string, []any) {
 		return machine.At("pingpong", "core.go", 76, &m.recv)
 	}
 	return "", nil
+}
+
+// release keeps a machine that has ended from holding memory.
+func (m *pingpongMachine) release(was machine.State) {
+	if m.state.EndedSince(was) {
+		m.j = job.Job{}
+		m.ping = nil
+		m.pinged = nil
+		m.pong = nil
+		m.ponged = nil
+		m.send = channel.Send[int]{}
+		m.recv = channel.Recv[int]{}
+	}
 }
 
 // resume runs the body from where it stopped, until it must wait or it returns.
@@ -524,6 +571,10 @@ loop:
 //line core.go:75
 	m.send = *m.ping.Send(n)
 	m.state = pingpongAtSend
+	m.j = job.Job{}
+	m.pinged = nil
+	m.pong = nil
+	m.recv = channel.Recv[int]{}
 
 atSend:
 	{
@@ -538,6 +589,7 @@ atSend:
 		m.recv = *m.ponged.Recv()
 		m.state = pingpongAtRecv
 	}
+	m.send = channel.Send[int]{}
 
 atRecv:
 	{
@@ -559,7 +611,7 @@ endLoop:
 	return future.Ready(n)
 }
 
-//line core.edo.go:563
+//line core.edo.go:615
 
 // pingpong2Machine is the async body at core.go:64, as a state machine.
 type pingpong2Machine struct {
@@ -585,6 +637,7 @@ func newPingpong2Machine(pinged *channel.Receiver[int], pong *channel.Sender[int
 }
 
 func (m *pingpong2Machine) Poll(cx *future.Context) future.Poll[error] {
+	defer m.release(m.state)
 	panicked := true
 	defer func() {
 		if panicked {
@@ -597,6 +650,7 @@ func (m *pingpong2Machine) Poll(cx *future.Context) future.Poll[error] {
 }
 
 func (m *pingpong2Machine) Drop() {
+	defer m.release(m.state)
 	machine.Drop(&m.state, m.dropAwaited)
 }
 
@@ -620,6 +674,16 @@ func (m *pingpong2Machine) Awaiting() (string, []any) {
 	return "", nil
 }
 
+// release keeps a machine that has ended from holding memory.
+func (m *pingpong2Machine) release(was machine.State) {
+	if m.state.EndedSince(was) {
+		m.pinged = nil
+		m.pong = nil
+		m.recv = channel.Recv[int]{}
+		m.send = channel.Send[int]{}
+	}
+}
+
 // resume runs the body from where it stopped, until it must wait or it returns.
 func (m *pingpong2Machine) resume(cx *future.Context) future.Poll[error] {
 	switch m.state {
@@ -634,6 +698,7 @@ loop:
 //line core.go:66
 	m.recv = *m.pinged.Recv()
 	m.state = pingpong2AtRecv
+	m.send = channel.Send[int]{}
 
 atRecv:
 	{
@@ -651,6 +716,7 @@ atRecv:
 		m.send = *m.pong.Send(n + 1)
 		m.state = pingpong2AtSend
 	}
+	m.recv = channel.Recv[int]{}
 
 atSend:
 	{
@@ -666,7 +732,7 @@ atSend:
 	}
 }
 
-//line core.edo.go:670
+//line core.edo.go:736
 
 // faninMachine is the async body at core.go:85, as a state machine.
 type faninMachine struct {
@@ -696,6 +762,7 @@ func newFaninMachine(j job.Job) future.Future[int] {
 }
 
 func (m *faninMachine) Poll(cx *future.Context) future.Poll[int] {
+	defer m.release(m.state)
 	m.scope.Enter(cx)
 	defer m.scope.Exit()
 	panicked := true
@@ -710,6 +777,7 @@ func (m *faninMachine) Poll(cx *future.Context) future.Poll[int] {
 }
 
 func (m *faninMachine) Drop() {
+	defer m.release(m.state)
 	machine.Drop(&m.state, m.dropAwaited)
 }
 
@@ -727,6 +795,15 @@ func (m *faninMachine) Awaiting() (string, []any) {
 		return machine.At("fanin", "core.go", 97, &m.recv)
 	}
 	return "", nil
+}
+
+// release keeps a machine that has ended from holding memory.
+func (m *faninMachine) release(was machine.State) {
+	if m.state.EndedSince(was) {
+		m.j = job.Job{}
+		m.rx = nil
+		m.recv = channel.Recv[int]{}
+	}
 }
 
 // resume runs the body from where it stopped, until it must wait or it returns.
@@ -756,6 +833,7 @@ loop:
 //line core.go:97
 	m.recv = *m.rx.Recv()
 	m.state = faninAtRecv
+	m.j = job.Job{}
 
 atRecv:
 	{
@@ -776,7 +854,7 @@ endLoop:
 	return future.Ready(m.sum)
 }
 
-//line core.edo.go:780
+//line core.edo.go:858
 
 // fanin2Machine is the async body at core.go:88, as a state machine.
 type fanin2Machine struct {
@@ -804,6 +882,7 @@ func newFanin2Machine(j job.Job, tx *channel.Sender[int]) future.Future[error] {
 }
 
 func (m *fanin2Machine) Poll(cx *future.Context) future.Poll[error] {
+	defer m.release(m.state)
 	panicked := true
 	defer func() {
 		if panicked {
@@ -816,6 +895,7 @@ func (m *fanin2Machine) Poll(cx *future.Context) future.Poll[error] {
 }
 
 func (m *fanin2Machine) Drop() {
+	defer m.release(m.state)
 	machine.Drop(&m.state, m.dropAwaited)
 }
 
@@ -833,6 +913,15 @@ func (m *fanin2Machine) Awaiting() (string, []any) {
 		return machine.At("fanin", "core.go", 90, &m.send)
 	}
 	return "", nil
+}
+
+// release keeps a machine that has ended from holding memory.
+func (m *fanin2Machine) release(was machine.State) {
+	if m.state.EndedSince(was) {
+		m.j = job.Job{}
+		m.tx = nil
+		m.send = channel.Send[int]{}
+	}
 }
 
 // resume runs the body from where it stopped, until it must wait or it returns.
@@ -853,6 +942,7 @@ loop:
 //line core.go:90
 	m.send = *m.tx.Send(1)
 	m.state = fanin2AtSend
+	m.j = job.Job{}
 
 atSend:
 	{
@@ -873,7 +963,7 @@ endLoop:
 	return future.Ready[error](nil)
 }
 
-//line core.edo.go:877
+//line core.edo.go:967
 
 // mutexMachine is the async body at core.go:104, as a state machine.
 type mutexMachine struct {
@@ -900,6 +990,7 @@ func newMutexMachine(j job.Job) future.Future[int] {
 }
 
 func (m *mutexMachine) Poll(cx *future.Context) future.Poll[int] {
+	defer m.release(m.state)
 	panicked := true
 	defer func() {
 		if panicked {
@@ -912,6 +1003,7 @@ func (m *mutexMachine) Poll(cx *future.Context) future.Poll[int] {
 }
 
 func (m *mutexMachine) Drop() {
+	defer m.release(m.state)
 	machine.Drop(&m.state, m.dropAwaited)
 }
 
@@ -931,6 +1023,14 @@ func (m *mutexMachine) Awaiting() (string, []any) {
 	return "", nil
 }
 
+// release keeps a machine that has ended from holding memory.
+func (m *mutexMachine) release(was machine.State) {
+	if m.state.EndedSince(was) {
+		m.j = job.Job{}
+		m.awaited = nil
+	}
+}
+
 // resume runs the body from where it stopped, until it must wait or it returns.
 func (m *mutexMachine) resume(cx *future.Context) future.Poll[int] {
 	switch m.state {
@@ -939,14 +1039,16 @@ func (m *mutexMachine) resume(cx *future.Context) future.Poll[int] {
 	}
 	m.state.Start()
 	{
+		j := m.j
 //line core.go:105
 		var mu lock.Mutex
 		m.count = 0
-		m.awaited = each(m.j.Tasks, func(int) future.Future[int] {
-			return newMutex2Machine(m.j, &mu, &m.count)
+		m.awaited = each(j.Tasks, func(int) future.Future[int] {
+			return newMutex2Machine(j, &mu, &m.count)
 		})
 		m.state = mutexAtEach
 	}
+	m.j = job.Job{}
 
 atEach:
 	{
@@ -962,7 +1064,7 @@ atEach:
 	}
 }
 
-//line core.edo.go:966
+//line core.edo.go:1068
 
 // mutex2Machine is the async body at core.go:108, as a state machine.
 type mutex2Machine struct {
@@ -995,6 +1097,7 @@ func newMutex2Machine(j job.Job, mu *lock.Mutex, count *int) future.Future[int] 
 }
 
 func (m *mutex2Machine) Poll(cx *future.Context) future.Poll[int] {
+	defer m.release(m.state)
 	m.scope.Enter(cx)
 	defer m.scope.Exit()
 	panicked := true
@@ -1009,6 +1112,7 @@ func (m *mutex2Machine) Poll(cx *future.Context) future.Poll[int] {
 }
 
 func (m *mutex2Machine) Drop() {
+	defer m.release(m.state)
 	machine.Drop(&m.state, m.dropAwaited)
 }
 
@@ -1032,6 +1136,17 @@ func (m *mutex2Machine) Awaiting() (string, []any) {
 	return "", nil
 }
 
+// release keeps a machine that has ended from holding memory.
+func (m *mutex2Machine) release(was machine.State) {
+	if m.state.EndedSince(was) {
+		m.j = job.Job{}
+		m.mu = nil
+		m.count = nil
+		m.guard = lock.Guard{}
+		m.lock = lock.Lock{}
+	}
+}
+
 // resume runs the body from where it stopped, until it must wait or it returns.
 func (m *mutex2Machine) resume(cx *future.Context) future.Poll[int] {
 	switch m.state {
@@ -1052,6 +1167,8 @@ loop:
 //line core.go:110
 	m.lock = *(*m.mu).Lock()
 	m.state = mutex2AtLock
+	m.j = job.Job{}
+	m.guard = lock.Guard{}
 
 atLock:
 	{
@@ -1066,6 +1183,7 @@ atLock:
 		m.yield = *future.Yield()
 		m.state = mutex2AtYield
 	}
+	m.lock = lock.Lock{}
 
 atYield:
 	{
@@ -1087,7 +1205,7 @@ endLoop:
 	return future.Ready(0)
 }
 
-//line core.edo.go:1091
+//line core.edo.go:1209
 
 // timeoutMachine is the async body at core.go:124, as a state machine.
 type timeoutMachine struct {
@@ -1116,6 +1234,7 @@ func newTimeoutMachine(j job.Job) future.Future[int] {
 }
 
 func (m *timeoutMachine) Poll(cx *future.Context) future.Poll[int] {
+	defer m.release(m.state)
 	panicked := true
 	defer func() {
 		if panicked {
@@ -1128,6 +1247,7 @@ func (m *timeoutMachine) Poll(cx *future.Context) future.Poll[int] {
 }
 
 func (m *timeoutMachine) Drop() {
+	defer m.release(m.state)
 	machine.Drop(&m.state, m.dropAwaited)
 }
 
@@ -1145,6 +1265,14 @@ func (m *timeoutMachine) Awaiting() (string, []any) {
 		return machine.At("timeout", "core.go", 127, &m.timeout)
 	}
 	return "", nil
+}
+
+// release keeps a machine that has ended from holding memory.
+func (m *timeoutMachine) release(was machine.State) {
+	if m.state.EndedSince(was) {
+		m.j = job.Job{}
+		m.timeout = timer.Limit[struct{}]{}
+	}
 }
 
 // resume runs the body from where it stopped, until it must wait or it returns.
@@ -1168,6 +1296,7 @@ loop:
 //line core.go:127
 	m.timeout = *timer.Timeout(10*time.Second, &m.yield)
 	m.state = timeoutAtTimeout
+	m.j = job.Job{}
 
 atTimeout:
 	{
@@ -1192,7 +1321,7 @@ endLoop:
 	return future.Ready(m.done)
 }
 
-//line core.edo.go:1196
+//line core.edo.go:1325
 
 // computeMachine is the async body at core.go:138, as a state machine.
 type computeMachine struct {
@@ -1221,6 +1350,7 @@ func newComputeMachine(j job.Job, i int) future.Future[int] {
 }
 
 func (m *computeMachine) Poll(cx *future.Context) future.Poll[int] {
+	defer m.release(m.state)
 	panicked := true
 	defer func() {
 		if panicked {
@@ -1233,6 +1363,7 @@ func (m *computeMachine) Poll(cx *future.Context) future.Poll[int] {
 }
 
 func (m *computeMachine) Drop() {
+	defer m.release(m.state)
 	machine.Drop(&m.state, m.dropAwaited)
 }
 
@@ -1250,6 +1381,13 @@ func (m *computeMachine) Awaiting() (string, []any) {
 		return machine.At("compute", "core.go", 142, &m.yield)
 	}
 	return "", nil
+}
+
+// release keeps a machine that has ended from holding memory.
+func (m *computeMachine) release(was machine.State) {
+	if m.state.EndedSince(was) {
+		m.j = job.Job{}
+	}
 }
 
 // resume runs the body from where it stopped, until it must wait or it returns.
@@ -1272,6 +1410,7 @@ loop:
 	m.done += job.Crunch(m.i + m.done)
 	m.yield = *future.Yield()
 	m.state = computeAtYield
+	m.j = job.Job{}
 
 atYield:
 	{
@@ -1290,7 +1429,7 @@ endLoop:
 	return future.Ready(m.done)
 }
 
-//line core.edo.go:1294
+//line core.edo.go:1433
 
 // sleepersMachine is the async body at core.go:152, as a state machine.
 type sleepersMachine struct {
@@ -1315,6 +1454,7 @@ func newSleepersMachine(j job.Job, started *atomic.Int64) future.Future[int] {
 }
 
 func (m *sleepersMachine) Poll(cx *future.Context) future.Poll[int] {
+	defer m.release(m.state)
 	m.scope.Enter(cx)
 	defer m.scope.Exit()
 	panicked := true
@@ -1329,6 +1469,7 @@ func (m *sleepersMachine) Poll(cx *future.Context) future.Poll[int] {
 }
 
 func (m *sleepersMachine) Drop() {
+	defer m.release(m.state)
 	machine.Drop(&m.state, m.dropAwaited)
 }
 
@@ -1346,6 +1487,15 @@ func (m *sleepersMachine) Awaiting() (string, []any) {
 		return machine.At("sleepers", "core.go", 160, &m.sleep)
 	}
 	return "", nil
+}
+
+// release keeps a machine that has ended from holding memory.
+func (m *sleepersMachine) release(was machine.State) {
+	if m.state.EndedSince(was) {
+		m.j = job.Job{}
+		m.started = nil
+		m.sleep = timer.Timer{}
+	}
 }
 
 // resume runs the body from where it stopped, until it must wait or it returns.
@@ -1385,7 +1535,7 @@ endLoop:
 	return future.Ready(int(m.started.Load()))
 }
 
-//line core.edo.go:1389
+//line core.edo.go:1539
 
 // sleepers2Machine is the async body at core.go:154, as a state machine.
 type sleepers2Machine struct {
@@ -1408,6 +1558,7 @@ func newSleepers2Machine(started *atomic.Int64) future.Future[struct{}] {
 }
 
 func (m *sleepers2Machine) Poll(cx *future.Context) future.Poll[struct{}] {
+	defer m.release(m.state)
 	panicked := true
 	defer func() {
 		if panicked {
@@ -1420,6 +1571,7 @@ func (m *sleepers2Machine) Poll(cx *future.Context) future.Poll[struct{}] {
 }
 
 func (m *sleepers2Machine) Drop() {
+	defer m.release(m.state)
 	machine.Drop(&m.state, m.dropAwaited)
 }
 
@@ -1439,6 +1591,14 @@ func (m *sleepers2Machine) Awaiting() (string, []any) {
 	return "", nil
 }
 
+// release keeps a machine that has ended from holding memory.
+func (m *sleepers2Machine) release(was machine.State) {
+	if m.state.EndedSince(was) {
+		m.started = nil
+		m.sleep = timer.Timer{}
+	}
+}
+
 // resume runs the body from where it stopped, until it must wait or it returns.
 func (m *sleepers2Machine) resume(cx *future.Context) future.Poll[struct{}] {
 	switch m.state {
@@ -1450,6 +1610,7 @@ func (m *sleepers2Machine) resume(cx *future.Context) future.Poll[struct{}] {
 	m.started.Add(1)
 	m.sleep = *timer.Sleep(time.Hour)
 	m.state = sleepers2AtSleep
+	m.started = nil
 
 atSleep:
 	{

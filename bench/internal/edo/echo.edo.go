@@ -63,6 +63,7 @@ func newServeEchoMachine(listener *socket.Listener) future.Future[job.Result] {
 }
 
 func (m *serveEchoMachine) Poll(cx *future.Context) future.Poll[job.Result] {
+	defer m.release(m.state)
 	m.scope.Enter(cx)
 	defer m.scope.Exit()
 	panicked := true
@@ -77,6 +78,7 @@ func (m *serveEchoMachine) Poll(cx *future.Context) future.Poll[job.Result] {
 }
 
 func (m *serveEchoMachine) Drop() {
+	defer m.release(m.state)
 	machine.Drop(&m.state, m.dropAwaited)
 }
 
@@ -94,6 +96,14 @@ func (m *serveEchoMachine) Awaiting() (string, []any) {
 		return machine.At("serveEcho", "echo.go", 20, &m.accept)
 	}
 	return "", nil
+}
+
+// release keeps a machine that has ended from holding memory.
+func (m *serveEchoMachine) release(was machine.State) {
+	if m.state.EndedSince(was) {
+		m.listener = nil
+		m.accept = socket.Accept{}
+	}
 }
 
 // resume runs the body from where it stopped, until it must wait or it returns.
@@ -123,7 +133,7 @@ atAccept:
 	}
 }
 
-//line echo.edo.go:127
+//line echo.edo.go:137
 
 // echoMachine is the async body at echo.go:26, as a state machine.
 type echoMachine struct {
@@ -155,6 +165,7 @@ func newEchoMachine(conn *socket.Conn) future.Future[error] {
 }
 
 func (m *echoMachine) Poll(cx *future.Context) (poll future.Poll[error]) {
+	defer m.release(m.state)
 	var relay machine.Relay
 	defer relay.Raise()
 	outcome := machine.Returned
@@ -169,6 +180,7 @@ func (m *echoMachine) Poll(cx *future.Context) (poll future.Poll[error]) {
 }
 
 func (m *echoMachine) Drop() {
+	defer m.release(m.state)
 	machine.Unwind(&m.state, m.unwind, &m.result)
 }
 
@@ -205,6 +217,17 @@ func (m *echoMachine) unwind(panicked any) {
 	}
 }
 
+// release keeps a machine that has ended from holding memory.
+func (m *echoMachine) release(was machine.State) {
+	if m.state.EndedSince(was) {
+		m.conn = nil
+		m.result = nil
+		m.buf = nil
+		m.read = socket.Read{}
+		m.write = socket.Write{}
+	}
+}
+
 // resume runs the body from where it stopped, until it must wait or it returns.
 func (m *echoMachine) resume(cx *future.Context) machine.Outcome {
 	var err error
@@ -223,6 +246,7 @@ loop:
 //line echo.go:30
 	m.read = *m.conn.Read(m.buf)
 	m.state = echoAtRead
+	m.write = socket.Write{}
 
 atRead:
 	{
@@ -242,6 +266,7 @@ atRead:
 		m.write = *m.conn.Write(m.buf[:n])
 		m.state = echoAtWrite
 	}
+	m.read = socket.Read{}
 
 atWrite:
 	{

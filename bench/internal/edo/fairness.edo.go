@@ -90,6 +90,7 @@ func newLateMachine(j job.Job, delays []time.Duration, i int) future.Future[int]
 }
 
 func (m *lateMachine) Poll(cx *future.Context) future.Poll[int] {
+	defer m.release(m.state)
 	panicked := true
 	defer func() {
 		if panicked {
@@ -102,6 +103,7 @@ func (m *lateMachine) Poll(cx *future.Context) future.Poll[int] {
 }
 
 func (m *lateMachine) Drop() {
+	defer m.release(m.state)
 	machine.Drop(&m.state, m.dropAwaited)
 }
 
@@ -119,6 +121,16 @@ func (m *lateMachine) Awaiting() (string, []any) {
 		return machine.At("late", "fairness.go", 20, &m.sleep)
 	}
 	return "", nil
+}
+
+// release keeps a machine that has ended from holding memory.
+func (m *lateMachine) release(was machine.State) {
+	if m.state.EndedSince(was) {
+		m.j = job.Job{}
+		m.delays = nil
+		m.began = time.Time{}
+		m.sleep = timer.Timer{}
+	}
 }
 
 // resume runs the body from where it stopped, until it must wait or it returns.
@@ -160,7 +172,7 @@ endLoop:
 	return future.Ready(m.j.Times)
 }
 
-//line fairness.edo.go:164
+//line fairness.edo.go:176
 
 // besideGreedMachine is the async body at fairness.go:34, as a state machine.
 type besideGreedMachine struct {
@@ -184,6 +196,7 @@ func newBesideGreedMachine(woken *channel.Receiver[time.Time], heard chan time.D
 }
 
 func (m *besideGreedMachine) Poll(cx *future.Context) future.Poll[error] {
+	defer m.release(m.state)
 	panicked := true
 	defer func() {
 		if panicked {
@@ -196,6 +209,7 @@ func (m *besideGreedMachine) Poll(cx *future.Context) future.Poll[error] {
 }
 
 func (m *besideGreedMachine) Drop() {
+	defer m.release(m.state)
 	machine.Drop(&m.state, m.dropAwaited)
 }
 
@@ -213,6 +227,15 @@ func (m *besideGreedMachine) Awaiting() (string, []any) {
 		return machine.At("besideGreed", "fairness.go", 36, &m.recv)
 	}
 	return "", nil
+}
+
+// release keeps a machine that has ended from holding memory.
+func (m *besideGreedMachine) release(was machine.State) {
+	if m.state.EndedSince(was) {
+		m.woken = nil
+		m.heard = nil
+		m.recv = channel.Recv[time.Time]{}
+	}
 }
 
 // resume runs the body from where it stopped, until it must wait or it returns.
@@ -243,7 +266,7 @@ atRecv:
 	}
 }
 
-//line fairness.edo.go:247
+//line fairness.edo.go:270
 
 // greedyMachine is the async body at fairness.go:52, as a state machine.
 type greedyMachine struct {
@@ -274,6 +297,7 @@ func newGreedyMachine(tx *channel.Sender[int], rx *channel.Receiver[int]) future
 }
 
 func (m *greedyMachine) Poll(cx *future.Context) future.Poll[error] {
+	defer m.release(m.state)
 	panicked := true
 	defer func() {
 		if panicked {
@@ -286,6 +310,7 @@ func (m *greedyMachine) Poll(cx *future.Context) future.Poll[error] {
 }
 
 func (m *greedyMachine) Drop() {
+	defer m.release(m.state)
 	machine.Drop(&m.state, m.dropAwaited)
 }
 
@@ -313,6 +338,16 @@ func (m *greedyMachine) Awaiting() (string, []any) {
 	return "", nil
 }
 
+// release keeps a machine that has ended from holding memory.
+func (m *greedyMachine) release(was machine.State) {
+	if m.state.EndedSince(was) {
+		m.tx = nil
+		m.rx = nil
+		m.send = channel.Send[int]{}
+		m.recv = channel.Recv[int]{}
+	}
+}
+
 // resume runs the body from where it stopped, until it must wait or it returns.
 func (m *greedyMachine) resume(cx *future.Context) future.Poll[error] {
 	switch m.state {
@@ -336,6 +371,7 @@ loop2:
 //line fairness.go:55
 	m.send = *m.tx.Send(1)
 	m.state = greedyAtSend
+	m.recv = channel.Recv[int]{}
 
 atSend:
 	{
@@ -350,6 +386,7 @@ atSend:
 		m.recv = *m.rx.Recv()
 		m.state = greedyAtRecv
 	}
+	m.send = channel.Send[int]{}
 
 atRecv:
 	{
@@ -369,6 +406,7 @@ endLoop:
 //line fairness.go:58
 	m.yield = *future.Yield()
 	m.state = greedyAtYield
+	m.recv = channel.Recv[int]{}
 
 atYield:
 	{

@@ -12,25 +12,35 @@ type state struct {
 	block   *block
 	awaited code // the future, as Drop takes it
 	call    *ast.CallExpr
+
+	leaves []*variable // the slots that it fills in place
+	dead   variableSet // what to clear before it
 }
 
 // A slot is a field that holds what is being awaited. A body waits for one thing
 // at a time, so awaits of one type share a slot.
 type slot struct {
-	name    string
-	typ     types.Type
-	inPlace bool // it holds the future itself, not a pointer to it
+	name     string
+	typ      types.Type
+	inPlace  bool      // it holds the future itself, not a pointer to it
+	variable *variable // stands for it in release.go
 }
 
 // await emits one await, and returns its value if that is wanted.
 func (m *machine) await(call *ast.CallExpr, wanted bool) code {
 	operand := call.Args[1]
 	valueType := m.info.TypeOf(call.Fun).(*types.Signature).Params().At(1).Type().(*types.Named).TypeArgs().At(0)
-	s := m.store(operand, valueType, nil)
+	filled := m.store(operand, valueType, nil)
+	s := filled[0]
 
 	name := upperFirst(nameOf(operand, "future"))
 	st := &state{name: m.packageNames.claim(m.stem+"At"+name, m.taken), block: m.newBlock("at" + name), awaited: m.pointerTo(s), call: call}
 	st.block.resumes = true
+	for _, s := range filled {
+		if s.inPlace {
+			st.leaves = append(st.leaves, s.variable)
+		}
+	}
 	m.states = append(m.states, st)
 	m.emit("$.state = $", text(m.self), text(st.name))
 	m.begin(st.block)
@@ -68,8 +78,9 @@ func (m *machine) pointerTo(s *slot) code {
 	return m.member(s.name).code()
 }
 
-// store evaluates a future into a slot that is not busy.
-func (m *machine) store(future ast.Expr, valueType types.Type, busy []*slot) *slot {
+// store evaluates a future into a slot that is not busy. It returns that slot, and then
+// those of the leaves that the future wraps.
+func (m *machine) store(future ast.Expr, valueType types.Type, busy []*slot) (wrapped []*slot) {
 	t, name := m.info.TypeOf(future), nameOf(future, "future")
 	if !m.fitsInPlace(future) {
 		if !isPointer(t) || !m.canName(t, nil) {
@@ -78,14 +89,15 @@ func (m *machine) store(future ast.Expr, valueType types.Type, busy []*slot) *sl
 		m.evaluate(future, false)
 		s := m.slotFor(&slot{name: name, typ: t}, future, nil)
 		m.emit("$ = $", m.member(s.name), m.copy(future))
-		return s
+		return []*slot{s}
 	}
 
 	s := m.slotFor(&slot{name: name, typ: t.Underlying().(*types.Pointer).Elem(), inPlace: true}, future, busy)
 	if inner := m.wrappedLeaf(future); inner != nil {
 		operands := operandsOf(ast.Unparen(future))
 		m.evaluateInOrder(operands[:len(operands)-1], true)
-		m.replaced[inner] = m.pointerTo(m.store(inner, nil, append(busy, s)))
+		wrapped = m.store(inner, nil, append(busy, s))
+		m.replaced[inner] = m.pointerTo(wrapped[0])
 	} else {
 		m.evaluate(future, false)
 	}
@@ -94,7 +106,7 @@ func (m *machine) store(future ast.Expr, valueType types.Type, busy []*slot) *sl
 	} else {
 		m.emit("$ = *$", m.member(s.name), m.copy(future))
 	}
-	return s
+	return append([]*slot{s}, wrapped...)
 }
 
 // slotFor returns a slot like want. It adds one if there is none to share.
@@ -109,6 +121,7 @@ func (m *machine) slotFor(want *slot, future ast.Expr, busy []*slot) *slot {
 		want.name = "awaited"
 	}
 	want.name = m.fields.claim(want.name)
+	want.variable = &variable{typ: want.typ, pos: future.Pos(), home: field, holder: want.name}
 	m.slots = append(m.slots, want)
 	return want
 }

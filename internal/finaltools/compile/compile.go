@@ -7,6 +7,7 @@
 //	flatten.go          cut it into blocks, helped by loops.go, switches.go,
 //	                    expressions.go, await.go, leaves.go, results.go and defer.go
 //	variables.go        find which variables live across an await
+//	release.go          find when each field can be cleared
 //	print.go, resume.go write the struct and its methods
 //
 // Then twin.go puts a file's machines together, lines.go ties them to the source,

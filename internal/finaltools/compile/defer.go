@@ -42,7 +42,7 @@ func (m *machine) chooseDeferMode() {
 
 // deferring returns the code for a defer statement.
 func (m *machine) deferring(s *ast.DeferStmt) code {
-	d := deferral{machine: m}
+	d := deferral{machine: m, always: m.parent[s] == m.body.Body}
 	function := d.function(s.Call.Fun)
 	var arguments []code
 	for _, argument := range s.Call.Args {
@@ -66,7 +66,8 @@ func (m *machine) deferring(s *ast.DeferStmt) code {
 // A deferral gathers the statements that save one deferred call's operands.
 type deferral struct {
 	*machine
-	saves code
+	always bool // the statement is in no branch, so what it keeps is not kept in vain
+	saves  code
 
 	holders, values []code // the assignment that is still to be added
 	declares        bool   // some of those holders are new
@@ -117,7 +118,7 @@ func (d *deferral) operand(e ast.Expr) code {
 func (d *deferral) holder(e ast.Expr, t types.Type) code {
 	if d.defers == flaggedDefer {
 		v := d.temporary("saved"+upperFirst(nameOf(e, "value")), t, e.Pos())
-		v.mustBeField = true
+		v.forUnwind = true
 		return v.code()
 	}
 	name := text(d.reserved.claim("operand", d.mentioned, d.typeNames))
@@ -146,7 +147,12 @@ func (d *deferral) flush() {
 func (d *deferral) outlastsResume(e ast.Expr) bool {
 	if id, ok := ast.Unparen(e).(*ast.Ident); ok {
 		if obj, ok := d.info.Uses[id].(*types.Var); ok {
-			return obj == d.co || slices.Contains(d.captures, d.variables[obj]) && d.variables[obj].home == field
+			v := d.variables[obj]
+			if d.always && slices.Contains(d.captures, v) && v.home == field {
+				v.forUnwind = true
+				return true
+			}
+			return obj == d.co
 		}
 	}
 	return d.isFixed(e) && !slices.ContainsFunc(slices.Collect(ast.Preorder(e)), func(n ast.Node) bool {

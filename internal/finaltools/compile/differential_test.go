@@ -4,6 +4,7 @@ import (
 	"flag"
 	"fmt"
 	"go/format"
+	"go/types"
 	"os"
 	"path/filepath"
 	"strings"
@@ -42,6 +43,7 @@ func TestCorpus(t *testing.T) {
 		project{t, p.dir}.checkChains(printed)
 		for _, line := range []string{
 			"noAwait whole 0: seen 1; result 1; drop; drop\n",
+			"freesCaptures whole 0: pending; kept deferred,enclosed; 64; pending; kept deferred; result 0; drop; drop\n",
 			"swallows drop 1: pending; drop; dropped 1; released late; rescued future: this Async was dropped, and is unwinding; drop\n",
 		} {
 			assert.True(t, strings.Contains(printed, line), "the driver did not print %q", line)
@@ -80,6 +82,8 @@ func TestRandomBodies(t *testing.T) {
 }
 
 func testRandomBodies(t *testing.T, seed, programs int) {
+	needsClearing = func(types.Type) bool { return true } // so that a field cleared too early shows
+	t.Cleanup(func() { needsClearing = holdsPointers })
 	const batch = 250 // to a build
 	for first := seed; first < seed+programs; first += batch {
 		t.Run(fmt.Sprint("from", first), func(t *testing.T) {

@@ -147,13 +147,20 @@ func (m *machine) rangeOverString(s *ast.RangeStmt) {
 
 func (m *machine) rangeOverMap(s *ast.RangeStmt, t *types.Map) {
 	entries := m.temporary("entries", nil, s.Pos())
-	entries.mustBeField = true
 	entries.spelled = string(m.fromMachine("MapRange")) + "[" + m.spell(t.Key(), s.Pos(), "the map's keys") + ", " + m.spell(t.Elem(), s.Pos(), "the map's values") + "]"
-	m.emit("$.Start($)", entries, m.copy(s.X))
+	m.emit("$.Start($)", entries.overwritten(), m.copy(s.X))
 
 	l := m.beginLoop(s, false)
 	m.jumpIf(fill("!$.Next()", entries), l.end)
-	m.rangeBody(s, fill("$.Key", entries), fill("$.Value", entries))
+	var key, value *variable
+	if !isBlank(s.Key) {
+		key = m.temporary("key", t.Key(), s.Pos())
+	}
+	if !isBlank(s.Value) {
+		value = m.temporary("value", t.Elem(), s.Pos())
+	}
+	m.declareAll(fill("$.Take()", entries), key, value)
+	m.rangeBody(s, key.code(), value.code())
 	m.endLoop(l)
 }
 

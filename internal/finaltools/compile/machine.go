@@ -117,7 +117,7 @@ func (m *machine) chooseNames() {
 	m.spellTypeParameters()
 
 	m.mentioned, m.labels = identifiersIn(m.body), names{}
-	m.fields = names{"state": true, "scope": true, "Poll": true, "Awaiting": true, "Drop": true, "resume": true, "unwind": true, "dropAwaited": true}
+	m.fields = names{"state": true, "scope": true, "Poll": true, "Awaiting": true, "Drop": true, "resume": true, "unwind": true, "dropAwaited": true, "release": true}
 	m.reserved = identifiersOf(m.typeArguments)
 	for n := range ast.Preorder(m.body) {
 		if id, ok := n.(*ast.Ident); ok && m.info.Uses[id] != nil && m.info.Uses[id].Parent() != nil && !isLocal(m.info.Uses[id]) {
@@ -225,9 +225,9 @@ func (m *machine) capture(obj *types.Var, use *ast.Ident) {
 	if m.variables[obj] != nil {
 		return
 	}
-	v := &variable{object: obj, name: obj.Name(), typ: obj.Type(), pos: use.Pos(), home: borrowed}
+	v := &variable{object: obj, name: obj.Name(), typ: obj.Type(), pos: use.Pos(), home: borrowed, shared: true, copied: m.isEnclosed(obj)}
 	if m.isSettled(obj, m.body) && !isBulky(v.typ) {
-		v.home = field
+		v.home, v.shared = field, false
 		if isCo(v.typ) { // its body may be a machine too, and have no Co to give
 			v.typ = m.futureType("Scope")
 		}

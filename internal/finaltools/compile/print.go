@@ -41,6 +41,7 @@ func {{.Constructor}}{{.TypeParameters}}({{range .Captures}}{{.Name}} {{.Type}},
 
 {{if .Unwind -}}
 func ({{.M}} *{{.Type}}) Poll({{.Cx}} *{{.Future}}Context) (poll {{.Future}}Poll[{{.Result}}]) {
+	{{- template "release" .}}
 	{{- template "scope" .}}
 	var relay {{.Machine}}Relay
 	defer relay.Raise()
@@ -56,6 +57,7 @@ func ({{.M}} *{{.Type}}) Poll({{.Cx}} *{{.Future}}Context) (poll {{.Future}}Poll
 }
 {{- else -}}
 func ({{.M}} *{{.Type}}) Poll({{.Cx}} *{{.Future}}Context) {{.Future}}Poll[{{.Result}}] {
+	{{- template "release" .}}
 	{{- template "scope" .}}
 	{{- if .States}}
 	panicked := true
@@ -74,6 +76,7 @@ func ({{.M}} *{{.Type}}) Poll({{.Cx}} *{{.Future}}Context) {{.Future}}Poll[{{.Re
 {{- end}}
 
 func ({{.M}} *{{.Type}}) Drop() {
+	{{- template "release" .}}
 	{{- if not .States}}
 	{{.M}}.state.Leave()
 	{{- else if .Unwind}}
@@ -99,10 +102,23 @@ func ({{.M}} *{{.Type}}) unwind({{.Panicked}} any) {
 	{{.Unwind}}
 }
 {{end}}
+{{- if .Release}}
+// release keeps a machine that has ended from holding memory.
+func ({{.M}} *{{.Type}}) release({{.Was}} {{.Machine}}State) {
+	if {{.M}}.state.EndedSince({{.Was}}) {
+		{{- range .Release}}
+		{{.}}
+		{{- end}}
+	}
+}
+{{end}}
 // resume runs the body from where it stopped, until it must wait or it returns.
 func ({{.M}} *{{.Type}}) resume({{.Cx}} *{{.Future}}Context) {{if .Unwind}}{{.Machine}}Outcome{{else}}{{.Future}}Poll[{{.Result}}]{{end}} {
 	{{.Resume}}
 }
+{{define "release"}}{{if .Release}}
+	defer {{.M}}.release({{.M}}.state)
+{{- end}}{{end -}}
 {{define "scope"}}{{if .Scope}}
 	{{.M}}.scope.Enter({{.Cx}})
 	defer {{.M}}.scope.Exit()
@@ -112,12 +128,13 @@ func ({{.M}} *{{.Type}}) resume({{.Cx}} *{{.Future}}Context) {{if .Unwind}}{{.Ma
 type view struct {
 	Name, Type, Constructor, TypeParameters, Origin string
 	Future, Machine                                 text // qualifiers
-	M, Cx, Co, Panicked                             string
+	M, Cx, Co, Panicked, Was                        string
 	Result, ResultField                             string
 	Scope, UsesGlobals                              bool
 	Captures                                        []fieldView
 	Sections                                        []section
 	States                                          []stateView
+	Release                                         []string
 	Unwind, Resume, Awaiting                        string
 }
 
@@ -150,6 +167,7 @@ func (m *machine) print() string {
 		v.Unwind, deferred = m.printUnwind(v.Panicked)
 		v.ResultField = m.resultField()
 	}
+	v.Release, v.Was = m.printClearing(func(*variable) bool { return true }), m.reserved.claim("was", m.typeNames)
 	v.Scope, v.UsesGlobals = m.usesScope, m.usesGlobals()
 	v.Sections = []section{
 		{"What it captures.", v.Captures},

@@ -41,7 +41,7 @@ func (m *machine) declareResults() {
 	}
 	if len(results) == 2 && m.defers != noDefers { // a drop wants them as one value
 		m.resultPair = m.temporary("result", m.valueType(), m.body.Pos())
-		m.resultPair.mustBeField = true
+		m.resultPair.forUnwind = true
 	}
 	for i, obj := range results {
 		var v *variable
@@ -50,10 +50,10 @@ func (m *machine) declareResults() {
 		} else {
 			v = m.temporary([]string{"result", "err"}[i], obj.Type(), m.body.Pos())
 		}
-		v.mustBeField, v.partOf = m.defers != noDefers, m.resultPair
+		v.forUnwind, v.partOf = m.defers != noDefers, m.resultPair
 		m.results = append(m.results, v)
 		m.declare(v, nil)
-		if !bareReturn && !v.mustBeField {
+		if !bareReturn && !v.forUnwind {
 			m.markUsed(v)
 		}
 	}
@@ -82,7 +82,7 @@ func (m *machine) returning(s *ast.ReturnStmt) code {
 	var assignment code
 	if len(s.Results) > 0 && !slices.EqualFunc(s.Results, m.results, m.isResult) {
 		values := joined(m.copyAll(s.Results), ", ")
-		if !slices.ContainsFunc(m.results, func(v *variable) bool { return v.mustBeField || v.shared }) {
+		if !slices.ContainsFunc(m.results, func(v *variable) bool { return v.forUnwind || v.shared }) {
 			return fill("$return $($)", at(s.Pos()), m.ready(s.Results[0]), m.packed(values))
 		}
 		targets := collect(len(m.results), func(i int) code { return m.results[i].overwritten() })

@@ -46,6 +46,9 @@ func (m *machine) printResume() string {
 	}
 	lines = append(lines, m.self+".state.Start()")
 	for _, b := range m.blocks {
+		if i := slices.IndexFunc(m.states, func(s *state) bool { return s.block == b }); i >= 0 {
+			lines = append(lines, m.printClearing(func(v *variable) bool { return m.states[i].dead[v] })...)
+		}
 		lines = append(lines, m.printBlock(b)...)
 	}
 	return strings.Join(lines, "\n")
@@ -66,7 +69,7 @@ func (m *machine) localType(v *variable) string {
 
 func (m *machine) printBlock(b *block) (lines []string) {
 	for _, v := range b.variables() {
-		if v.isBoxed() && !b.declares(v) { // a closure must capture this pointer, not the next iteration's
+		if v.copied || v.isBoxed() && !b.declares(v) { // a closure must capture this pointer, not the next iteration's
 			lines = append(lines, b.locals[v]+" := "+m.holderOf(v))
 		}
 	}
@@ -165,6 +168,9 @@ func (m *machine) render(c code, b *block) string {
 
 // spelling returns what stands for v in b, and whether that is a pointer to it.
 func (m *machine) spelling(v *variable, b *block) (name string, isPointer bool) {
+	if v.copied && b != nil {
+		return b.locals[v], v.home == borrowed
+	}
 	if v.home != inBlock && !v.isBoxed() {
 		return m.holderOf(v), v.home == borrowed
 	}

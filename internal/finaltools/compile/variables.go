@@ -16,10 +16,11 @@ type variable struct {
 	typ    types.Type
 	pos    token.Pos
 
-	shared      bool // a closure or a pointer can reach it, so it must never move
-	mustBeField bool
-	needsType   bool   // its first value does not imply its type
-	spelled     string // its type, where typ cannot say
+	shared    bool   // a closure or a pointer can reach it, so it must never move
+	forUnwind bool   // the deferred calls need it, so it is a field to the end
+	copied    bool   // a capture that a closure uses: each block gives it a copy, since the field may be cleared
+	needsType bool   // its first value does not imply its type
+	spelled   string // its type, where typ cannot say
 
 	partOf *variable // the Result of which it is a field
 
@@ -36,8 +37,9 @@ const (
 	field
 	borrowed // a capture that may change: a field points to it
 
-	// A shared variable cannot be a field if a loop needs a new one in each iteration.
-	// Its block declares it, Go moves it to the heap, and the others use a pointer.
+	// A shared variable cannot be a field if a loop needs a new one in each iteration, or
+	// if the body is done with it before its last await. Its block declares it, Go moves it
+	// to the heap, and the others use a pointer.
 	boxedInResume
 	boxedInField
 )
@@ -82,8 +84,14 @@ func (m *machine) markUsed(v *variable) {
 	}
 }
 
-func (m *machine) isShared(obj *types.Var) bool {
-	return m.usageOf(obj).addressed || slices.ContainsFunc(m.usageOf(obj).mentions, func(id *ast.Ident) bool {
+func (m *machine) isShared(obj *types.Var) bool { return m.usageOf(obj).addressed || m.isEnclosed(obj) }
+
+// isEnclosed reports whether a closure in the body refers to obj itself, not to a copy.
+func (m *machine) isEnclosed(obj *types.Var) bool {
+	return slices.ContainsFunc(m.usageOf(obj).mentions, func(id *ast.Ident) bool {
+		if !spanOf(m.body).holds(id.Pos()) {
+			return false
+		}
 		for closure := m.function(id); closure != m.body; closure = m.function(closure) {
 			_, parent := m.outsideParentheses(closure.(ast.Expr))
 			call, _ := parent.(*ast.CallExpr)
@@ -142,6 +150,7 @@ func (s *statement) stepBack(live variableSet, entry map[*block]variableSet) {
 func (m *machine) placeVariables() {
 	spread, first := variableSet{}, map[*variable]*block{}
 	overAwait, entry := variableSet{}, m.liveAtEntry()
+	m.sharpen(entry)
 	for _, b := range m.blocks {
 		if b.resumes {
 			maps.Copy(overAwait, entry[b])
@@ -151,15 +160,17 @@ func (m *machine) placeVariables() {
 		}
 	}
 
+	m.findDead(entry)
+
 	for _, v := range m.declared {
 		switch {
-		case v.mustBeField:
+		case v.forUnwind || v.spelled != "":
 			v.home = field
 		case !spread[v]:
 			v.home = inBlock
 		case v.shared && !overAwait[v]:
 			v.home = boxedInResume
-		case v.shared && m.repeats(v.pos):
+		case v.shared && (m.repeats(v.pos) || m.diesEarly(v)):
 			v.home = boxedInField
 		case overAwait[v]:
 			v.home = field
@@ -217,7 +228,7 @@ func (m *machine) nameVariables() {
 		inBlockNames := maps.Clone(inResumeNames)
 		b.locals = map[*variable]string{}
 		for _, v := range b.variables() {
-			if v.home == inBlock || v.isBoxed() {
+			if v.home == inBlock || v.isBoxed() || v.copied {
 				b.locals[v] = claim(inBlockNames, v)
 			}
 		}

@@ -71,6 +71,7 @@ func newAddMachine(a int, b int, delay time.Duration) future.Future[int] {
 }
 
 func (m *addMachine) Poll(cx *future.Context) future.Poll[int] {
+	defer m.release(m.state)
 	panicked := true
 	defer func() {
 		if panicked {
@@ -83,6 +84,7 @@ func (m *addMachine) Poll(cx *future.Context) future.Poll[int] {
 }
 
 func (m *addMachine) Drop() {
+	defer m.release(m.state)
 	machine.Drop(&m.state, m.dropAwaited)
 }
 
@@ -100,6 +102,13 @@ func (m *addMachine) Awaiting() (string, []any) {
 		return machine.At("add", "bodies.go", 18, &m.sleep)
 	}
 	return "", nil
+}
+
+// release keeps a machine that has ended from holding memory.
+func (m *addMachine) release(was machine.State) {
+	if m.state.EndedSince(was) {
+		m.sleep = timer.Timer{}
+	}
 }
 
 // resume runs the body from where it stopped, until it must wait or it returns.
@@ -126,7 +135,7 @@ atSleep:
 	}
 }
 
-//line bodies.edo.go:130
+//line bodies.edo.go:139
 
 // sumMachine is the async body at bodies.go:25, as a state machine.
 type sumMachine struct {
@@ -152,6 +161,7 @@ func newSumMachine(rx *channel.Receiver[int]) future.Future[int] {
 }
 
 func (m *sumMachine) Poll(cx *future.Context) future.Poll[int] {
+	defer m.release(m.state)
 	panicked := true
 	defer func() {
 		if panicked {
@@ -164,6 +174,7 @@ func (m *sumMachine) Poll(cx *future.Context) future.Poll[int] {
 }
 
 func (m *sumMachine) Drop() {
+	defer m.release(m.state)
 	machine.Drop(&m.state, m.dropAwaited)
 }
 
@@ -181,6 +192,14 @@ func (m *sumMachine) Awaiting() (string, []any) {
 		return machine.At("sum", "bodies.go", 28, &m.recv)
 	}
 	return "", nil
+}
+
+// release keeps a machine that has ended from holding memory.
+func (m *sumMachine) release(was machine.State) {
+	if m.state.EndedSince(was) {
+		m.rx = nil
+		m.recv = channel.Recv[int]{}
+	}
 }
 
 // resume runs the body from where it stopped, until it must wait or it returns.
@@ -217,7 +236,7 @@ atRecv:
 	}
 }
 
-//line bodies.edo.go:221
+//line bodies.edo.go:240
 
 // holdMachine is the async body at bodies.go:40, as a state machine.
 type holdMachine struct {
@@ -251,6 +270,7 @@ func newHoldMachine(mu *lock.Mutex, d time.Duration) future.Future[string] {
 }
 
 func (m *holdMachine) Poll(cx *future.Context) (poll future.Poll[string]) {
+	defer m.release(m.state)
 	m.scope.Enter(cx)
 	defer m.scope.Exit()
 	var relay machine.Relay
@@ -267,6 +287,7 @@ func (m *holdMachine) Poll(cx *future.Context) (poll future.Poll[string]) {
 }
 
 func (m *holdMachine) Drop() {
+	defer m.release(m.state)
 	machine.Unwind(&m.state, m.unwind, &m.result)
 }
 
@@ -303,6 +324,17 @@ func (m *holdMachine) unwind(panicked any) {
 	}
 }
 
+// release keeps a machine that has ended from holding memory.
+func (m *holdMachine) release(was machine.State) {
+	if m.state.EndedSince(was) {
+		m.mu = nil
+		m.result = ""
+		m.savedGuard = lock.Guard{}
+		m.lock = lock.Lock{}
+		m.sleep = timer.Timer{}
+	}
+}
+
 // resume runs the body from where it stopped, until it must wait or it returns.
 func (m *holdMachine) resume(cx *future.Context) machine.Outcome {
 	switch m.state {
@@ -315,6 +347,7 @@ func (m *holdMachine) resume(cx *future.Context) machine.Outcome {
 //line bodies.go:41
 	m.lock = *m.mu.Lock()
 	m.state = holdAtLock
+	m.mu = nil
 
 atLock:
 	{
@@ -332,6 +365,7 @@ atLock:
 		m.sleep = *timer.Sleep(m.d)
 		m.state = holdAtSleep
 	}
+	m.lock = lock.Lock{}
 
 atSleep:
 	{

@@ -92,6 +92,7 @@ func newEveryLeafMachine(rounds int) future.Future[int] {
 }
 
 func (m *everyLeafMachine) Poll(cx *future.Context) (poll future.Poll[int]) {
+	defer m.release(m.state)
 	m.scope.Enter(cx)
 	defer m.scope.Exit()
 	var relay machine.Relay
@@ -108,6 +109,7 @@ func (m *everyLeafMachine) Poll(cx *future.Context) (poll future.Poll[int]) {
 }
 
 func (m *everyLeafMachine) Drop() {
+	defer m.release(m.state)
 	machine.Unwind(&m.state, m.unwind, &m.good)
 }
 
@@ -160,6 +162,23 @@ func (m *everyLeafMachine) unwind(panicked any) {
 	}
 }
 
+// release keeps a machine that has ended from holding memory.
+func (m *everyLeafMachine) release(was machine.State) {
+	if m.state.EndedSince(was) {
+		m.tx = nil
+		m.rx = nil
+		m.savedTx = nil
+		m.guard = lock.Guard{}
+		m.late = nil
+		m.lock = lock.Lock{}
+		m.sleep = timer.Timer{}
+		m.send = channel.Send[int]{}
+		m.timeout = timer.Limit[struct{}]{}
+		m.tryTimeout = timer.TryLimit[int]{}
+		m.recv = channel.Recv[int]{}
+	}
+}
+
 // resume runs the body from where it stopped, until it must wait or it returns.
 func (m *everyLeafMachine) resume(cx *future.Context) machine.Outcome {
 	switch m.state {
@@ -193,6 +212,9 @@ loop:
 //line leaves_test.go:25
 	m.lock = *m.mu.Lock()
 	m.state = everyLeafAtLock
+	m.late = nil
+	m.tryTimeout = timer.TryLimit[int]{}
+	m.recv = channel.Recv[int]{}
 
 atLock:
 	{
@@ -207,6 +229,7 @@ atLock:
 		m.yield = *future.Yield()
 		m.state = everyLeafAtYield
 	}
+	m.lock = lock.Lock{}
 
 atYield:
 	{
@@ -221,6 +244,7 @@ atYield:
 		m.sleep = *timer.Sleep(0)
 		m.state = everyLeafAtSleep
 	}
+	m.guard = lock.Guard{}
 
 atSleep:
 	{
@@ -234,6 +258,7 @@ atSleep:
 		m.send = *m.tx.Send(m.i)
 		m.state = everyLeafAtSend
 	}
+	m.sleep = timer.Timer{}
 
 atSend:
 	{
@@ -249,6 +274,7 @@ atSend:
 		m.timeout = *timer.Timeout(time.Hour, &m.yield)
 		m.state = everyLeafAtTimeout
 	}
+	m.send = channel.Send[int]{}
 
 atTimeout:
 	{
@@ -265,6 +291,7 @@ atTimeout:
 		m.tryTimeout = *timer.TryTimeout(time.Hour, &m.recv)
 		m.state = everyLeafAtTryTimeout
 	}
+	m.timeout = timer.Limit[struct{}]{}
 
 atTryTimeout:
 	{

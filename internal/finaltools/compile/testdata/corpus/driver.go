@@ -20,8 +20,9 @@ import (
 var (
 	cases   = map[string]func() future.Future[int]{}
 	effects []string
-	fuel    int // bounds the loops that a goto makes
-	fuse    int // the leaf poll that panics, counting down
+	fuel    int  // bounds the loops that a goto makes
+	whole   bool // the run is not cut short
+	fuse    int  // the leaf poll that panics, counting down
 )
 
 // maxPolls bounds how many drops and panics are tried on one body.
@@ -44,7 +45,7 @@ func main() {
 }
 
 func observe(start func() future.Future[int], dropAt, panicAt int) (polls int) {
-	effects, fuel, fuse = nil, 4, panicAt
+	effects, fuel, fuse, whole = nil, 4, panicAt, dropAt < 0 && panicAt < 0
 	task := futuretest.New(start())
 	guarded(func() {
 		for ; polls != dropAt; polls++ {

@@ -22,7 +22,7 @@ import (
 
 var errBlocking = errors.New("the file is in blocking mode, and other processes may rely on that; use file.New")
 
-// NewReader takes over f, and closes it even if there is an error.
+// NewReader takes over f. If there is an error, f is still the caller's.
 //
 // The file must be in non-blocking mode already, as one from os.Pipe is until its Fd
 // method is called. For a FIFO, give os.OpenFile the flag syscall.O_NONBLOCK. The mode
@@ -55,10 +55,13 @@ func adopt(s future.Scope, f *os.File) (end, error) {
 	if err != nil {
 		return end{}, err
 	}
-	defer f.Close() // Go's own poller has f, so the reactor gets a copy
 	e := end{name: f.Name()}
 	controlErr := raw.Control(func(fd uintptr) { e.source, err = register(s, fd) })
-	return e, e.pathError("open", cmp.Or(controlErr, err))
+	if err := cmp.Or(controlErr, err); err != nil {
+		return end{}, e.pathError("open", err)
+	}
+	f.Close() // Go's own poller has f, so the reactor got a copy
+	return e, nil
 }
 
 func register(s future.Scope, fd uintptr) (*reactor.Source, error) {

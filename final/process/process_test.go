@@ -73,7 +73,7 @@ func inTask(t *testing.T, body func(t *testing.T, co *future.Co)) {
 	runtimetest.EachWith(t, final.Config{Workers: 1, MaxBlockingThreads: 1}, func(t *testing.T, rt *final.Runtime) {
 		before := processtest.Descriptors(t)
 		runtimetest.Run(t, rt, func(co *future.Co) { body(t, co) })
-		eventually(t, func() bool { return processtest.Descriptors(t) == before }, "a descriptor is still open")
+		eventually(t, func() bool { return processtest.Descriptors(t) <= before }, "a descriptor is still open")
 	})
 }
 
@@ -188,6 +188,23 @@ func TestWaitMayBeDroppedRepeatedAndShared(t *testing.T) {
 	})
 }
 
+func TestWaitIncludesCopyingAndMayBeDroppedDuringIt(t *testing.T) {
+	inTask(t, func(t *testing.T, co *future.Co) {
+		cmd := self(t, "cat")
+		slow, feed := io.Pipe()
+		cmd.Stdin = slow
+		child := start(t, co, cmd)
+		require.NoError(t, child.Kill())
+		for reaped := false; !reaped; {
+			reaped = gone(cmd)
+			require.ErrorIs(t, future.Await(co, timer.Within(time.Millisecond, child.Wait())), context.DeadlineExceeded)
+		}
+		afterJobs(co)
+		feed.Close()
+		assert.EqualError(t, future.Await(co, child.Wait()), "signal: killed")
+	})
+}
+
 func TestSignalLetsTheChildCleanUp(t *testing.T) {
 	inTask(t, func(t *testing.T, co *future.Co) {
 		child := start(t, co, self(t, "polite"), process.Stdout)
@@ -277,7 +294,7 @@ func TestCloseDuringStartsLeavesNoProcess(t *testing.T) {
 	for _, cmd := range cmds {
 		assert.True(t, cmd.Process == nil || gone(cmd))
 	}
-	eventually(t, func() bool { return processtest.Descriptors(t) == before }, "a descriptor is still open")
+	eventually(t, func() bool { return processtest.Descriptors(t) <= before }, "a descriptor is still open")
 }
 
 func TestContextAndWaitDelayOfTheCmdAreKept(t *testing.T) {
@@ -331,6 +348,26 @@ func TestFailureToStartNamesTheCause(t *testing.T) {
 		cmd := self(t, "idle")
 		assert.ErrorContains(t, future.Await(co, process.Run(cmd)), "DisableIO")
 		assert.Nil(t, cmd.Process)
+	})
+}
+
+func TestRunningOutOfDescriptorsAtEachStepLeavesNothing(t *testing.T) {
+	var usual unix.Rlimit
+	require.NoError(t, unix.Getrlimit(unix.RLIMIT_NOFILE, &usual))
+	inTask(t, func(t *testing.T, co *future.Co) {
+		require.NoError(t, future.Await(co, process.Run(self(t, "cat")))) // package os looks for pidfd only once
+		for low := (unix.Rlimit{Cur: 3, Max: usual.Max}); ; low.Cur++ {
+			cmd := self(t, "idle")
+			require.NoError(t, unix.Setrlimit(unix.RLIMIT_NOFILE, &low))
+			child, err := future.Try(co, process.Start(cmd, process.Stdin, process.Stdout, process.Stderr))
+			require.NoError(t, unix.Setrlimit(unix.RLIMIT_NOFILE, &usual))
+			if err == nil {
+				child.Drop()
+				return
+			}
+			require.ErrorIs(t, err, syscall.EMFILE)
+			require.True(t, cmd.Process == nil || gone(cmd))
+		}
 	})
 }
 

@@ -3,16 +3,16 @@
 // An exec.Cmd describes the command, and errors are those of package os/exec. Give the
 // Cmd to [Output], [Run] or [Start], and call none of its methods that start or wait.
 //
-// A child lives no longer than its owner: dropping it kills it, and so does closing
-// the runtime. Either way it leaves no zombie. Only the child is killed, not the
-// processes that it has started. For a program that must outlive yours, use os/exec.
+// Dropping a child kills it, and so does closing the runtime. Either way it leaves no
+// zombie. Only the child is killed, not the processes that it has started, and nothing
+// is if your program exits without Close. For a child that must outlive it, use os/exec.
 //
 // On Linux 5.4 and later, the reactor watches a running child, which holds no thread.
 // Elsewhere each child holds a thread, but not one of the blocking pool's.
 //
 // A Cmd's Stdin, Stdout and Stderr may be any io.Reader or io.Writer. Package os/exec
-// then copies on goroutines, and a wait includes that copying. After a drop it goes on
-// until its pipe is closed, so do not use such a reader or writer again.
+// then copies on goroutines, and a wait includes that copying. It may go on after a drop,
+// so await [Child.Wait] before you use such a reader or writer again.
 package process
 
 import (

@@ -1,0 +1,40 @@
+package process
+
+import (
+	"context"
+	"syscall"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/edo/edo/final"
+	"github.com/edo/edo/final/cancel"
+	"github.com/edo/edo/final/future"
+	"github.com/edo/edo/final/internal/runtimetest"
+	"github.com/edo/edo/final/internal/runtimetest/processtest"
+	"github.com/edo/edo/final/internal/task"
+)
+
+// Systems with no pidfd go this way. On Linux, nothing else does.
+func TestChildIsWatchedOnAThread(t *testing.T) {
+	runtimetest.Each(t, func(t *testing.T, rt *final.Runtime) {
+		start := func(role string) *Child {
+			c := &Child{cmd: processtest.Self(t, role), reaped: cancel.New(context.Background())}
+			require.NoError(t, c.cmd.Start())
+			var err error
+			c.exit, err = c.watchOnThread(task.Of(rt).Reactor)
+			require.NoError(t, err)
+			return c
+		}
+		failed, dropped, forgotten := start("fail"), start("idle"), start("idle")
+		runtimetest.Run(t, rt, func(co *future.Co) {
+			assert.EqualError(t, future.Await(co, failed.Wait()), "exit status 3")
+			dropped.Drop()
+			assert.EqualError(t, future.Await(co, dropped.Wait()), "signal: killed")
+		})
+		require.NoError(t, syscall.Kill(forgotten.cmd.Process.Pid, 0))
+		require.NoError(t, rt.Close())
+		assert.ErrorIs(t, syscall.Kill(forgotten.cmd.Process.Pid, 0), syscall.ESRCH)
+	})
+}

@@ -15,6 +15,7 @@ import (
 	"github.com/edo/edo/final"
 	"github.com/edo/edo/final/file"
 	"github.com/edo/edo/final/future"
+	"github.com/edo/edo/final/futuretest"
 	"github.com/edo/edo/final/internal/runtimetest"
 	"github.com/edo/edo/final/stream"
 	"github.com/edo/edo/final/timer"
@@ -93,6 +94,21 @@ func TestDroppedReadLosesNothingAndDoesNotMoveThePosition(t *testing.T) {
 		abandon(t, co, f.Read(buf)) // finds the end, which the seek makes stale
 		must(t, co, f.SeekTo(0, io.SeekStart))
 		assert.Equal(t, "abCdef", read(t, co, f, 9))
+	})
+}
+
+func TestReadOfWhatADroppedReadLeftIsCharged(t *testing.T) {
+	inTask(t, func(t *testing.T, co *future.Co, name string) {
+		require.NoError(t, os.WriteFile(name, []byte("abc"), 0o600))
+		f := must(t, co, file.Open(name))
+		defer f.Drop()
+		abandon(t, co, f.Read(make([]byte, 3)))
+		assert.Equal(t, "a", read(t, co, f, 1))
+		next := futuretest.New(f.Read(make([]byte, 1)))
+		_, ready := next.PollBudget(0)
+		require.False(t, ready)
+		_, ready = next.PollBudget(1)
+		assert.True(t, ready)
 	})
 }
 

@@ -179,9 +179,12 @@ func TestStdinHoldsNoPoolThreadAndKeepsItsMode(t *testing.T) {
 				flags, err := unix.FcntlInt(stdin.Fd(), unix.F_GETFL, 0)
 				require.NoError(t, err)
 				assert.Equal(t, mode, flags&unix.O_NONBLOCK, "the shell shares this flag")
-				enter(t, keyboard, "one\n")
-				expect(`"one\n" <nil>`)
-				expect("reading")
+				require.NoError(t, unix.SetNonblock(int(stdin.Fd()), mode == 0)) // as another program might
+				for range 2 {
+					enter(t, keyboard, "one\n")
+					expect(`"one\n" <nil>`)
+					expect("reading")
+				}
 				if name != "terminal" {
 					keyboard.Close()
 					expect(`"" EOF`)

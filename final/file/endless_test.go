@@ -175,6 +175,9 @@ func TestPausedClockWaitsForAPipeOnlyWhileATaskDoes(t *testing.T) {
 			must(t, co, timer.TryTimeout(time.Second, out.Write([]byte("x"))))
 			require.NoError(t, must(t, co, reading).Err)
 		}
+		time.AfterFunc(time.Millisecond, func() { _, _ = w.WriteString("x") })
+		assert.Equal(t, "x", read(t, co, in, 1), "with no timer")
+
 		giveUp(t, co, in.Read(buf))
 		giveUp(t, co, out.Write([]byte(overflow)))
 		future.Await(co, timer.Sleep(time.Hour))

@@ -332,7 +332,7 @@ func TestChildInheritsThreeBlockingDescriptorsAndNoMore(t *testing.T) {
 
 func TestFailureToStartNamesTheCause(t *testing.T) {
 	inTask(t, func(t *testing.T, co *future.Co) {
-		assert.ErrorIs(t, future.Await(co, process.Run(exec.Command("no such program"))), exec.ErrNotFound)
+		assert.ErrorIs(t, future.Await(co, process.Run(exec.Command("no-such-program"))), exec.ErrNotFound)
 		assert.ErrorIs(t, future.Await(co, process.Output(exec.Command("/no/such/program"))).Err, fs.ErrNotExist)
 		assert.EqualError(t, future.Await(co, process.Start(self(t, "idle"), process.Stdin, 7)).Err, "process: there is no stream 7")
 

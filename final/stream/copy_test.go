@@ -14,9 +14,11 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/edo/edo/final"
+	"github.com/edo/edo/final/file"
 	"github.com/edo/edo/final/future"
 	"github.com/edo/edo/final/futuretest"
 	"github.com/edo/edo/final/internal/runtimetest"
+	"github.com/edo/edo/final/pipe"
 	"github.com/edo/edo/final/socket"
 	"github.com/edo/edo/final/stream"
 )
@@ -205,5 +207,32 @@ func TestCopyBothBetweenSockets(t *testing.T) {
 			assert.Equal(t, stream.Copied{AToB: 2_100_000, BToA: 2_100_003}, copied)
 		})
 		assert.True(t, string(request)+"bye" == string(<-replies))
+	})
+}
+
+func TestOneTypeHoldsAFileASocketAndAPipe(t *testing.T) {
+	runtimetest.Each(t, func(t *testing.T, rt *final.Runtime) {
+		poem, err := os.Open("testdata/poem.txt")
+		require.NoError(t, err)
+		defer poem.Close()
+		conn, peer := tcpPair(t, rt)
+		readEnd, writeEnd, err := os.Pipe()
+		require.NoError(t, err)
+		r, err := pipe.NewReader(rt, readEnd)
+		require.NoError(t, err)
+		w, err := pipe.NewWriter(rt, writeEnd)
+		require.NoError(t, err)
+		go func() { _, _ = io.Copy(peer, peer) }()
+
+		runtimetest.Run(t, rt, func(co *future.Co) {
+			for _, dst := range []stream.AnyWriter{stream.WriterOf(conn), stream.WriterOf(w)} {
+				require.NoError(t, future.Await(co, dst.Write([]byte("A quiet socket\n"))).Err)
+			}
+			for _, src := range []stream.AnyReader{stream.ReaderOf(file.New(poem)), stream.ReaderOf(conn), stream.ReaderOf(r)} {
+				line, err := future.Try(co, stream.NewBufferedReader(src).ReadLine(99))
+				assert.NoError(t, err)
+				assert.Equal(t, "A quiet socket", string(line))
+			}
+		})
 	})
 }

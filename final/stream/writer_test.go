@@ -107,7 +107,7 @@ func TestDroppedWritesAndFlushesNeitherLoseNorRepeatAByte(t *testing.T) {
 				accepted += written(write)
 			} else {
 				task := futuretest.New(w.Flush())
-				task.PollBudget(budget)
+				_, _ = task.PollBudget(budget)
 				task.Drop()
 			}
 			task := futuretest.New(peer.Read(buf[:read]))

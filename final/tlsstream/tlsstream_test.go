@@ -218,7 +218,8 @@ func TestReadsAndWritesThatAreDroppedAtEveryWaitLoseNothing(t *testing.T) {
 						once(write)
 						rest = rest[write.(interface{ Written() int }).Written():]
 					} else {
-						once(ends[0].CloseWrite())
+						err, _ := once(ends[0].CloseWrite())
+						require.NoError(t, err)
 					}
 					read, _ := once(ends[1].Read(buf))
 					if got = append(got, buf[:read.Value]...); read.Err != nil {

@@ -21,6 +21,7 @@ var leaves = strings.Fields(`
 	future.Yield
 	timer.Sleep timer.SleepUntil timer.Timeout timer.TryTimeout
 	channel.Sender.Send channel.Sender.Reserve channel.Receiver.Recv
+	channel.Sender.ReceiverGone channel.OneshotSender.ReceiverGone channel.Broadcast.SubscribersGone
 	channel.Watcher.Changed channel.Subscription.Recv
 	lock.Mutex.Lock lock.RWMutex.Lock lock.RWMutex.RLock lock.Semaphore.Acquire lock.Notify.Notified
 	pipe.Reader.Read pipe.Writer.Write

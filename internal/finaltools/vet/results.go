@@ -25,6 +25,7 @@ type result struct {
 	ignored []string // assigned to _, with nothing kept beside them
 	skipped []string // assigned to _, beside a result that is kept
 	seen    map[ast.Expr]bool
+	weights map[partOf]weight
 }
 
 // A part is an error, or a guard or the like.
@@ -54,7 +55,7 @@ var unpackers = []string{futurePath + ".Try", futurePath + ".Result.Get", finalP
 
 // resultOf returns nil if a call gives nothing that needs care.
 func (p *pass) resultOf(call *ast.CallExpr) *result {
-	r := &result{pass: p, call: call, name: spelling(call), seen: map[ast.Expr]bool{}}
+	r := &result{pass: p, call: call, name: spelling(call), seen: map[ast.Expr]bool{}, weights: map[partOf]weight{}}
 	fn, t := p.named(call.Fun), p.info.TypeOf(call)
 	switch name := funcName(fn); {
 	case name == futurePath+".Await", name == futurePath+".Try", name == bridgePath+".Wait":

@@ -226,9 +226,9 @@ func (h *handover) surelyRepeats(at ast.Node, use ast.Expr) bool {
 // loopAround returns the innermost loop around two nodes, and its condition.
 func (p *pass) loopAround(n, other ast.Node) (loop ast.Node, condition ast.Expr) {
 	for ; n != nil; n = p.parents[n] {
-		if s, ok := n.(*ast.ForStmt); ok && contains(s, other) {
+		if s, ok := n.(*ast.ForStmt); ok && contains(s, other) && (s.Init == nil || !contains(s.Init, other)) {
 			return s, s.Cond
-		} else if s, ok := n.(*ast.RangeStmt); ok && contains(s, other) {
+		} else if s, ok := n.(*ast.RangeStmt); ok && contains(s.Body, other) {
 			return s, nil
 		}
 	}

@@ -12,8 +12,8 @@ type weight int
 
 const (
 	harmless weight = iota // it is no failure, as when a context ends
-	closure                // a channel has closed: that matters to code that reads the value
-	expected               // the same, but a _ does not excuse it beside another error
+	closure                // a channel has closed, which matters once the value or another error is read
+	expected               // a timeout or an abort: the same, but beside another error a _ is no excuse
 	serious
 )
 
@@ -26,36 +26,46 @@ func (r *result) weight(of part) weight {
 	case r.future == nil && isError(of.typ):
 		return expected
 	case r.future == nil:
-		return r.weighCall(r.call, of.path, nil)
+		return r.weighCall(r.call, of.path)
 	case !under(of.path, r.prefix):
 		return serious
 	}
-	return r.weigh(r.future, strings.TrimPrefix(of.path, r.prefix), nil)
+	return r.weigh(r.future, strings.TrimPrefix(of.path, r.prefix))
 }
 
 // weigh returns the weight of the part at path in f's value. If f may be one of several
-// futures, the lightest counts. The chain has the futures that f is an argument of.
-func (r *result) weigh(f ast.Expr, path string, chain []ast.Expr) weight {
-	w := serious
+// futures, the lightest counts.
+func (r *result) weigh(f ast.Expr, path string) weight {
+	w, known := r.weights[partOf{f, path}]
+	if known {
+		return w
+	}
+	w = serious
+	r.weights[partOf{f, path}] = w // in f = future.OnDrop(f, ...), f depends on itself
 	for _, maker := range r.makers(f) {
 		switch {
-		case slices.Contains(chain, maker):
 		case path == ".Err" && slices.Contains(receives, typeName(r.info.TypeOf(maker))):
 			w = min(w, closure)
 		case path == ".Err" && r.makesNoError(r.info.TypeOf(maker)), r.isEverCalled(maker, "Sent"): // see bridge.Sending
 			w = harmless
 		case !r.isAborted(maker):
-			w = min(w, r.weighCall(maker, path, append(chain, maker)))
+			w = min(w, r.weighCall(maker, path))
 		case path == ".Err":
 			w = min(w, expected)
 		default:
 			w = harmless
 		}
 	}
+	r.weights[partOf{f, path}] = w
 	return w
 }
 
-func (r *result) weighCall(maker ast.Expr, path string, chain []ast.Expr) weight {
+type partOf struct {
+	future ast.Expr
+	path   string
+}
+
+func (r *result) weighCall(maker ast.Expr, path string) weight {
 	call, ok := maker.(*ast.CallExpr)
 	if !ok {
 		return serious
@@ -63,7 +73,7 @@ func (r *result) weighCall(maker ast.Expr, path string, chain []ast.Expr) weight
 	heaviest := func(path string, args ...ast.Expr) (w weight) {
 		for _, arg := range args {
 			if isFuture(elementOf(r.info.TypeOf(arg))) {
-				w = max(w, r.weigh(arg, path, chain))
+				w = max(w, r.weigh(arg, path))
 			}
 		}
 		return w
@@ -87,11 +97,11 @@ func (r *result) weighCall(maker ast.Expr, path string, chain []ast.Expr) weight
 			return harmless
 		}
 	case "/future.Async":
-		return r.weighBody(call, path == "", chain)
+		return r.weighBody(call, path == "")
 	case "/future.TryAsync":
-		return r.weighBody(call, path == ".Err", chain)
+		return r.weighBody(call, path == ".Err")
 	case ".SpawnBlocking":
-		return r.weighBody(call, path == ".Value", chain)
+		return r.weighBody(call, path == ".Value")
 	case ".Spawn":
 		if isInner {
 			return heaviest(inner, call.Args...)
@@ -148,7 +158,7 @@ func (p *pass) isEverClosed(receiver ast.Expr) bool {
 }
 
 // weighBody returns the weight of the error that a body returns last.
-func (r *result) weighBody(call *ast.CallExpr, isLastResult bool, chain []ast.Expr) (w weight) {
+func (r *result) weighBody(call *ast.CallExpr, isLastResult bool) (w weight) {
 	body := r.function(call.Args[len(call.Args)-1])
 	if body == nil || !isLastResult || len(r.mentions[body.sig.Results().At(body.sig.Results().Len()-1)]) > 1 {
 		return serious
@@ -159,7 +169,7 @@ func (r *result) weighBody(call *ast.CallExpr, isLastResult bool, chain []ast.Ex
 		}
 		last := ret.Results[len(ret.Results)-1]
 		if await, ok := r.calls(last, futurePath+".Await"); ok {
-			w = max(w, r.weigh(await.Args[len(await.Args)-1], "", chain))
+			w = max(w, r.weigh(await.Args[len(await.Args)-1], ""))
 		} else if !r.info.Types[last].IsNil() {
 			return serious
 		}

@@ -191,3 +191,12 @@ func once(co *future.Co, c bool) {
 	}
 	future.Await(co, early)
 }
+
+func inHeaders(co *future.Co, stop fut, all []fut) {
+	for future.Await(co, future.Select(work(), stop)).IsLeft { // want "future.Select takes stop"
+		if maybe() {
+			for range future.Await(co, future.Join(all...)) {
+			}
+		}
+	}
+}

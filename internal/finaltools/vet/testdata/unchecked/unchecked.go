@@ -268,3 +268,28 @@ func byHand(co *future.Co) {
 	use(future.Await(co, zeros{}).Value)
 	use(future.Await(co, broken{}).Value) // want "the error from broken{} is never read"
 }
+
+func pair() (*future.Co, future.Future[error]) { return nil, nil }
+
+func two() (future.Future[error], future.Future[error]) { return nil, nil }
+
+func generic[T any, F future.Future[future.Result[T]]](co *future.Co, f F) T {
+	return future.Await(co, f).Value // want "the error from f is never read"
+}
+
+func oddForms(co *future.Co, h *final.JoinHandle[int], sem *lock.Semaphore, cases []future.AnyBranch) {
+	future.Await(pair())
+	future.Await(co, future.Select(two()))
+	await, abort, acquire := future.Await[error], h.Abort, sem.TryAcquire
+	await(co, save()) // want "the error from save"
+	abort()
+	acquire(1) // want "the permit from acquire"
+	_ = future.Await(co, (*channel.Sender[int]).Send(tx, 1))
+	_ = future.Await(co, future.Choose(cases...))
+	future.Await(co, future.Race[error]())
+
+	wrapped := save()
+	wrapped = future.Race(wrapped, save())
+	wrapped = future.OnDrop(wrapped, abort)
+	future.Await(co, wrapped) // want "the error from wrapped"
+}

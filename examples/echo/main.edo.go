@@ -219,6 +219,7 @@ const (
 )
 
 func newEchoMachine(conn *socket.Conn) future.Future[error] {
+	_ = (*echoMachine).Poll // so that Go initializes what the body uses first
 	return &echoMachine{conn: conn}
 }
 
@@ -262,6 +263,17 @@ func (m *echoMachine) Awaiting() (string, []any) {
 	return "", nil
 }
 
+// release keeps a machine that has ended from holding memory.
+func (m *echoMachine) release(was machine.State) {
+	if m.state.EndedSince(was) {
+		m.conn = nil
+		m.result = nil
+		m.buf = nil
+		m.read = socket.Read{}
+		m.write = socket.Write{}
+	}
+}
+
 // unwind runs the deferred calls, under the panic that ended the body if one did.
 func (m *echoMachine) unwind(panicked any) {
 	if m.deferredClose {
@@ -272,17 +284,6 @@ func (m *echoMachine) unwind(panicked any) {
 	defer m.dropAwaited()
 	if panicked != nil {
 		panic(panicked)
-	}
-}
-
-// release keeps a machine that has ended from holding memory.
-func (m *echoMachine) release(was machine.State) {
-	if m.state.EndedSince(was) {
-		m.conn = nil
-		m.result = nil
-		m.buf = nil
-		m.read = socket.Read{}
-		m.write = socket.Write{}
 	}
 }
 

@@ -52,7 +52,7 @@ func pingpong(j job.Job) future.Future[int] {
 	return each(j.Tasks, func(int) future.Future[int] {
 		ping, pinged := channel.Bounded[int](1)
 		pong, ponged := channel.Bounded[int](1)
-		return newPingpongMachine(j, ping, pinged, pong, ponged)
+		return newPingpongMachine(j, &ping, &pinged, &pong, &ponged)
 	})
 }
 
@@ -85,7 +85,7 @@ func compute(j job.Job) future.Future[int] {
 // sleepers is ready once all of its tasks have started.
 func sleepers(j job.Job) future.Future[int] {
 	started := new(atomic.Int64)
-	return newSleepersMachine(j, started)
+	return newSleepersMachine(j, &started)
 }
 
 //line core.edo.go:92
@@ -114,6 +114,7 @@ const (
 )
 
 func newEachMachine(tasks int, task func(i int) future.Future[int]) future.Future[int] {
+	_ = (*eachMachine).Poll // so that Go initializes what the body uses first
 	return &eachMachine{tasks: tasks, task: task}
 }
 
@@ -171,10 +172,23 @@ func (m *eachMachine) resume(cx *future.Context) future.Poll[int] {
 	m.state.Start()
 //line core.go:20
 	m.handles = make([]*final.JoinHandle[int], m.tasks)
+	if false { // if this does not build, run edo compile
+//line core.go:20
+		now := make([]*final.JoinHandle[int], m.tasks)
+		_ = &now == &m.handles
+	}
+
+//line core.go:21
 	for i := range m.handles {
 		m.handles[i] = final.Spawn(&m.scope, m.task(i))
 	}
 	m.sum = 0
+	if false { // if this does not build, run edo compile
+//line core.go:24
+		now := 0
+		_ = &now == &m.sum
+	}
+
 	m.index = 0
 
 loop:
@@ -212,7 +226,7 @@ endLoop:
 	return future.Ready(m.sum)
 }
 
-//line core.edo.go:216
+//line core.edo.go:230
 
 // spawnMachine is the async body at core.go:35, as a state machine.
 type spawnMachine struct {
@@ -291,7 +305,20 @@ func (m *spawnMachine) resume(cx *future.Context) future.Poll[int] {
 	m.state.Start()
 //line core.go:36
 	m.done = 0
+	if false { // if this does not build, run edo compile
+//line core.go:36
+		now := 0
+		_ = &now == &m.done
+	}
+
+//line core.go:37
 	m.limit = m.j.Times
+	if false { // if this does not build, run edo compile
+//line core.go:37
+		now := m.j.Times
+		_ = &now == &m.limit
+	}
+
 	m.index = 0
 
 loop:
@@ -324,7 +351,7 @@ endLoop:
 	return future.Ready(m.done)
 }
 
-//line core.edo.go:328
+//line core.edo.go:355
 
 // spawn2Machine is the async body at core.go:39, as a state machine.
 type spawn2Machine struct {
@@ -335,6 +362,7 @@ type spawn2Machine struct {
 }
 
 func newSpawn2Machine(i int) future.Future[int] {
+	_ = (*spawn2Machine).Poll // so that Go initializes what the body uses first
 	return &spawn2Machine{i: i}
 }
 
@@ -353,7 +381,7 @@ func (m *spawn2Machine) resume(cx *future.Context) future.Poll[int] {
 	return future.Ready(min(m.i+1, 1))
 }
 
-//line core.edo.go:357
+//line core.edo.go:385
 
 // yieldMachine is the async body at core.go:48, as a state machine.
 type yieldMachine struct {
@@ -377,6 +405,7 @@ const (
 )
 
 func newYieldMachine(j job.Job) future.Future[int] {
+	_ = (*yieldMachine).Poll // so that Go initializes what the body uses first
 	return &yieldMachine{j: j}
 }
 
@@ -430,7 +459,20 @@ func (m *yieldMachine) resume(cx *future.Context) future.Poll[int] {
 	m.state.Start()
 //line core.go:49
 	m.done = 0
+	if false { // if this does not build, run edo compile
+//line core.go:49
+		now := 0
+		_ = &now == &m.done
+	}
+
+//line core.go:50
 	m.limit = m.j.Times
+	if false { // if this does not build, run edo compile
+//line core.go:50
+		now := m.j.Times
+		_ = &now == &m.limit
+	}
+
 	m.index = 0
 
 loop:
@@ -461,7 +503,7 @@ endLoop:
 	return future.Ready(m.done)
 }
 
-//line core.edo.go:465
+//line core.edo.go:507
 
 // pingpongMachine is the async body at core.go:63, as a state machine.
 type pingpongMachine struct {
@@ -490,8 +532,9 @@ const (
 	pingpongAtRecv                             // core.go:76
 )
 
-func newPingpongMachine(j job.Job, ping *channel.Sender[int], pinged *channel.Receiver[int], pong *channel.Sender[int], ponged *channel.Receiver[int]) future.Future[int] {
-	return &pingpongMachine{j: j, ping: ping, pinged: pinged, pong: pong, ponged: ponged}
+func newPingpongMachine(j job.Job, ping **channel.Sender[int], pinged **channel.Receiver[int], pong **channel.Sender[int], ponged **channel.Receiver[int]) future.Future[int] {
+	_ = (*pingpongMachine).Poll // so that Go initializes what the body uses first
+	return &pingpongMachine{j: j, ping: *ping, pinged: *pinged, pong: *pong, ponged: *ponged}
 }
 
 func (m *pingpongMachine) Poll(cx *future.Context) future.Poll[int] {
@@ -558,16 +601,35 @@ func (m *pingpongMachine) resume(cx *future.Context) future.Poll[int] {
 	}
 	m.state.Start()
 //line core.go:64
-	final.Spawn(&m.scope, newPingpong2Machine(m.pinged, m.pong)).Drop()
+	final.Spawn(&m.scope, newPingpong2Machine(&m.pinged, &m.pong)).Drop()
 //line core.go:73
 	n = 0
+	if false { // if this does not build, run edo compile
+//line core.go:73
+		now := 0
+		_ = &now == &n
+	}
+
+//line core.go:74
 	m.limit = m.j.Times
+	if false { // if this does not build, run edo compile
+//line core.go:74
+		now := m.j.Times
+		_ = &now == &m.limit
+	}
+
 	m.index = 0
 
 loop:
 	if m.index >= m.limit {
 		goto endLoop
 	}
+	if false { // if this does not build, run edo compile
+//line core.go:75
+		now := m.ping
+		_ = &now == new(*channel.Sender[int])
+	}
+
 //line core.go:75
 	m.send = *m.ping.Send(n)
 	m.state = pingpongAtSend
@@ -586,6 +648,13 @@ atSend:
 		m.state.Leave()
 //line core.go:75
 		job.Must(result.Value, result.Err)
+		if false { // if this does not build, run edo compile
+//line core.go:76
+			now := m.ponged
+			_ = &now == new(*channel.Receiver[int])
+		}
+
+//line core.go:76
 		m.recv = *m.ponged.Recv()
 		m.state = pingpongAtRecv
 	}
@@ -611,7 +680,7 @@ endLoop:
 	return future.Ready(n)
 }
 
-//line core.edo.go:615
+//line core.edo.go:684
 
 // pingpong2Machine is the async body at core.go:64, as a state machine.
 type pingpong2Machine struct {
@@ -632,8 +701,9 @@ const (
 	pingpong2AtSend                             // core.go:70
 )
 
-func newPingpong2Machine(pinged *channel.Receiver[int], pong *channel.Sender[int]) future.Future[error] {
-	return &pingpong2Machine{pinged: pinged, pong: pong}
+func newPingpong2Machine(pinged **channel.Receiver[int], pong **channel.Sender[int]) future.Future[error] {
+	_ = (*pingpong2Machine).Poll // so that Go initializes what the body uses first
+	return &pingpong2Machine{pinged: *pinged, pong: *pong}
 }
 
 func (m *pingpong2Machine) Poll(cx *future.Context) future.Poll[error] {
@@ -695,6 +765,12 @@ func (m *pingpong2Machine) resume(cx *future.Context) future.Poll[error] {
 	m.state.Start()
 
 loop:
+	if false { // if this does not build, run edo compile
+//line core.go:66
+		now := m.pinged
+		_ = &now == new(*channel.Receiver[int])
+	}
+
 //line core.go:66
 	m.recv = *m.pinged.Recv()
 	m.state = pingpong2AtRecv
@@ -713,6 +789,13 @@ atRecv:
 		if err != nil {
 			return future.Ready(err)
 		}
+		if false { // if this does not build, run edo compile
+//line core.go:70
+			now := m.pong
+			_ = &now == new(*channel.Sender[int])
+		}
+
+//line core.go:70
 		m.send = *m.pong.Send(n + 1)
 		m.state = pingpong2AtSend
 	}
@@ -732,7 +815,7 @@ atSend:
 	}
 }
 
-//line core.edo.go:736
+//line core.edo.go:819
 
 // faninMachine is the async body at core.go:85, as a state machine.
 type faninMachine struct {
@@ -758,6 +841,7 @@ const (
 )
 
 func newFaninMachine(j job.Job) future.Future[int] {
+	_ = (*faninMachine).Poll // so that Go initializes what the body uses first
 	return &faninMachine{j: j}
 }
 
@@ -817,12 +901,33 @@ func (m *faninMachine) resume(cx *future.Context) future.Poll[int] {
 		var tx *channel.Sender[int]
 //line core.go:86
 		tx, m.rx = channel.Bounded[int](128)
+		if false { // if this does not build, run edo compile
+//line core.go:86
+			now, now2 := channel.Bounded[int](128)
+			_ = &now == &tx
+			_ = &now2 == &m.rx
+		}
+
+//line core.go:87
 		for range m.j.Tasks {
-			final.Spawn(&m.scope, newFanin2Machine(m.j, tx)).Drop()
+			final.Spawn(&m.scope, newFanin2Machine(m.j, &tx)).Drop()
 		}
 //line core.go:95
 		m.sum = 0
+		if false { // if this does not build, run edo compile
+//line core.go:95
+			now := 0
+			_ = &now == &m.sum
+		}
+
+//line core.go:96
 		m.limit = m.j.Tasks * m.j.Times
+		if false { // if this does not build, run edo compile
+//line core.go:96
+			now := m.j.Tasks * m.j.Times
+			_ = &now == &m.limit
+		}
+
 		m.index = 0
 	}
 
@@ -830,6 +935,12 @@ loop:
 	if m.index >= m.limit {
 		goto endLoop
 	}
+	if false { // if this does not build, run edo compile
+//line core.go:97
+		now := m.rx
+		_ = &now == new(*channel.Receiver[int])
+	}
+
 //line core.go:97
 	m.recv = *m.rx.Recv()
 	m.state = faninAtRecv
@@ -854,7 +965,7 @@ endLoop:
 	return future.Ready(m.sum)
 }
 
-//line core.edo.go:858
+//line core.edo.go:969
 
 // fanin2Machine is the async body at core.go:88, as a state machine.
 type fanin2Machine struct {
@@ -877,8 +988,9 @@ const (
 	fanin2AtSend = machine.FirstAwait + iota // core.go:90
 )
 
-func newFanin2Machine(j job.Job, tx *channel.Sender[int]) future.Future[error] {
-	return &fanin2Machine{j: j, tx: tx}
+func newFanin2Machine(j job.Job, tx **channel.Sender[int]) future.Future[error] {
+	_ = (*fanin2Machine).Poll // so that Go initializes what the body uses first
+	return &fanin2Machine{j: j, tx: *tx}
 }
 
 func (m *fanin2Machine) Poll(cx *future.Context) future.Poll[error] {
@@ -933,12 +1045,24 @@ func (m *fanin2Machine) resume(cx *future.Context) future.Poll[error] {
 	m.state.Start()
 //line core.go:89
 	m.limit = m.j.Times
+	if false { // if this does not build, run edo compile
+//line core.go:89
+		now := m.j.Times
+		_ = &now == &m.limit
+	}
+
 	m.index = 0
 
 loop:
 	if m.index >= m.limit {
 		goto endLoop
 	}
+	if false { // if this does not build, run edo compile
+//line core.go:90
+		now := m.tx
+		_ = &now == new(*channel.Sender[int])
+	}
+
 //line core.go:90
 	m.send = *m.tx.Send(1)
 	m.state = fanin2AtSend
@@ -963,7 +1087,7 @@ endLoop:
 	return future.Ready[error](nil)
 }
 
-//line core.edo.go:967
+//line core.edo.go:1091
 
 // mutexMachine is the async body at core.go:104, as a state machine.
 type mutexMachine struct {
@@ -1043,6 +1167,13 @@ func (m *mutexMachine) resume(cx *future.Context) future.Poll[int] {
 //line core.go:105
 		var mu lock.Mutex
 		m.count = 0
+		if false { // if this does not build, run edo compile
+//line core.go:106
+			now := 0
+			_ = &now == &m.count
+		}
+
+//line core.go:107
 		m.awaited = each(j.Tasks, func(int) future.Future[int] {
 			return newMutex2Machine(j, &mu, &m.count)
 		})
@@ -1064,7 +1195,7 @@ atEach:
 	}
 }
 
-//line core.edo.go:1068
+//line core.edo.go:1199
 
 // mutex2Machine is the async body at core.go:108, as a state machine.
 type mutex2Machine struct {
@@ -1093,6 +1224,7 @@ const (
 )
 
 func newMutex2Machine(j job.Job, mu *lock.Mutex, count *int) future.Future[int] {
+	_ = (*mutex2Machine).Poll // so that Go initializes what the body uses first
 	return &mutex2Machine{j: j, mu: mu, count: count}
 }
 
@@ -1158,6 +1290,12 @@ func (m *mutex2Machine) resume(cx *future.Context) future.Poll[int] {
 	m.state.Start()
 //line core.go:109
 	m.limit = m.j.Times
+	if false { // if this does not build, run edo compile
+//line core.go:109
+		now := m.j.Times
+		_ = &now == &m.limit
+	}
+
 	m.index = 0
 
 loop:
@@ -1180,6 +1318,12 @@ atLock:
 		m.state.Leave()
 //line core.go:110
 		m.guard = result
+		if false { // if this does not build, run edo compile
+			now := result
+			_ = &now == &m.guard
+		}
+
+//line core.go:111
 		m.yield = *future.Yield()
 		m.state = mutex2AtYield
 	}
@@ -1205,7 +1349,7 @@ endLoop:
 	return future.Ready(0)
 }
 
-//line core.edo.go:1209
+//line core.edo.go:1353
 
 // timeoutMachine is the async body at core.go:124, as a state machine.
 type timeoutMachine struct {
@@ -1230,6 +1374,7 @@ const (
 )
 
 func newTimeoutMachine(j job.Job) future.Future[int] {
+	_ = (*timeoutMachine).Poll // so that Go initializes what the body uses first
 	return &timeoutMachine{j: j}
 }
 
@@ -1284,7 +1429,20 @@ func (m *timeoutMachine) resume(cx *future.Context) future.Poll[int] {
 	m.state.Start()
 //line core.go:125
 	m.done = 0
+	if false { // if this does not build, run edo compile
+//line core.go:125
+		now := 0
+		_ = &now == &m.done
+	}
+
+//line core.go:126
 	m.limit = m.j.Times
+	if false { // if this does not build, run edo compile
+//line core.go:126
+		now := m.j.Times
+		_ = &now == &m.limit
+	}
+
 	m.index = 0
 
 loop:
@@ -1321,7 +1479,7 @@ endLoop:
 	return future.Ready(m.done)
 }
 
-//line core.edo.go:1325
+//line core.edo.go:1483
 
 // computeMachine is the async body at core.go:138, as a state machine.
 type computeMachine struct {
@@ -1346,6 +1504,7 @@ const (
 )
 
 func newComputeMachine(j job.Job, i int) future.Future[int] {
+	_ = (*computeMachine).Poll // so that Go initializes what the body uses first
 	return &computeMachine{j: j, i: i}
 }
 
@@ -1399,7 +1558,20 @@ func (m *computeMachine) resume(cx *future.Context) future.Poll[int] {
 	m.state.Start()
 //line core.go:139
 	m.done = 0
+	if false { // if this does not build, run edo compile
+//line core.go:139
+		now := 0
+		_ = &now == &m.done
+	}
+
+//line core.go:140
 	m.limit = m.j.Times
+	if false { // if this does not build, run edo compile
+//line core.go:140
+		now := m.j.Times
+		_ = &now == &m.limit
+	}
+
 	m.index = 0
 
 loop:
@@ -1429,7 +1601,7 @@ endLoop:
 	return future.Ready(m.done)
 }
 
-//line core.edo.go:1433
+//line core.edo.go:1605
 
 // sleepersMachine is the async body at core.go:152, as a state machine.
 type sleepersMachine struct {
@@ -1449,8 +1621,9 @@ const (
 	sleepersAtSleep = machine.FirstAwait + iota // core.go:160
 )
 
-func newSleepersMachine(j job.Job, started *atomic.Int64) future.Future[int] {
-	return &sleepersMachine{j: j, started: started}
+func newSleepersMachine(j job.Job, started **atomic.Int64) future.Future[int] {
+	_ = (*sleepersMachine).Poll // so that Go initializes what the body uses first
+	return &sleepersMachine{j: j, started: *started}
 }
 
 func (m *sleepersMachine) Poll(cx *future.Context) future.Poll[int] {
@@ -1507,12 +1680,12 @@ func (m *sleepersMachine) resume(cx *future.Context) future.Poll[int] {
 	m.state.Start()
 //line core.go:153
 	for range m.j.Tasks {
-		final.Spawn(&m.scope, newSleepers2Machine(m.started)).Drop()
+		final.Spawn(&m.scope, newSleepers2Machine(&m.started)).Drop()
 	}
 
 loop:
 //line core.go:159
-	if int(m.started.Load()) >= m.j.Tasks {
+	if !(int(m.started.Load()) < m.j.Tasks) {
 		goto endLoop
 	}
 //line core.go:160
@@ -1535,7 +1708,7 @@ endLoop:
 	return future.Ready(int(m.started.Load()))
 }
 
-//line core.edo.go:1539
+//line core.edo.go:1712
 
 // sleepers2Machine is the async body at core.go:154, as a state machine.
 type sleepers2Machine struct {
@@ -1553,8 +1726,9 @@ const (
 	sleepers2AtSleep = machine.FirstAwait + iota // core.go:156
 )
 
-func newSleepers2Machine(started *atomic.Int64) future.Future[struct{}] {
-	return &sleepers2Machine{started: started}
+func newSleepers2Machine(started **atomic.Int64) future.Future[struct{}] {
+	_ = (*sleepers2Machine).Poll // so that Go initializes what the body uses first
+	return &sleepers2Machine{started: *started}
 }
 
 func (m *sleepers2Machine) Poll(cx *future.Context) future.Poll[struct{}] {

@@ -30,7 +30,7 @@ func serveEcho(j job.Job) job.Result {
 	rt := start(j)
 	listener := job.Must(socket.Listen(rt, "tcp", "127.0.0.1:0"))
 	fmt.Println(listener.Addr())
-	return job.Must(final.BlockOn(rt, newServeEchoMachine(listener)))
+	return job.Must(final.BlockOn(rt, newServeEchoMachine(&listener)))
 }
 
 //line echo.go:25
@@ -57,9 +57,9 @@ const (
 	serveEchoAtAccept = machine.FirstAwait + iota // echo.go:20
 )
 
-func newServeEchoMachine(listener *socket.Listener) future.Future[job.Result] {
+func newServeEchoMachine(listener **socket.Listener) future.Future[job.Result] {
 	_ = (*serveEchoMachine).Poll // so that Go initializes what the body uses first
-	return &serveEchoMachine{listener: listener}
+	return &serveEchoMachine{listener: *listener}
 }
 
 func (m *serveEchoMachine) Poll(cx *future.Context) future.Poll[job.Result] {
@@ -115,6 +115,12 @@ func (m *serveEchoMachine) resume(cx *future.Context) future.Poll[job.Result] {
 	m.state.Start()
 
 loop:
+	if false { // if this does not build, run edo compile
+//line echo.go:20
+		now := m.listener
+		_ = &now == new(*socket.Listener)
+	}
+
 //line echo.go:20
 	m.accept = *m.listener.Accept()
 	m.state = serveEchoAtAccept
@@ -133,7 +139,7 @@ atAccept:
 	}
 }
 
-//line echo.edo.go:137
+//line echo.edo.go:143
 
 // echoMachine is the async body at echo.go:26, as a state machine.
 type echoMachine struct {
@@ -161,6 +167,7 @@ const (
 )
 
 func newEchoMachine(conn *socket.Conn) future.Future[error] {
+	_ = (*echoMachine).Poll // so that Go initializes what the body uses first
 	return &echoMachine{conn: conn}
 }
 
@@ -204,6 +211,17 @@ func (m *echoMachine) Awaiting() (string, []any) {
 	return "", nil
 }
 
+// release keeps a machine that has ended from holding memory.
+func (m *echoMachine) release(was machine.State) {
+	if m.state.EndedSince(was) {
+		m.conn = nil
+		m.result = nil
+		m.buf = nil
+		m.read = socket.Read{}
+		m.write = socket.Write{}
+	}
+}
+
 // unwind runs the deferred calls, under the panic that ended the body if one did.
 func (m *echoMachine) unwind(panicked any) {
 	if m.deferredClose {
@@ -214,17 +232,6 @@ func (m *echoMachine) unwind(panicked any) {
 	defer m.dropAwaited()
 	if panicked != nil {
 		panic(panicked)
-	}
-}
-
-// release keeps a machine that has ended from holding memory.
-func (m *echoMachine) release(was machine.State) {
-	if m.state.EndedSince(was) {
-		m.conn = nil
-		m.result = nil
-		m.buf = nil
-		m.read = socket.Read{}
-		m.write = socket.Write{}
 	}
 }
 
@@ -241,6 +248,11 @@ func (m *echoMachine) resume(cx *future.Context) machine.Outcome {
 	m.deferredClose = true
 //line echo.go:28
 	m.buf = make([]byte, job.Buffer)
+	if false { // if this does not build, run edo compile
+//line echo.go:28
+		now := make([]byte, job.Buffer)
+		_ = &now == &m.buf
+	}
 
 loop:
 //line echo.go:30
@@ -259,6 +271,13 @@ atRead:
 		var n int
 //line echo.go:30
 		n, err = result.Value, result.Err
+		if false { // if this does not build, run edo compile
+			now, now2 := result.Value, result.Err
+			_ = &now == &n
+			_ = &now2 == &err
+		}
+
+//line echo.go:31
 		if err != nil {
 			goto endIf
 		}

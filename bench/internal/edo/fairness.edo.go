@@ -41,7 +41,7 @@ func besideGreed(j job.Job, config final.Config) job.Result {
 	final.Spawn(rt, greedy()).Drop()
 	wake, woken := channel.Unbounded[time.Time]()
 	heard := make(chan time.Duration, 1)
-	final.Spawn(rt, newBesideGreedMachine(woken, heard)).Drop()
+	final.Spawn(rt, newBesideGreedMachine(&woken, &heard)).Drop()
 
 //line fairness.go:40
 	var delays []time.Duration
@@ -56,7 +56,7 @@ func besideGreed(j job.Job, config final.Config) job.Result {
 // greedy talks to itself, so it never has to wait.
 func greedy() future.Future[error] {
 	tx, rx := channel.Bounded[int](1)
-	return newGreedyMachine(tx, rx)
+	return newGreedyMachine(&tx, &rx)
 }
 
 //line fairness.edo.go:63
@@ -86,6 +86,7 @@ const (
 )
 
 func newLateMachine(j job.Job, delays []time.Duration, i int) future.Future[int] {
+	_ = (*lateMachine).Poll // so that Go initializes what the body uses first
 	return &lateMachine{j: j, delays: delays, i: i}
 }
 
@@ -142,6 +143,12 @@ func (m *lateMachine) resume(cx *future.Context) future.Poll[int] {
 	m.state.Start()
 //line fairness.go:18
 	m.limit = m.j.Times
+	if false { // if this does not build, run edo compile
+//line fairness.go:18
+		now := m.j.Times
+		_ = &now == &m.limit
+	}
+
 	m.turn = 0
 
 loop:
@@ -150,6 +157,14 @@ loop:
 	}
 //line fairness.go:19
 	m.began, m.nap = time.Now(), job.Nap(m.i, m.turn)
+	if false { // if this does not build, run edo compile
+//line fairness.go:19
+		now, now2 := time.Now(), job.Nap(m.i, m.turn)
+		_ = &now == &m.began
+		_ = &now2 == &m.nap
+	}
+
+//line fairness.go:20
 	m.sleep = *timer.Sleep(m.nap)
 	m.state = lateAtSleep
 
@@ -172,7 +187,7 @@ endLoop:
 	return future.Ready(m.j.Times)
 }
 
-//line fairness.edo.go:176
+//line fairness.edo.go:191
 
 // besideGreedMachine is the async body at fairness.go:34, as a state machine.
 type besideGreedMachine struct {
@@ -191,8 +206,9 @@ const (
 	besideGreedAtRecv = machine.FirstAwait + iota // fairness.go:36
 )
 
-func newBesideGreedMachine(woken *channel.Receiver[time.Time], heard chan time.Duration) future.Future[error] {
-	return &besideGreedMachine{woken: woken, heard: heard}
+func newBesideGreedMachine(woken **channel.Receiver[time.Time], heard *chan time.Duration) future.Future[error] {
+	_ = (*besideGreedMachine).Poll // so that Go initializes what the body uses first
+	return &besideGreedMachine{woken: *woken, heard: *heard}
 }
 
 func (m *besideGreedMachine) Poll(cx *future.Context) future.Poll[error] {
@@ -248,6 +264,12 @@ func (m *besideGreedMachine) resume(cx *future.Context) future.Poll[error] {
 
 loop:
 	// There is always room.
+	if false { // if this does not build, run edo compile
+//line fairness.go:36
+		now := m.woken
+		_ = &now == new(*channel.Receiver[time.Time])
+	}
+
 //line fairness.go:36
 	m.recv = *m.woken.Recv()
 	m.state = besideGreedAtRecv
@@ -266,7 +288,7 @@ atRecv:
 	}
 }
 
-//line fairness.edo.go:270
+//line fairness.edo.go:292
 
 // greedyMachine is the async body at fairness.go:52, as a state machine.
 type greedyMachine struct {
@@ -292,8 +314,9 @@ const (
 	greedyAtYield                             // fairness.go:58
 )
 
-func newGreedyMachine(tx *channel.Sender[int], rx *channel.Receiver[int]) future.Future[error] {
-	return &greedyMachine{tx: tx, rx: rx}
+func newGreedyMachine(tx **channel.Sender[int], rx **channel.Receiver[int]) future.Future[error] {
+	_ = (*greedyMachine).Poll // so that Go initializes what the body uses first
+	return &greedyMachine{tx: *tx, rx: *rx}
 }
 
 func (m *greedyMachine) Poll(cx *future.Context) future.Poll[error] {
@@ -348,6 +371,11 @@ func (m *greedyMachine) release(was machine.State) {
 	}
 }
 
+// What greedyMachine assumes of other files. If this does not build, run edo compile.
+func (*greedyMachine) _() {
+	const _ = job.Burst
+}
+
 // resume runs the body from where it stopped, until it must wait or it returns.
 func (m *greedyMachine) resume(cx *future.Context) future.Poll[error] {
 	switch m.state {
@@ -368,6 +396,12 @@ loop2:
 	if m.index >= job.Burst/2 {
 		goto endLoop
 	}
+	if false { // if this does not build, run edo compile
+//line fairness.go:55
+		now := m.tx
+		_ = &now == new(*channel.Sender[int])
+	}
+
 //line fairness.go:55
 	m.send = *m.tx.Send(1)
 	m.state = greedyAtSend
@@ -383,6 +417,13 @@ atSend:
 		m.state.Leave()
 //line fairness.go:55
 		job.Must(result.Value, result.Err)
+		if false { // if this does not build, run edo compile
+//line fairness.go:56
+			now := m.rx
+			_ = &now == new(*channel.Receiver[int])
+		}
+
+//line fairness.go:56
 		m.recv = *m.rx.Recv()
 		m.state = greedyAtRecv
 	}

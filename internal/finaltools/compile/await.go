@@ -50,7 +50,7 @@ func (m *machine) await(call *ast.CallExpr, wanted bool) code {
 		result = m.temporary("result", valueType, call.Pos())
 	}
 	ready := m.temporary("ready", types.Typ[types.Bool], call.Pos())
-	m.declareAll(fill("$$.Poll($).Get()", at(call.Pos()), m.member(s.name), text(m.cx)), result, ready)
+	m.declareAll(fill("$$.Poll($).Get()", at(call.Pos()), m.polled(s, valueType), text(m.cx)), result, ready)
 	m.emit("if !$ {\nreturn $\n}", ready, m.pending())
 	m.emit("$.state.Leave()", text(m.self))
 	if !s.inPlace {
@@ -60,6 +60,16 @@ func (m *machine) await(call *ast.CallExpr, wanted bool) code {
 		return fill("$.Value, $.Err", result, result)
 	}
 	return result.code()
+}
+
+// polled returns what to call Poll on. To name a method of this package would make Go
+// initialize the variables that it uses earlier than it does for the source.
+func (m *machine) polled(s *slot, valueType types.Type) code {
+	named, ok := types.Unalias(pointee(s.typ)).(*types.Named)
+	if future := m.futureType("Future", valueType); ok && named.Obj().Pkg() == m.pkg.Types && m.canName(future, nil) {
+		return fill("$($)", text(m.spell(future, m.body.Pos(), "the awaited future")), m.pointerTo(s))
+	}
+	return m.member(s.name).code()
 }
 
 func (m *machine) pending() text {
@@ -101,6 +111,7 @@ func (m *machine) store(future ast.Expr, valueType types.Type, busy []*slot) (wr
 	} else {
 		m.evaluate(future, false)
 	}
+	m.assumeLeaf(future)
 	if literal, ok := ast.Unparen(future).(*ast.UnaryExpr); ok {
 		m.emit("$ = $", m.member(s.name), m.copy(literal.X))
 	} else {

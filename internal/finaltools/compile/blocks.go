@@ -29,6 +29,7 @@ type statement struct {
 	targets  []code
 	declares []*variable // the targets that are new
 	typ      code        // the type, if one is written
+	check    code        // what to add if the types of the new ones have to be spelled
 
 	renews *variable // the statement gives a loop's next iteration its own copy of this
 }
@@ -54,7 +55,23 @@ func (m *machine) jumpIf(condition code, b *block) { m.emit("if $ {\ngoto $\n}",
 
 // declare declares v with a value, or with nil as zero.
 func (m *machine) declare(v *variable, value code) {
-	m.add(&statement{code: value, targets: []code{v.overwritten()}, declares: []*variable{v}, sure: true})
+	m.addDeclaration(&statement{code: value, targets: []code{v.overwritten()}, declares: []*variable{v}, sure: true})
+}
+
+func (m *machine) addDeclaration(s *statement) {
+	values, places := s.code, make([]target, len(s.targets))
+	if s.typ != nil {
+		values = joined(slices.Repeat([]code{fill("*new($)", s.typ)}, len(places)), ", ")
+	}
+	for i, c := range s.targets {
+		if v := c[0].variable; v != nil {
+			places[i] = target{fill("&$", v), slices.Contains(s.declares, v) && !v.needsType}
+		}
+	}
+	if values != nil {
+		s.check = m.sameTypes(values, places...)
+	}
+	m.add(s)
 }
 
 // assign emits targets = values, or with token.DEFINE, targets := values.
@@ -71,7 +88,7 @@ func (m *machine) assign(targets []ast.Expr, tok token.Token, typ, values code) 
 		}
 		s.targets = append(s.targets, c)
 	}
-	m.add(s)
+	m.addDeclaration(s)
 }
 
 // tidyBlocks removes the jumps that follow another or that lead to the next block,

@@ -176,7 +176,7 @@ func plainReference(name string, address bool) code {
 func (m *machine) construction(reference func(v *types.Var, address bool) code) code {
 	arguments := make([]code, len(m.captures))
 	for i, v := range m.captures {
-		arguments[i] = reference(v.object, v.home == borrowed)
+		arguments[i] = reference(v.object, v.home == borrowed || v.exact)
 	}
 	return fill("$$$($)", at(m.call.Pos()), text(m.constructor), text(m.typeArguments), joined(arguments, ", "))
 }

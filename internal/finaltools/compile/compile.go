@@ -8,6 +8,7 @@
 //	                    expressions.go, await.go, leaves.go, results.go and defer.go
 //	variables.go        find which variables live across an await
 //	release.go          find when each field can be cleared
+//	assume.go           state what other files must not change
 //	print.go, resume.go write the struct and its methods
 //
 // Then twin.go puts a file's machines together, lines.go ties them to the source,
@@ -61,7 +62,7 @@ func Prepare(ctx context.Context, request Request) (*Plan, error) {
 	}
 	plan, dirs := &Plan{}, []string{}
 	for _, pkg := range program.packages {
-		if err := plan.addPackage(pkg, program.originals); err != nil {
+		if err := plan.addPackage(pkg, program); err != nil {
 			return nil, err
 		}
 		if pkg.Dir != "" && !slices.Contains(dirs, pkg.Dir) {
@@ -76,10 +77,10 @@ func Prepare(ctx context.Context, request Request) (*Plan, error) {
 	return plan, nil
 }
 
-func (p *Plan) addPackage(pkg *packages.Package, originals map[string][]byte) error {
+func (p *Plan) addPackage(pkg *packages.Package, program *program) error {
 	var files []*file
 	for _, syntax := range pkg.Syntax {
-		files = append(files, newFile(pkg, syntax, originals[pkg.Fset.File(syntax.Pos()).Name()]))
+		files = append(files, newFile(pkg, syntax, program))
 	}
 	// Tests choose their names last, so that a new test renames nothing else.
 	slices.SortStableFunc(files, func(a, b *file) int {

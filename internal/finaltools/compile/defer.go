@@ -69,8 +69,9 @@ type deferral struct {
 	always bool // the statement is in no branch, so what it keeps is not kept in vain
 	saves  code
 
-	holders, values []code // the assignment that is still to be added
-	declares        bool   // some of those holders are new
+	holders, values []code   // the assignment that is still to be added
+	places          []target // the holders, if they are fields
+	declares        bool     // some of those holders are new
 }
 
 // function saves what is needed to call e later, and returns the code to call.
@@ -78,9 +79,9 @@ func (d *deferral) function(e ast.Expr) code {
 	e = ast.Unparen(e)
 	if selector, ok := e.(*ast.SelectorExpr); ok && d.info.Selections[selector] != nil {
 		// Saving the receiver is cheaper than making a method value, and means the
-		// same unless there is a pointer to follow or a nil interface to catch.
+		// same unless there is a pointer to follow or a nil interface to catch, or could be.
 		s := d.info.Selections[selector]
-		if s.Kind() == types.MethodVal && len(s.Index()) == 1 && !types.IsInterface(s.Recv()) &&
+		if s.Kind() == types.MethodVal && len(s.Index()) == 1 && !types.IsInterface(s.Recv()) && !d.isForeign(s.Obj()) &&
 			hasPointerReceiver(s) == isPointer(s.Recv()) && d.canName(s.Recv(), nil) {
 			return fill("$.$", d.operand(selector.X), text(selector.Sel.Name))
 		}
@@ -88,7 +89,7 @@ func (d *deferral) function(e ast.Expr) code {
 			return d.operand(e)
 		}
 	}
-	if obj := d.callee(&ast.CallExpr{Fun: e}); is[*types.Func](obj) || is[*types.Builtin](obj) {
+	if obj := d.callee(&ast.CallExpr{Fun: e}); is[*types.Func](obj) && !d.isForeign(obj) || is[*types.Builtin](obj) {
 		return d.copy(e)
 	}
 	if !is[*ast.FuncLit](e) && types.Identical(d.info.TypeOf(e).Underlying(), types.NewSignatureType(nil, nil, nil, nil, nil, false)) {
@@ -119,6 +120,7 @@ func (d *deferral) holder(e ast.Expr, t types.Type) code {
 	if d.defers == flaggedDefer {
 		v := d.temporary("saved"+upperFirst(nameOf(e, "value")), t, e.Pos())
 		v.forUnwind = true
+		d.places = append(d.places, target{fill("&$", v), d.hasOwnType(e) && d.callOf(e) == nil})
 		return v.code()
 	}
 	name := text(d.reserved.claim("operand", d.mentioned, d.typeNames))
@@ -140,7 +142,8 @@ func (d *deferral) flush() {
 		operator = ":="
 	}
 	d.saves = append(d.saves, fill("$ $ $\n", joined(d.holders, ", "), operator, joined(d.values, ", "))...)
-	d.holders, d.values, d.declares = nil, nil, false
+	d.saves = append(d.saves, d.sameTypes(joined(d.values, ", "), d.places...)...)
+	d.holders, d.values, d.places, d.declares = nil, nil, nil, false
 }
 
 // outlastsResume reports whether e will mean the same in unwind, and so needs no saving.

@@ -39,7 +39,13 @@ func (m *machine) anyAwaits(exprs []ast.Expr) bool {
 // evaluate emits the awaits in e and what must come before them. If an await
 // follows e, that is all of e's effects. A copy of e then reads what is left.
 func (m *machine) evaluate(e ast.Expr, awaitFollows bool) {
-	if e == nil || !m.awaits[e] && !awaitFollows || is[*ast.FuncLit](e) || m.info.Types[e].IsType() || m.info.Types[e].Value != nil {
+	if e == nil || !m.awaits[e] && !awaitFollows || is[*ast.FuncLit](e) || m.info.Types[e].IsType() {
+		return
+	}
+	if awaitFollows {
+		m.assumeKinds(e)
+	}
+	if m.info.Types[e].Value != nil {
 		return
 	}
 	if call, ok := ast.Unparen(e).(*ast.CallExpr); ok && m.awaits[e] && m.isAwait(call) {
@@ -64,6 +70,7 @@ func (m *machine) evaluate(e ast.Expr, awaitFollows bool) {
 // shortCircuit evaluates an && or || whose right side awaits.
 func (m *machine) shortCircuit(e *ast.BinaryExpr) {
 	holds, decided := m.temporary("holds", types.Default(m.info.TypeOf(e)), e.Pos()), m.newBlock("decided")
+	holds.needsType = true
 	m.evaluate(e.X, false)
 	m.declare(holds, m.copy(e.X))
 	if e.Op == token.LAND {
@@ -133,7 +140,11 @@ func (m *machine) snapshot(e ast.Expr, name string) code {
 // isFixed reports whether e is a constant, or a variable that never changes.
 func (m *machine) isFixed(e ast.Expr) bool {
 	if tv := m.info.Types[e]; tv.Value != nil || tv.IsNil() {
-		return true
+		m.assumeKinds(e)
+		return !m.exposed || !slices.ContainsFunc(slices.Collect(ast.Preorder(e)), func(n ast.Node) bool {
+			id, _ := n.(*ast.Ident)
+			return is[*types.Var](m.info.Uses[id]) // len(x) is a constant only while x is an array
+		})
 	}
 	id, _ := e.(*ast.Ident)
 	obj, ok := m.info.Uses[id].(*types.Var)
@@ -141,10 +152,10 @@ func (m *machine) isFixed(e ast.Expr) bool {
 }
 
 // hasOwnType reports whether e would have the same type wherever it stood, unlike
-// 1, nil, a == b or 1<<n.
+// 1, nil, a == b, 1<<n or a generic function.
 func (m *machine) hasOwnType(e ast.Expr) bool {
 	switch t := m.info.TypeOf(e); {
-	case m.info.Types[e].IsNil():
+	case m.info.Types[e].IsNil() || m.isGeneric(e):
 		return false
 	case m.info.Types[e].Value != nil:
 		literal, ok := e.(*ast.BasicLit)
@@ -163,4 +174,10 @@ func (m *machine) hasOwnType(e ast.Expr) bool {
 			e.Op != token.SHL && e.Op != token.SHR && m.hasOwnType(e.Y) && m.info.Types[e.Y].Value == nil
 	}
 	return true
+}
+
+// isGeneric reports whether e names a generic function, whose type arguments may be inferred.
+func (f *file) isGeneric(e ast.Expr) bool {
+	function, ok := f.callee(&ast.CallExpr{Fun: e}).(*types.Func)
+	return ok && function.Signature().TypeParams() != nil
 }

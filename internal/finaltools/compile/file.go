@@ -30,6 +30,8 @@ type file struct {
 	text     []byte // as it was parsed: see rewrite.Plain
 	build    buildLine
 	refused  *refusal // why none of its bodies can be lowered
+	standard names    // the paths of standard packages
+	exposed  bool     // it depends on other files: see assume.go
 
 	parent     map[ast.Node]ast.Node
 	definition map[types.Object]*ast.Ident
@@ -47,14 +49,16 @@ type file struct {
 	dependencies map[string]*types.Package
 }
 
-func newFile(pkg *packages.Package, syntax *ast.File, original []byte) *file {
+func newFile(pkg *packages.Package, syntax *ast.File, program *program) *file {
+	original := program.originals[pkg.Fset.File(syntax.Pos()).Name()]
 	f := &file{
 		pkg: pkg, info: pkg.TypesInfo, syntax: syntax, lines: pkg.Fset.File(syntax.Pos()),
-		original: original, text: rewrite.Plain(original),
+		original: original, text: rewrite.Plain(original), standard: program.standard,
 		parent: map[ast.Node]ast.Node{}, definition: map[types.Object]*ast.Ident{}, usages: map[*types.Var]*usage{},
 	}
 	f.path = f.lines.Name()
 	f.survey()
+	f.exposed = f.usesForeign(syntax)
 	f.build, f.refused = readBuildLine(syntax)
 	f.refused = cmp.Or(f.checkFit(), f.refused)
 	return f
@@ -137,9 +141,9 @@ func (f *file) lowerAll(packageNames names, failed map[*ast.CallExpr]*refusal) {
 	slices.SortStableFunc(f.refusals, func(a, b *refusal) int { return cmp.Compare(a.pos, b.pos) })
 }
 
-// callOf returns the call of the function that id names, or nil if it is not called there.
-func (f *file) callOf(id *ast.Ident) *ast.CallExpr {
-	for n := ast.Node(id); ; n = f.parent[n] {
+// callOf returns the call of the function that e names, or nil if it is not called there.
+func (f *file) callOf(e ast.Expr) *ast.CallExpr {
+	for n := ast.Node(e); ; n = f.parent[n] {
 		switch parent := f.parent[n].(type) {
 		case *ast.SelectorExpr, *ast.IndexExpr, *ast.ParenExpr:
 		case *ast.CallExpr:

@@ -184,7 +184,7 @@ func (m *machine) negated(condition ast.Expr) code {
 		}
 	case *ast.BinaryExpr:
 		// With a NaN, a < b and a >= b are both false.
-		if opposite, ok := opposites[e.Op]; ok && (e.Op == token.EQL || e.Op == token.NEQ || isBasic(m.info.TypeOf(e.X), types.IsInteger)) {
+		if opposite, ok := opposites[e.Op]; ok && (e.Op == token.EQL || e.Op == token.NEQ || !m.exposed && isBasic(m.info.TypeOf(e.X), types.IsInteger)) {
 			return fill("$ $ $", m.copy(e.X), text(opposite.String()), m.copy(e.Y))
 		}
 		if m.replaced[e] == nil {

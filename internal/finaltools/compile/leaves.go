@@ -36,8 +36,54 @@ func (m *machine) fitsInPlace(future ast.Expr) bool {
 	if !ok || !m.canName(pointer, nil) {
 		return false
 	}
+	if _, method := m.methodCalledBy(future); method != nil && m.exposed && (len(method.Index()) > 1 || !m.canName(method.Recv(), nil)) {
+		return false // the twin could not state which method that is
+	}
 	return slices.Contains(leaves, m.nameInFinal(future)) ||
 		m.isNew(future) && m.keepsToItself(pointer, "Poll") && m.keepsToItself(pointer, "Drop")
+}
+
+// methodCalledBy returns the method that e calls and its receiver, if it calls one.
+func (f *file) methodCalledBy(e ast.Expr) (receiver ast.Expr, method *types.Selection) {
+	if call, ok := ast.Unparen(e).(*ast.CallExpr); ok {
+		if selector, ok := ast.Unparen(call.Fun).(*ast.SelectorExpr); ok && f.info.Selections[selector] != nil && !f.info.Types[selector.X].IsType() {
+			return selector.X, f.info.Selections[selector]
+		}
+	}
+	return nil, nil
+}
+
+// assumeLeaf states what fitsInPlace took from other files.
+func (m *machine) assumeLeaf(future ast.Expr) {
+	spell := func(t types.Type) text { return text(m.spell(t, future.Pos(), "the awaited future")) }
+	if receiver, method := m.methodCalledBy(future); method != nil && m.exposed {
+		id, _ := receiver.(*ast.Ident)
+		value, t := m.copy(receiver), method.Recv()
+		if hasPointerReceiver(method) && !isPointer(t) {
+			value, t = fill("&$", value), types.NewPointer(t)
+		}
+		if obj := m.info.Uses[id]; obj == nil || m.hasInferredType(obj) || m.mayChange(pointee(t)) {
+			m.check(value, target{fill("new($)", spell(t)), true})
+		}
+	}
+	if slices.Contains(leaves, m.nameInFinal(future)) {
+		return
+	}
+	leaf := pointee(m.info.TypeOf(future))
+	for _, name := range []string{"Poll", "Drop"} {
+		method, _, _ := types.LookupFieldOrMethod(leaf, true, m.pkg.Types, name)
+		if method == nil { // with a Drop, the selector would be ambiguous
+			lacks := text(names{}.claim("lacks", m.taken, m.packageNames))
+			m.assume("{\ntype $ struct{ Drop int }\n_ = func(x struct{ *$; $ }) { _ = x.Drop }\n}", lacks, spell(leaf), lacks)
+			continue
+		}
+		for _, use := range m.usageOf(method.(*types.Func).Origin().Signature().Recv()).mentions {
+			part := m.parent[use].(*ast.SelectorExpr)
+			if claim := m.claimAbout(part, "."+part.Sel.Name, true); claim != "" && m.exposed {
+				m.assume("_ = func(leaf func() $) { _ = $ }", spell(leaf), text(strings.Replace(claim, "@", "leaf()", 1)))
+			}
+		}
+	}
 }
 
 // wrappedLeaf returns the leaf that future wraps, if that can be in place too.
@@ -116,8 +162,9 @@ func (f *file) declarationOf(obj types.Object) *ast.FuncDecl {
 // but read and write its fields.
 func (m *machine) keepsToItself(receiverType types.Type, name string) bool {
 	obj, path, _ := types.LookupFieldOrMethod(receiverType, false, m.pkg.Types, name)
-	if obj == nil {
-		return true
+	if obj == nil { // and no other file may be able to give it one by way of a field
+		fields, ok := pointee(receiverType).Underlying().(*types.Struct)
+		return ok && !slices.ContainsFunc(slices.Collect(fields.Fields()), func(f *types.Var) bool { return f.Embedded() || m.isForeign(f) })
 	}
 	method := m.declarationOf(obj)
 	if method == nil || len(path) > 1 {

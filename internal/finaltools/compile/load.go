@@ -20,13 +20,14 @@ import (
 // A program is the packages to compile, as they are without the edo tag.
 type program struct {
 	packages []*packages.Package
+	standard names // the paths of the standard packages that they depend on
 
 	mu        sync.Mutex
 	originals map[string][]byte // by path
 }
 
 func load(ctx context.Context, request Request) (*program, error) {
-	p := &program{originals: map[string][]byte{}}
+	p := &program{standard: names{}, originals: map[string][]byte{}}
 	tags := slices.DeleteFunc(slices.Clone(request.Tags), func(t string) bool { return t == tag })
 	loaded, err := packages.Load(&packages.Config{
 		Context: ctx, Dir: request.Dir, Tests: true, ParseFile: p.parse,
@@ -40,6 +41,9 @@ func load(ctx context.Context, request Request) (*program, error) {
 		return nil, fmt.Errorf("no packages match %s", strings.Join(request.Patterns, " "))
 	}
 
+	for pkg := range packages.Postorder(loaded) {
+		p.standard[pkg.PkgPath] = pkg.Module == nil
+	}
 	for _, pkg := range loaded {
 		// A package with tests is loaded twice, and the one with the tests has all its files.
 		superseded := slices.ContainsFunc(loaded, func(other *packages.Package) bool {

@@ -90,6 +90,9 @@ func (m *machine) flattenRange(s *ast.RangeStmt, label *ast.Ident) {
 		items := m.copy(s.X)
 		if is[*types.Slice](t) || !isBlank(s.Value) || m.hasEffects(s.X) { // otherwise Go does not evaluate it
 			items = m.snapshot(s.X, "items")
+			m.assumeIndexable(s.X)
+		} else if m.exposed {
+			m.emit("if false { // if this does not build, run edo compile\nconst _ = len($)\n}", items)
 		}
 		m.rangeByCounting(s, types.Typ[types.Int], fill("len($)", items), items)
 	}
@@ -115,6 +118,9 @@ func (m *machine) rangeByCounting(s *ast.RangeStmt, counterType types.Type, limi
 		i = m.temporary("index", counterType, s.Pos())
 	}
 	m.declare(i, nil)
+	if items == nil && s.Tok == token.DEFINE && m.info.Types[s.X].Value != nil {
+		m.check(limit, exactly(i))
+	}
 
 	l := m.beginLoop(s, true)
 	m.jumpIf(fill("$ >= $", i, limit), l.end)
@@ -130,7 +136,11 @@ func (m *machine) rangeByCounting(s *ast.RangeStmt, counterType types.Type, limi
 
 func (m *machine) rangeOverString(s *ast.RangeStmt) {
 	all, i := m.temporary("text", types.Typ[types.String], s.Pos()), m.temporary("offset", types.Typ[types.Int], s.Pos())
-	m.declare(all, fill("string($)", m.copy(s.X)))
+	if m.exposed { // a slice or a rune would convert too, but not add
+		m.declare(all, fill(`string($ + "")`, m.copy(s.X)))
+	} else {
+		m.declare(all, fill("string($)", m.copy(s.X)))
+	}
 	m.declare(i, nil)
 
 	l := m.beginLoop(s, false)

@@ -40,6 +40,9 @@ type machine struct {
 	defers    deferMode
 	usesScope bool
 
+	assumptions []code
+	witnesses   []text
+
 	mentioned names // every identifier in the body
 	reserved  names // what the names of variables must not hide
 	fields    names
@@ -91,6 +94,8 @@ func (f *file) lower(call *ast.CallExpr, stem string) (m *machine, refused *refu
 	m.returnAtEnd()
 	m.tidyBlocks()
 	m.placeVariables()
+	m.assumeUnaddressed()
+	m.assumeResults()
 	m.output = m.print()
 	return m, nil
 }
@@ -194,28 +199,8 @@ func (m *machine) findOutsiders() {
 			}
 		}
 	}
-	visit(m.body.Body)
+	visit(m.body)
 	slices.SortFunc(m.captures, func(a, b *variable) int { return cmp.Compare(a.object.Pos(), b.object.Pos()) })
-}
-
-// usesGlobals reports whether the body names a variable, function or method of its
-// package. Go initializes a package's variables in the order that such names give,
-// and does not see those in a Poll that is only called through an interface.
-func (m *machine) usesGlobals() bool {
-	for n := range ast.Preorder(m.body.Body) {
-		id, _ := n.(*ast.Ident)
-		switch obj := m.info.Uses[id].(type) {
-		case *types.Var:
-			if obj.Parent() == m.pkg.Types.Scope() {
-				return true
-			}
-		case *types.Func:
-			if obj.Pkg() == m.pkg.Types {
-				return true
-			}
-		}
-	}
-	return false
 }
 
 func (m *machine) capture(obj *types.Var, use *ast.Ident) {
@@ -230,6 +215,8 @@ func (m *machine) capture(obj *types.Var, use *ast.Ident) {
 		v.home, v.shared = field, false
 		if isCo(v.typ) { // its body may be a machine too, and have no Co to give
 			v.typ = m.futureType("Scope")
+		} else {
+			v.exact = m.hasInferredType(obj)
 		}
 	}
 	v.holder = m.fields.claim(v.name)

@@ -7,8 +7,8 @@ import (
 	"text/template"
 )
 
-// layout is the template of a machine, except for the body of resume. Resume comes
-// last, because its lines are counted as the source's.
+// layout is the template of a machine, except for the body of resume. Unwind and resume
+// come last, because their lines are counted as the source's.
 var layout = template.Must(template.New("").Parse(`
 // {{.Name}} is the async body at {{.Origin}}, as a state machine.
 type {{.Name}}{{.TypeParameters}} struct {
@@ -32,11 +32,9 @@ const (
 	{{- end}}
 )
 {{end}}
-func {{.Constructor}}{{.TypeParameters}}({{range .Captures}}{{.Name}} {{.Type}}, {{end}}) {{.Future}}Future[{{.Result}}] {
-	{{- if .UsesGlobals}}
+func {{.Constructor}}{{.TypeParameters}}({{range .Parameters}}{{.Name}} {{.Star}}{{.Type}}, {{end}}) {{.Future}}Future[{{.Result}}] {
 	_ = (*{{.Type}}).Poll // so that Go initializes what the body uses first
-	{{- end}}
-	return &{{.Type}}{ {{- range .Captures}}{{.Name}}: {{.Name}}, {{end -}} }
+	return &{{.Type}}{ {{- range .Parameters}}{{.Name}}: {{.Star}}{{.Name}}, {{end -}} }
 }
 
 {{if .Unwind -}}
@@ -96,12 +94,6 @@ func ({{.M}} *{{.Type}}) dropAwaited() {
 }
 
 {{.Awaiting}}{{end}}
-{{- if .Unwind}}
-// unwind runs the deferred calls, under the panic that ended the body if one did.
-func ({{.M}} *{{.Type}}) unwind({{.Panicked}} any) {
-	{{.Unwind}}
-}
-{{end}}
 {{- if .Release}}
 // release keeps a machine that has ended from holding memory.
 func ({{.M}} *{{.Type}}) release({{.Was}} {{.Machine}}State) {
@@ -110,6 +102,18 @@ func ({{.M}} *{{.Type}}) release({{.Was}} {{.Machine}}State) {
 		{{.}}
 		{{- end}}
 	}
+}
+{{end}}
+{{- if .Assumptions}}
+// What {{.Name}} assumes of other files. If this does not build, run edo compile.
+func (*{{.Type}}) _() {
+	{{.Assumptions}}
+}
+{{end}}
+{{- if .Unwind}}
+// unwind runs the deferred calls, under the panic that ended the body if one did.
+func ({{.M}} *{{.Type}}) unwind({{.Panicked}} any) {
+	{{.Unwind}}
 }
 {{end}}
 // resume runs the body from where it stopped, until it must wait or it returns.
@@ -130,15 +134,21 @@ type view struct {
 	Future, Machine                                 text // qualifiers
 	M, Cx, Co, Panicked, Was                        string
 	Result, ResultField                             string
-	Scope, UsesGlobals                              bool
+	Scope                                           bool
 	Captures                                        []fieldView
+	Parameters                                      []parameterView
 	Sections                                        []section
 	States                                          []stateView
 	Release                                         []string
-	Unwind, Resume, Awaiting                        string
+	Assumptions, Unwind, Resume, Awaiting           string
 }
 
 type fieldView struct{ Name, Type string }
+
+type parameterView struct {
+	fieldView
+	Star string
+}
 
 type stateView struct{ Name, Origin, Awaited string }
 
@@ -168,7 +178,13 @@ func (m *machine) print() string {
 		v.ResultField = m.resultField()
 	}
 	v.Release, v.Was = m.printClearing(func(*variable) bool { return true }), m.reserved.claim("was", m.typeNames)
-	v.Scope, v.UsesGlobals = m.usesScope, m.usesGlobals()
+	v.Scope, v.Assumptions = m.usesScope, m.printAssumptions()
+	for i, capture := range m.captures {
+		v.Parameters = append(v.Parameters, parameterView{fieldView: v.Captures[i]})
+		if capture.exact {
+			v.Parameters[i].Star = "*"
+		}
+	}
 	v.Sections = []section{
 		{"What it captures.", v.Captures},
 		{"What lives across an await.", m.printFields(m.declared)},

@@ -24,11 +24,7 @@ func (m *machine) printResume() string {
 		}
 	}
 
-	var lines []string
-	slices.SortFunc(m.hoisted, func(a, b *ast.GenDecl) int { return cmp.Compare(a.Pos(), b.Pos()) })
-	for _, group := range m.hoisted {
-		lines = append(lines, m.render(m.copy(group), nil))
-	}
+	lines := m.printHoisted()
 	for _, v := range m.declared {
 		switch v.home {
 		case inResume:
@@ -52,6 +48,14 @@ func (m *machine) printResume() string {
 		lines = append(lines, m.printBlock(b)...)
 	}
 	return strings.Join(lines, "\n")
+}
+
+func (m *machine) printHoisted() (lines []string) {
+	slices.SortFunc(m.hoisted, func(a, b *ast.GenDecl) int { return cmp.Compare(a.Pos(), b.Pos()) })
+	for _, group := range m.hoisted {
+		lines = append(lines, m.render(m.copy(group), nil))
+	}
+	return lines
 }
 
 // localType spells v's type for use inside resume.
@@ -124,6 +128,9 @@ func (m *machine) printAssignment(s *statement, b *block) (lines []string) {
 		}
 		if values != "" {
 			lines = append(lines, targets+" = "+values)
+		}
+		if s.check != nil {
+			lines = append(lines, m.render(s.check, b))
 		}
 	}
 	for _, v := range s.declares {

@@ -85,7 +85,9 @@ func (m *machine) flattenSwitch(s *ast.SwitchStmt, label *ast.Ident) {
 func (m *machine) chooseCaseByCase(s *ast.SwitchStmt, c clauses) {
 	tag := text("true").code()
 	if s.Tag != nil {
-		tag = m.save(s.Tag, "tag")
+		v := m.temporary("tag", types.Default(m.info.TypeOf(s.Tag)), s.Tag.Pos())
+		m.declare(v, m.copy(s.Tag))
+		tag = v.code()
 	}
 	for i, clause := range c.list {
 		for _, e := range clause.(*ast.CaseClause).List {
@@ -123,7 +125,7 @@ func (m *machine) flattenTypeSwitch(s *ast.TypeSwitchStmt, label *ast.Ident) {
 			return
 		}
 		v := m.variableFor(obj)
-		if types.Identical(obj.Type(), m.info.TypeOf(operand)) {
+		if len(clause.List) != 1 || m.info.Types[clause.List[0]].IsNil() {
 			m.declare(v, subject)
 		} else {
 			m.declare(v, fill("$.($)", subject, m.copy(clause.List[0])))
@@ -163,6 +165,7 @@ func (m *machine) flattenSelect(s *ast.SelectStmt) {
 		case nil:
 		case *ast.AssignStmt:
 			received[i] = m.receivers(comm)
+			m.check(m.copy(comm.Rhs[0]), exactly(received[i][0]))
 			header = fill("case $ = $", joined(received[i], ", "), m.copy(comm.Rhs[0]))
 		default:
 			header = fill("case $", m.copy(comm))

@@ -194,6 +194,14 @@ func isBasic(t types.Type, kind types.BasicInfo) bool {
 
 func isPointer(t types.Type) bool { return is[*types.Pointer](t.Underlying()) }
 
+// pointee returns what t points to, or else t.
+func pointee(t types.Type) types.Type {
+	if pointer, ok := t.Underlying().(*types.Pointer); ok {
+		return pointer.Elem()
+	}
+	return t
+}
+
 func hasPointerReceiver(method *types.Selection) bool {
 	receiver := method.Obj().(*types.Func).Signature().Recv()
 	return receiver != nil && isPointer(receiver.Type())

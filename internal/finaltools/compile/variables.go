@@ -19,6 +19,7 @@ type variable struct {
 	shared    bool   // a closure or a pointer can reach it, so it must never move
 	forUnwind bool   // the deferred calls need it, so it is a field to the end
 	copied    bool   // a capture that a closure uses: each block gives it a copy, since the field may be cleared
+	exact     bool   // a capture that is passed by its address, so that no other type can take its place
 	needsType bool   // its first value does not imply its type
 	spelled   string // its type, where typ cannot say
 
@@ -69,7 +70,7 @@ func (m *machine) declareAll(values code, variables ...*variable) {
 			s.targets, s.declares = append(s.targets, v.overwritten()), append(s.declares, v)
 		}
 	}
-	m.add(s)
+	m.addDeclaration(s)
 }
 
 // markUsed is for a result, or a type switch's variable. Go allows those to be

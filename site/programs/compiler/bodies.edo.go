@@ -67,6 +67,7 @@ const (
 )
 
 func newAddMachine(a int, b int, delay time.Duration) future.Future[int] {
+	_ = (*addMachine).Poll // so that Go initializes what the body uses first
 	return &addMachine{a: a, b: b, delay: delay}
 }
 
@@ -135,7 +136,7 @@ atSleep:
 	}
 }
 
-//line bodies.edo.go:139
+//line bodies.edo.go:140
 
 // sumMachine is the async body at bodies.go:25, as a state machine.
 type sumMachine struct {
@@ -157,6 +158,7 @@ const (
 )
 
 func newSumMachine(rx *channel.Receiver[int]) future.Future[int] {
+	_ = (*sumMachine).Poll // so that Go initializes what the body uses first
 	return &sumMachine{rx: rx}
 }
 
@@ -236,7 +238,7 @@ atRecv:
 	}
 }
 
-//line bodies.edo.go:240
+//line bodies.edo.go:242
 
 // holdMachine is the async body at bodies.go:40, as a state machine.
 type holdMachine struct {
@@ -266,6 +268,7 @@ const (
 )
 
 func newHoldMachine(mu *lock.Mutex, d time.Duration) future.Future[string] {
+	_ = (*holdMachine).Poll // so that Go initializes what the body uses first
 	return &holdMachine{mu: mu, d: d}
 }
 
@@ -311,6 +314,17 @@ func (m *holdMachine) Awaiting() (string, []any) {
 	return "", nil
 }
 
+// release keeps a machine that has ended from holding memory.
+func (m *holdMachine) release(was machine.State) {
+	if m.state.EndedSince(was) {
+		m.mu = nil
+		m.result = ""
+		m.savedGuard = lock.Guard{}
+		m.lock = lock.Lock{}
+		m.sleep = timer.Timer{}
+	}
+}
+
 // unwind runs the deferred calls, under the panic that ended the body if one did.
 func (m *holdMachine) unwind(panicked any) {
 	if m.deferredUnlock {
@@ -321,17 +335,6 @@ func (m *holdMachine) unwind(panicked any) {
 	defer m.dropAwaited()
 	if panicked != nil {
 		panic(panicked)
-	}
-}
-
-// release keeps a machine that has ended from holding memory.
-func (m *holdMachine) release(was machine.State) {
-	if m.state.EndedSince(was) {
-		m.mu = nil
-		m.result = ""
-		m.savedGuard = lock.Guard{}
-		m.lock = lock.Lock{}
-		m.sleep = timer.Timer{}
 	}
 }
 

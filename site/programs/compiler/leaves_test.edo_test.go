@@ -88,6 +88,7 @@ const (
 )
 
 func newEveryLeafMachine(rounds int) future.Future[int] {
+	_ = (*everyLeafMachine).Poll // so that Go initializes what the body uses first
 	return &everyLeafMachine{rounds: rounds}
 }
 
@@ -149,19 +150,6 @@ func (m *everyLeafMachine) Awaiting() (string, []any) {
 	return "", nil
 }
 
-// unwind runs the deferred calls, under the panic that ended the body if one did.
-func (m *everyLeafMachine) unwind(panicked any) {
-	if m.deferredClose {
-		m.deferredClose = false
-//line leaves_test.go:23
-		defer m.savedTx.Close()
-	}
-	defer m.dropAwaited()
-	if panicked != nil {
-		panic(panicked)
-	}
-}
-
 // release keeps a machine that has ended from holding memory.
 func (m *everyLeafMachine) release(was machine.State) {
 	if m.state.EndedSince(was) {
@@ -176,6 +164,19 @@ func (m *everyLeafMachine) release(was machine.State) {
 		m.timeout = timer.Limit[struct{}]{}
 		m.tryTimeout = timer.TryLimit[int]{}
 		m.recv = channel.Recv[int]{}
+	}
+}
+
+// unwind runs the deferred calls, under the panic that ended the body if one did.
+func (m *everyLeafMachine) unwind(panicked any) {
+	if m.deferredClose {
+		m.deferredClose = false
+//line leaves_test.go:23
+		defer m.savedTx.Close()
+	}
+	defer m.dropAwaited()
+	if panicked != nil {
+		panic(panicked)
 	}
 }
 
@@ -197,8 +198,22 @@ func (m *everyLeafMachine) resume(cx *future.Context) machine.Outcome {
 	}
 	m.state.Start()
 	{
+		if false { // if this does not build, run edo compile
+//line leaves_test.go:21
+			now := *new(lock.Mutex)
+			_ = &now == &m.mu
+		}
+
 //line leaves_test.go:22
 		m.tx, m.rx = channel.Bounded[int](1)
+		if false { // if this does not build, run edo compile
+//line leaves_test.go:22
+			now, now2 := channel.Bounded[int](1)
+			_ = &now == &m.tx
+			_ = &now2 == &m.rx
+		}
+
+//line leaves_test.go:23
 		m.savedTx = m.tx
 		m.deferredClose = true
 		m.i = 0
@@ -226,6 +241,12 @@ atLock:
 		m.state.Leave()
 //line leaves_test.go:25
 		m.guard = result
+		if false { // if this does not build, run edo compile
+			now := result
+			_ = &now == &m.guard
+		}
+
+//line leaves_test.go:26
 		m.yield = *future.Yield()
 		m.state = everyLeafAtYield
 	}
@@ -254,6 +275,12 @@ atSleep:
 			return machine.Suspended
 		}
 		m.state.Leave()
+		if false { // if this does not build, run edo compile
+//line leaves_test.go:29
+			now := m.tx
+			_ = &now == new(*channel.Sender[int])
+		}
+
 //line leaves_test.go:29
 		m.send = *m.tx.Send(m.i)
 		m.state = everyLeafAtSend
@@ -286,6 +313,18 @@ atTimeout:
 		m.state.Leave()
 //line leaves_test.go:30
 		_, m.late = result.Value, result.Err
+		if false { // if this does not build, run edo compile
+			_, now2 := result.Value, result.Err
+			_ = &now2 == &m.late
+		}
+
+		if false { // if this does not build, run edo compile
+//line leaves_test.go:31
+			now := m.rx
+			_ = &now == new(*channel.Receiver[int])
+		}
+
+//line leaves_test.go:31
 		m.recv = *m.rx.Recv()
 //line leaves_test.go:31
 		m.tryTimeout = *timer.TryTimeout(time.Hour, &m.recv)

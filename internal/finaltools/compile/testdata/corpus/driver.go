@@ -108,6 +108,8 @@ func rescue(result *int) {
 	}
 }
 
+func rescueAny[T any](v T) { note("rescued", v, describe(recover())) }
+
 // A leaf is pending once, and then ready.
 type leaf[T any] struct {
 	value  T

@@ -16,9 +16,19 @@ var (
 	third  = map[int]int{1: 3}
 )
 
+// To await a leaf does not make Go initialize what its Poll uses.
+var (
+	byLeaf = now(future.Async(func(co *future.Co) int { return future.Await(co, &peek{}) }))
+	fourth = map[int]int{1: 1}
+)
+
+type peek struct{}
+
+func (*peek) Poll(*future.Context) future.Poll[int] { return future.Ready(len(fourth)) }
+
 func init() {
 	cases["initialized"] = func() future.Future[int] {
-		return future.Async(func(*future.Co) int { return 100*byVariable + 10*byFunction + byMethod })
+		return future.Async(func(*future.Co) int { return 1000*byLeaf + 100*byVariable + 10*byFunction + byMethod })
 	}
 }
 

@@ -79,6 +79,8 @@ func recovers() future.Future[int] {
 				defer point{}.recovers()
 			case 1:
 				defer method.recovers()
+			case 3:
+				defer rescueAny(how)
 			default:
 				defer func() { note("outer", describe(recover())) }()
 				defer func() { func() { note("too deep", recover()) }() }()
@@ -90,7 +92,7 @@ func recovers() future.Future[int] {
 		})
 	}
 	return future.Async(func(co *future.Co) int {
-		return future.Await(co, inner(0)) + future.Await(co, inner(1)) + future.Await(co, inner(2))
+		return future.Await(co, inner(0)) + future.Await(co, inner(1)) + future.Await(co, inner(2)) + future.Await(co, inner(3))
 	})
 }
 

@@ -19,6 +19,7 @@ import (
 	"github.com/edo/edo/final/future"
 	"github.com/edo/edo/final/internal/runtimetest"
 	"github.com/edo/edo/final/lock"
+	"github.com/edo/edo/final/machine"
 	"github.com/edo/edo/final/timer"
 	"github.com/edo/edo/final/trace"
 )
@@ -254,6 +255,18 @@ func TestDumpReportsABlockedWorkerEvenDuringShutdown(t *testing.T) {
 			assert.Contains(t, rt.Dump().String(), "1 worker blocked")
 		})
 	}
+}
+
+// An oldMachine is like those in a twin from before there were dumps.
+type oldMachine struct {
+	state machine.State
+	nothing
+}
+
+func TestDumpSaysAtWhichAwaitAnOldMachineIs(t *testing.T) {
+	rt := runtimetest.Paused(t)
+	final.Spawn(rt, &oldMachine{machine.FirstAwait + 1, runtimetest.Never()})
+	assert.Contains(t, settle(t, rt).String(), "final_test.oldMachine, at its await number 2 ")
 }
 
 // allocated counts the bytes that fn allocates.

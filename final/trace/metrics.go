@@ -61,7 +61,10 @@ func (r *Recorder) Metrics() []Metrics {
 }
 
 func (r *Recorder) metricsOf(rt *observe.Runtime) Metrics {
-	depths := rt.Depths()
+	depths := observe.Depths{Workers: make([]int, rt.Workers)}
+	if s := rt.Scheduler(); s != nil {
+		depths = s.Depths()
+	}
 	m := Metrics{
 		Name:            rt.Name,
 		Tasks:           rt.Live(),

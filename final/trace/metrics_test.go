@@ -1,9 +1,11 @@
 package trace_test
 
 import (
+	"runtime"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
 
 	"github.com/edo/edo/final"
 	"github.com/edo/edo/final/channel"
@@ -64,4 +66,28 @@ func TestMetricsShowWhatIsWaiting(t *testing.T) {
 		assert.Equal(t, []int{8, 1, 3, 2, 3}, []int{m.Tasks, m.GlobalQueue, m.Workers[0].Queue, m.BlockingThreads, m.BlockingJobs})
 		assert.False(t, m.Workers[0].Parked)
 	})
+}
+
+func TestARecorderKeepsOnlyTheCountsOfAClosedRuntime(t *testing.T) {
+	liveBytes := func() int {
+		runtime.GC()
+		var stats runtime.MemStats
+		runtime.ReadMemStats(&stats)
+		return int(stats.HeapAlloc)
+	}
+	const runtimes, tasks = 100, 200
+	rec, before := trace.NewRecorder(0), liveBytes()
+	for range runtimes {
+		rt, err := final.New(final.Config{CurrentThread: true, Trace: rec})
+		require.NoError(t, err)
+		for range tasks {
+			final.Spawn(rt, runtimetest.Never())
+		}
+		require.NoError(t, rt.Close())
+	}
+	assert.Less(t, (liveBytes()-before)/runtimes, 2000, "bytes for each")
+
+	all := rec.Metrics()
+	require.Len(t, all, runtimes)
+	assert.Equal(t, []int{tasks, 0, 1}, []int{int(all[0].Elsewhere.Spawns), all[0].Tasks, len(all[0].Workers)})
 }

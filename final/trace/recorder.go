@@ -19,8 +19,8 @@ import (
 
 type seal = observe.Seal //nolint:unused // see Recorder
 
-// A Recorder watches the runtimes that it is given to, and remembers them after
-// they close. Its methods are safe from any goroutine at any time.
+// A Recorder watches the runtimes that it is given to, and keeps their counts
+// after they close. Its methods are safe from any goroutine at any time.
 type Recorder struct {
 	seal //nolint:unused // package observe looks inside
 

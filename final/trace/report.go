@@ -12,7 +12,8 @@ import (
 )
 
 // This file is the console's protocol, whose other end is internal/finaltools/console. It is
-// private to the two: the version changes with it, and a console refuses any other.
+// private to the two. Fields may be added. The version changes with anything else, and a
+// console refuses any other.
 const protocolVersion = 1
 
 // These bound a report, however many tasks there are.
@@ -21,12 +22,16 @@ const (
 	maxWarned = 20
 	maxSpans  = 16
 	maxText   = 200
+
+	maxDumpLines  = 20_000
+	maxChainLines = 200
 )
 
 type query struct {
 	Sort    string
 	Reverse bool
 	Focus   uint64 // a task to describe, wherever it sorts
+	Dump    bool
 }
 
 type report struct {
@@ -36,6 +41,7 @@ type report struct {
 	AllTasks      int
 	AllWarned     int
 	Focus         *taskReport
+	Dump          []string // if the query asks
 }
 
 type runtimeReport struct {
@@ -47,6 +53,7 @@ type taskReport struct {
 	ID, Parent, WokenBy                   uint64
 	Name, Site, State, Cause              string
 	Waits, Spans, Warnings                []string
+	Awaits                                []string // only for the Focus
 	Polls, Wakes, SelfWakes, ForcedYields uint64
 	Busy, Idle, Scheduled, LongestPoll    time.Duration
 }
@@ -90,8 +97,12 @@ func (r *Recorder) report(q query) report {
 			}
 			if s.ID == q.Focus {
 				out.Focus = new(describe(s))
+				out.Focus.Awaits = chainLines(rt, s)
 			}
 		}
+	}
+	if q.Dump {
+		out.Dump = dumpLines(observe.Of(r).Runtimes())
 	}
 	out.Tasks, out.AllTasks = tasks.first(), tasks.seen
 	out.Warned, out.AllWarned = warned.first(), warned.seen

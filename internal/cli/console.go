@@ -12,9 +12,9 @@ import (
 
 func (a *app) consoleCommand() *cobra.Command {
 	var (
-		once  bool
-		sort  string
-		sorts = strings.Join(console.Sorts, ", ")
+		once, dump bool
+		sort       string
+		sorts      = strings.Join(console.Sorts, ", ")
 	)
 	cmd := &cobra.Command{
 		Use:   "console SOCKET",
@@ -28,6 +28,8 @@ func (a *app) consoleCommand() *cobra.Command {
 				return fmt.Errorf("name the program's socket, as in `%s console kv.sock`", a.Self)
 			case !slices.Contains(console.Sorts, sort):
 				return fmt.Errorf("--sort is %q, but must be one of %s", sort, sorts)
+			case dump:
+				return console.PrintDump(cmd.Context(), a.Stdout, args[0])
 			case once || !a.out.Interactive:
 				// The path stays relative: a socket's path is limited to about 100 bytes.
 				return console.Print(cmd.Context(), a.Stdout, args[0], sort)
@@ -36,6 +38,7 @@ func (a *app) consoleCommand() *cobra.Command {
 		},
 	}
 	cmd.Flags().BoolVar(&once, "once", false, "print one plain snapshot, as when the output is not a terminal")
+	cmd.Flags().BoolVar(&dump, "dump", false, "print each waiting task's chain of awaits, with files and lines, and exit")
 	cmd.Flags().StringVar(&sort, "sort", "busy", "sort the tasks by `COLUMN`: "+sorts)
 	return cmd
 }

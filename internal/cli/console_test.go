@@ -25,6 +25,7 @@ func TestConsolePrintsASnapshotOrSaysWhyNot(t *testing.T) {
 
 	assert.Regexp(t, `NAME▴.*\n.* sleeper .*cli/console_test.go`, r.run(0, "console", "--once", "--sort", "name", "my app.sock"))
 	assert.Contains(t, r.run(0, "console", "my app.sock"), "sleeper", "the output is not a terminal")
+	assert.Regexp(t, `^edo: \d tasks? waiting`, r.run(0, "console", "--dump", "my app.sock"))
 	assert.Contains(t, r.run(2, "console"), "name the program's socket")
 	assert.Contains(t, r.run(2, "console", "--sort", "size", "my app.sock"), "must be one of id, name")
 	assert.Contains(t, r.run(2, "console", "other.sock"), "no program is listening")

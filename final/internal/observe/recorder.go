@@ -46,20 +46,6 @@ func (r *Recorder) Runtimes() []*Runtime {
 	return slices.Clone(r.runtimes)
 }
 
-// A Subject is what a runtime says about itself.
-type Subject struct {
-	Name                      string
-	Workers, RingSize, Budget int
-	Depths                    func() Depths // safe from any goroutine
-}
-
-// Depths says how much is waiting at one moment.
-type Depths struct {
-	Workers       []int
-	Global        int
-	Threads, Jobs int // of the blocking pool
-}
-
 // A Runtime is the observer of one scheduler.
 type Runtime struct {
 	Subject
@@ -71,9 +57,10 @@ type Runtime struct {
 	recorder   *Recorder
 	lastThread atomic.Int32
 
-	mu      sync.Mutex
-	live    map[*Record]struct{}
-	blocked []Status // the latest tasks to have ended after blocking a worker
+	mu        sync.Mutex
+	scheduler Scheduler
+	live      map[*Record]struct{}
+	blocked   []Status // the latest tasks to have ended after blocking a worker
 }
 
 // Watch returns the observer for a new runtime, or nil if r is.

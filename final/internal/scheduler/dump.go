@@ -28,9 +28,9 @@ func (s *Scheduler) Dump() dump.Snapshot {
 	return dump.Snapshot{Waiting: d.chains.Groups(), Active: d.active, Jobs: s.pool.Jobs(), Blocked: blocked}
 }
 
-// chainOf returns the chain of the task that has the given ID, if that is waiting.
+// ChainOf returns the chain of the task that has the given ID, if that is waiting.
 // It waits for no worker but one that the task is pinned to.
-func (s *Scheduler) chainOf(id uint64) []dump.Await {
+func (s *Scheduler) ChainOf(id uint64) []dump.Await {
 	d := newDumper()
 	for _, w := range s.workers {
 		listed, _ := w.spawned.Live()
@@ -88,15 +88,15 @@ func (d *dumper) addUnpinned(tasks []*task.Task) (pinned map[int][]*task.Task) {
 	return pinned
 }
 
-// addPinned asks each of workers to add its pinned tasks, even if it has none. That
-// shows how many of them are blocked.
+// addPinned asks each of workers to add its pinned tasks. One that has none is asked
+// too, if it is awake: that shows whether it is blocked.
 func (s *Scheduler) addPinned(d *dumper, pinned map[int][]*task.Task, workers []*worker) (blocked int) {
 	add := func(w *worker) { d.add(pinned[w.id], w.cx.Spares) }
 	var others []*worker
 	for _, w := range workers {
 		if w.pinned.IsCaller() {
 			add(w)
-		} else {
+		} else if len(pinned[w.id]) > 0 || !s.sleepers.IsAsleep(w.id) {
 			others = append(others, w)
 		}
 	}

@@ -131,4 +131,5 @@ func (s *Scheduler) shutdown() {
 	s.jobs.Wait()
 	s.pool.Wait()
 	s.panics.Flush()
+	s.observer.Stopped()
 }

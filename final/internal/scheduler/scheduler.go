@@ -109,6 +109,7 @@ func assemble(opts Options) (*Scheduler, error) {
 	for id := range opts.Workers {
 		s.workers = append(s.workers, newWorker(s, id))
 	}
+	s.observer.Started(s)
 	return s, nil
 }
 

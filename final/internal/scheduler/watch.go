@@ -9,11 +9,11 @@ func (s *Scheduler) watch() {
 		Workers:  s.opts.Workers,
 		RingSize: ringSize,
 		Budget:   s.opts.Budget,
-		Depths:   s.depths,
 	})
 }
 
-func (s *Scheduler) depths() observe.Depths {
+// Depths implements observe.Scheduler.
+func (s *Scheduler) Depths() observe.Depths {
 	d := observe.Depths{Global: s.global.Len(), Threads: s.pool.Threads(), Jobs: s.pool.Jobs()}
 	for _, w := range s.workers {
 		depth := w.queued()

@@ -30,6 +30,7 @@ type query struct {
 	Sort    string
 	Reverse bool
 	Focus   uint64
+	Dump    bool
 }
 
 type report struct {
@@ -38,6 +39,7 @@ type report struct {
 	Tasks, Warned       []task
 	AllTasks, AllWarned int
 	Focus               *task
+	Dump                []string
 }
 
 type runtime struct {
@@ -48,7 +50,7 @@ type runtime struct {
 type task struct {
 	ID, Parent, WokenBy                   uint64
 	Name, Site, State, Cause              string
-	Waits, Spans, Warnings                []string
+	Waits, Spans, Warnings, Awaits        []string
 	Polls, Wakes, SelfWakes, ForcedYields uint64
 	Busy, Idle, Scheduled, LongestPoll    time.Duration
 }

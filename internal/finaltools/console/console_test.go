@@ -3,9 +3,11 @@ package console
 import (
 	"bytes"
 	"cmp"
+	"fmt"
 	"io"
 	"log/slog"
 	"net"
+	goruntime "runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -71,6 +73,12 @@ func (p program) until(name string, is func(task) bool) (found task) {
 func (p program) snapshot() string {
 	var out bytes.Buffer
 	require.NoError(p, Print(p.Context(), &out, path, "id"))
+	return out.String()
+}
+
+func (p program) dump() string {
+	var out bytes.Buffer
+	require.NoError(p, PrintDump(p.Context(), &out, path))
 	return out.String()
 }
 
@@ -308,6 +316,39 @@ func TestKeysSelectSortAndShowDetails(t *testing.T) {
 	assert.IsType(t, tea.QuitMsg{}, v.update(tea.KeyPressMsg{Code: 'q'})())
 }
 
+func TestTheDumpIsPrintedScrolledAndShownInATasksDetails(t *testing.T) {
+	p := newProgram(t, final.Config{CurrentThread: true, PinWorkers: goruntime.GOOS == "linux"})
+	for i := range 10 {
+		p.spawn(fmt.Sprint("owl ", i), func(*future.Co) {})
+	}
+	_, err := final.BlockOn(p.rt, timer.Sleep(time.Millisecond))
+	require.NoError(t, err)
+	const chain = `trace.Span "owl %d"\n +console\.\S*spawn  console/console_test.go:\d+\n +timer.Timer\n`
+	assert.Regexp(t, `(?s)^edo: 10 tasks waiting.*`+fmt.Sprintf(chain, 9), p.dump())
+
+	v := newViewer(p, 120, 24)
+	v.key(tea.KeyDown)
+	assert.Regexp(t, `Awaits +`+fmt.Sprintf(chain, 1), v.key(tea.KeyEnter))
+	v.key(tea.KeyEscape)
+	assert.Regexp(t, `(?s)`+fmt.Sprintf(chain, 0)+`.*lines 1 to 20 of 51`, v.key('d'))
+	assert.Regexp(t, fmt.Sprintf(chain, 9)+`lines 32 to 51 of 51`, v.key(tea.KeyEnd))
+
+	require.NoError(t, p.rt.Close())
+	assert.Contains(t, v.tick(), "no runtime is running")
+	assert.Contains(t, v.key('d'), "WORKER")
+}
+
+func TestAProgramFromBeforeDumpsStillShowsItsTasks(t *testing.T) {
+	p := newProgram(t, final.Config{})
+	v := newViewer(p, 120, 24)
+	v.fetch = func(q query) (report, error) {
+		q.Dump = false // it does not know the field
+		return p.fetch(q)
+	}
+	assert.Contains(t, v.key('d'), "has no task dump")
+	assert.Contains(t, v.key(tea.KeyEscape), "WORKER")
+}
+
 func TestTheProgramsTextStaysTextAndFitsAnyScreen(t *testing.T) {
 	const hostile = "\x1b[2J\x1b]0;title\a\u009b31m\x9b\r\n\t\u202e江戸"
 	p := newProgram(t, final.Config{Workers: 1, ThreadName: hostile})
@@ -322,10 +363,11 @@ func TestTheProgramsTextStaysTextAndFitsAnyScreen(t *testing.T) {
 		}), "%q", screen)
 	}
 	check(p.snapshot())
+	check(p.dump())
 	assert.Contains(t, p.snapshot(), `\x1b[2J\x1b]0;title\a\u009b31m`)
 	for _, size := range [][2]int{{200, 50}, {80, 24}, {20, 5}, {1, 1}} {
 		v := newViewer(p, size[0], size[1])
-		for _, code := range []rune{tea.KeyPgDown, tea.KeyEnter, tea.KeyEscape, 'w'} {
+		for _, code := range []rune{tea.KeyPgDown, tea.KeyEnter, tea.KeyEscape, 'w', tea.KeyEscape, 'd', tea.KeyEnd} {
 			screen := v.key(code)
 			check(screen)
 			lines := strings.Split(screen, "\n")

@@ -36,12 +36,14 @@ type model struct {
 
 	query  query // its Focus is the task whose details are showing, if any
 	report report
-	detail task  // the focused task, as it was last seen
-	err    error // of the latest fetch
-	asked  int   // numbers the fetches: only the latest counts, and starts the next
+	detail task     // the focused task, as it was last seen
+	dump   []string // as it was last seen; it is showing if query.Dump is set
+	err    error    // of the latest fetch
+	asked  int      // numbers the fetches: only the latest counts, and starts the next
 
 	selected      uint64 // the task that the cursor follows; 0 keeps it at the top
 	row           int
+	dumpRow       int // the first that is showing
 	paused        bool
 	allWorkers    bool
 	width, height int
@@ -99,7 +101,14 @@ func (m *model) show(r report) {
 	if r.Focus != nil {
 		m.detail = *r.Focus
 	} else {
-		m.detail.State, m.detail.Waits = "ended", nil
+		m.detail.State, m.detail.Waits, m.detail.Awaits = "ended", nil, nil
+	}
+	if m.query.Dump {
+		var err error
+		if m.dump, err = r.dumpLines(); err != nil {
+			m.dump = []string{err.Error()}
+		}
+		m.scroll(0)
 	}
 	if row := slices.IndexFunc(r.Tasks, func(t task) bool { return t.ID == m.selected }); row >= 0 {
 		m.row = row
@@ -115,12 +124,17 @@ func (m *model) move(rows int) {
 	}
 }
 
+func (m *model) scroll(rows int) {
+	m.dumpRow = max(min(m.dumpRow+rows, len(m.dump)-m.dumpRoom()), 0)
+}
+
 func (m model) press(key string) (model, tea.Cmd) {
+	all := len(m.report.Tasks) + len(m.dump)
 	steps := map[string]int{
-		"up": -1, "k": -1, "pgup": -m.height / 2, "home": -len(m.report.Tasks),
-		"down": 1, "j": 1, "pgdown": m.height / 2, "end": len(m.report.Tasks),
+		"up": -1, "k": -1, "pgup": -m.height / 2, "home": -all,
+		"down": 1, "j": 1, "pgdown": m.height / 2, "end": all,
 	}
-	switch listing := m.query.Focus == 0 && !m.allWorkers; {
+	switch listing := m.query.Focus == 0 && !m.allWorkers && !m.query.Dump; {
 	case key == "q" || key == "ctrl+c":
 		return m, tea.Quit
 	case key == "space":
@@ -128,9 +142,13 @@ func (m model) press(key string) (model, tea.Cmd) {
 			return m.refresh()
 		}
 		m.asked++ // a fetch that is under way comes too late
-	case key == "esc" || !listing && (key == "enter" || key == "w"):
-		m.query.Focus, m.allWorkers = 0, false
+	case key == "esc" || !listing && (key == "enter" || key == "w" || key == "d"):
+		m.query.Focus, m.allWorkers, m.query.Dump = 0, false, false
 	case !listing:
+		m.scroll(steps[key])
+	case key == "d":
+		m.query.Dump, m.dump, m.dumpRow = true, nil, 0
+		return m.refresh()
 	case key == "w":
 		m.allWorkers = true
 	case key == "enter" && len(m.report.Tasks) > 0:

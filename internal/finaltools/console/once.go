@@ -27,3 +27,16 @@ func Print(ctx context.Context, out io.Writer, path, sort string) error {
 	_, err = fmt.Fprintln(out, strings.Join(lines, "\n"))
 	return err
 }
+
+// PrintDump writes where each task of the program at path is waiting.
+func PrintDump(ctx context.Context, out io.Writer, path string) error {
+	r, err := fetch(ctx, path, query{Dump: true})
+	if err != nil {
+		return err
+	}
+	lines, err := r.dumpLines()
+	if err == nil {
+		_, err = fmt.Fprintln(out, strings.Join(lines, "\n"))
+	}
+	return err
+}

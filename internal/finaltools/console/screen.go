@@ -12,8 +12,10 @@ import (
 )
 
 func (m model) View() tea.View {
-	body, keys := m.listScreen(), "↑↓ select  enter details  ←→ sort  r reverse  w workers  space pause  q quit"
-	if m.query.Focus != 0 || m.allWorkers {
+	body, keys := m.listScreen(), "↑↓ move  enter open  ←→ sort  r reverse  w workers  d dump  space pause  q quit"
+	if m.query.Dump {
+		body, keys = m.dumpScreen(), "↑↓ scroll  esc back  space pause  q quit"
+	} else if m.query.Focus != 0 || m.allWorkers {
 		body, keys = m.otherScreen(), "esc back  space pause  q quit"
 	}
 	lines := append([]string{m.title()}, body...)
@@ -76,6 +78,21 @@ func (m model) listScreen() []string {
 	}
 	if last-first < m.report.AllTasks {
 		lines = append(lines, m.in(terminal.Dim, fmt.Sprintf("tasks %d to %d of %d", first+1, last, m.report.AllTasks)))
+	}
+	return lines
+}
+
+// dumpRoom leaves out the title, a blank line, the count and the keys.
+func (m model) dumpRoom() int { return max(m.height-4, 1) }
+
+func (m model) dumpScreen() []string {
+	if m.dump == nil {
+		return []string{"", m.in(terminal.Dim, "waiting for the dump")}
+	}
+	last := min(m.dumpRow+m.dumpRoom(), len(m.dump))
+	lines := append([]string{""}, m.dump[m.dumpRow:last]...)
+	if last-m.dumpRow < len(m.dump) {
+		lines = append(lines, m.in(terminal.Dim, fmt.Sprintf("lines %d to %d of %d", m.dumpRow+1, last, len(m.dump))))
 	}
 	return lines
 }

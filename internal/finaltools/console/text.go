@@ -1,6 +1,7 @@
 package console
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -179,9 +180,26 @@ func (t task) detailLines() []string {
 		{"Wakes", fmt.Sprintf("%d; by itself %d, forced yields %d", t.Wakes, t.SelfWakes, t.ForcedYields)},
 		{"Last woken by", lastWake},
 	}
-	label := "Spans"
-	for _, span := range t.Spans {
-		rows, label = append(rows, []string{label, safe(span)}), ""
+	return table("ll", slices.Concat(rows, labeled("Spans", t.Spans), labeled("Awaits", t.Awaits)))
+}
+
+// labeled has a row for each line, with the label in the first.
+func labeled(label string, lines []string) (rows [][]string) {
+	for _, line := range lines {
+		rows, label = append(rows, []string{label, safe(line)}), ""
 	}
-	return table("ll", rows)
+	return rows
+}
+
+var errNoDump = errors.New("the program was built with a version of Edo that has no task dump")
+
+// dumpLines is for the answer to a query that asked for a dump.
+func (r report) dumpLines() (lines []string, err error) {
+	for _, line := range r.Dump {
+		lines = append(lines, safe(line))
+	}
+	if lines == nil {
+		return nil, errNoDump
+	}
+	return lines, nil
 }

@@ -1,4 +1,4 @@
-// Seeing holds the two programs in the book's tour of tracing.
+// Seeing holds the programs in the book's tour of tracing.
 package main
 
 import (
@@ -23,7 +23,7 @@ import (
 
 func main() {
 	log.SetFlags(0)
-	programs := map[string]func() error{"events": printEvents, "console": printConsole}
+	programs := map[string]func() error{"events": printEvents, "console": printConsole, "dump": printDump}
 	if len(os.Args) != 2 || programs[os.Args[1]] == nil {
 		log.Fatalf("name one program of %v", slices.Sorted(maps.Keys(programs)))
 	}

@@ -20,6 +20,7 @@ import (
 	"github.com/edo/edo/final/internal/runtimetest"
 	"github.com/edo/edo/final/lock"
 	"github.com/edo/edo/final/machine"
+	"github.com/edo/edo/final/stream"
 	"github.com/edo/edo/final/timer"
 	"github.com/edo/edo/final/trace"
 )
@@ -255,6 +256,23 @@ func TestDumpReportsABlockedWorkerEvenDuringShutdown(t *testing.T) {
 			assert.Contains(t, rt.Dump().String(), "1 worker blocked")
 		})
 	}
+}
+
+func TestDumpFollowsStreamsToTheirLeaves(t *testing.T) {
+	rt := runtimetest.Paused(t)
+	lines, _ := stream.Pipe(1)
+	a, halfClosed := stream.Pipe(1)
+	b, _ := stream.Pipe(1)
+	require.NoError(t, halfClosed.CloseWrite())
+	final.Spawn(rt, future.Select(stream.NewBufferedReader(lines).ReadLine(8), stream.CopyBoth(a, b, 0)))
+	assert.Equal(t, `
+future.Race
+- stream.BufferedReader
+  stream.pipeRead
+- stream.CopyBoth
+  stream.Copy
+  stream.pipeRead
+`, quoted(t, settle(t, rt).Waiting[0]))
 }
 
 // An oldMachine is like those in a twin from before there were dumps.

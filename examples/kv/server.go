@@ -5,7 +5,6 @@ import (
 	"errors"
 	"log"
 	"log/slog"
-	"slices"
 	"time"
 
 	"github.com/edo/edo/final"
@@ -41,31 +40,43 @@ func (s *server) run(listener *socket.Listener, interrupts *bridge.Signals) futu
 	return future.Do(func(co *future.Co) {
 		var clients final.JoinSet[struct{}]
 		defer clients.Drop()
+		interrupt := interrupts.Next()
+		defer future.Drop(interrupt)
 		for !s.stopping.Canceled() {
-			interrupt, left, arrived := future.Case(interrupts.Next()), future.Case(clients.Reap()), future.Case(listener.Accept())
-			var err error
-			switch future.Await(co, future.Choose(interrupt, left, arrived)) {
-			case interrupt:
+			stop := future.Case(future.Borrow(interrupt))
+			reap, accept := future.Case(clients.Reap()), future.Case(listener.Accept())
+			switch future.Await(co, future.Choose(stop, reap, accept)) {
+			case stop:
 				listener.Close()
 				s.stopping.Cancel(co)
-			case left:
-				err = left.Value.Err // a panic
-			case arrived:
-				var conn *socket.Conn
-				if conn, err = arrived.Value.Get(); err == nil { // if descriptors run out, Accept pauses and tries again
+			case reap:
+				report(reap.Value)
+			case accept:
+				if conn, err := accept.Value.Get(); err != nil {
+					log.Print(err) // out of descriptors, most likely: Accept pauses and tries again
+				} else {
 					clients.Spawn(co, trace.Span("client", s.attend(conn), slog.Any("addr", conn.RemoteAddr())))
 				}
-			}
-			if err != nil {
-				log.Print(err)
 			}
 		}
 
 		first := future.Await(co, future.Select(clients.Drain(grace), interrupts.Next()))
-		if !first.IsLeft || slices.ContainsFunc(first.Left, func(r future.Result[struct{}]) bool { return r.Err != nil }) {
+		busy := !first.IsLeft
+		for _, ended := range first.Left {
+			busy = report(ended) || busy
+		}
+		if busy {
 			log.Print("closing the connections that are still busy")
 		}
 	})
+}
+
+// report logs the panic of a client's task, if it had one.
+func report(ended future.Result[struct{}]) (aborted bool) {
+	if aborted = errors.Is(ended.Err, final.ErrCanceled); ended.Err != nil && !aborted {
+		log.Print(ended.Err)
+	}
+	return aborted
 }
 
 // attend is the whole life of a connection.

@@ -67,7 +67,7 @@ func (b *Branch[T]) Drop() {
 //	}
 //
 // Dropping it drops every branch's future.
-func Choose(branches ...AnyBranch) Future[AnyBranch] { return Race(takeAll(branches)...) }
+func Choose(branches ...AnyBranch) Future[AnyBranch] { return newRace(takeAll(branches)) }
 
 // All is [Join] for futures of different types. When it is ready, each branch holds
 // its Value. Dropping it drops the unfinished futures and the values so far.

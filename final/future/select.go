@@ -15,11 +15,13 @@ import (
 // must not rely on the order.
 //
 // Dropping it drops all of fs.
-func Race[T any](fs ...Future[T]) Future[T] {
+func Race[T any](fs ...Future[T]) Future[T] { return newRace(slices.Clone(fs)) }
+
+func newRace[T any](fs []Future[T]) *race[T] {
 	if !slices.ContainsFunc(fs, func(f Future[T]) bool { return f != nil }) {
 		panic("future: a race with no future in it would never finish")
 	}
-	return &race[T]{group: newGroup(fs)}
+	return &race[T]{group: group[T]{children: fs}}
 }
 
 type race[T any] struct {

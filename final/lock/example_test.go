@@ -95,16 +95,27 @@ func ExampleSemaphore() {
 	// job 4 starts at 2s
 }
 
+// A rate limiter: one task adds a permit each second, and each request uses one up.
 func ExampleSemaphore_Add() {
-	slots := lock.NewSemaphore(1)
-	permit, _ := slots.TryAcquire(1)
-	slots.Add(nil, 2)
-	fmt.Println(slots.Available())
-	permit.Release(nil)
-	fmt.Println(slots.Available())
+	turns := lock.NewEmptySemaphore()
+	run(func(co *future.Co) {
+		began := timer.Now(co)
+		final.Spawn(co, future.Do(func(co *future.Co) {
+			for {
+				future.Await(co, timer.Sleep(time.Second))
+				turns.Add(co, 1)
+			}
+		}))
+		for _, cost := range []int{1, 3} {
+			permit, err := future.Try(co, turns.Acquire(cost))
+			permit.Forget()
+			permit.Release(co) // too late
+			fmt.Println(timer.Now(co).Sub(began), err)
+		}
+	})
 	// Output:
-	// 2
-	// 3
+	// 1s <nil>
+	// 4s <nil>
 }
 
 func ExampleNotify() {

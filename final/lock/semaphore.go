@@ -18,6 +18,8 @@ var ErrClosed = errors.New("lock: the semaphore is closed")
 type Semaphore struct {
 	size  atomic.Int64 // only grows; written under stock.mu
 	stock stock
+
+	awaitsAdd bool // an Acquire of more than the size waits
 }
 
 // NewSemaphore returns a semaphore with size permits. It panics if size is negative.
@@ -27,6 +29,14 @@ func NewSemaphore(size int) *Semaphore {
 	}
 	sem := new(Semaphore)
 	sem.Add(nil, size)
+	return sem
+}
+
+// NewEmptySemaphore returns a semaphore whose permits all come from [Semaphore.Add],
+// as a rate limiter's do. An Acquire waits for them, however many it asks for.
+func NewEmptySemaphore() *Semaphore {
+	sem := NewSemaphore(0)
+	sem.awaitsAdd = true
 	return sem
 }
 
@@ -50,13 +60,13 @@ func (sem *Semaphore) Add(s future.Scope, n int) {
 }
 
 // Acquire returns a future for n permits. It fails with [ErrClosed], or at once if
-// n is negative or more than the semaphore's size at its first poll: it does not wait
-// for an [Semaphore.Add] that may never come.
+// n is negative or more than the semaphore's size at its first poll. To wait for an
+// [Semaphore.Add] instead, use [NewEmptySemaphore].
 //
 // Dropping it gives up its place. Permits that were set aside for it go to the next
 // waiters.
 func (sem *Semaphore) Acquire(n int) *Acquire {
-	return &Acquire{request{stock: &sem.stock, n: n}, &sem.size}
+	return &Acquire{request{stock: &sem.stock, n: n}, sem}
 }
 
 // TryAcquire takes n permits if they are free, nobody is waiting, and the semaphore
@@ -93,13 +103,19 @@ type Permit struct{ hold hold }
 // Release gives the permits back. It never waits, and s may be nil.
 func (p Permit) Release(s future.Scope) { p.hold.release(s) }
 
+// Forget uses the permits up: they never go back, and a later Release does nothing.
+func (p Permit) Forget() {
+	p.hold.n = 0
+	p.Release(nil)
+}
+
 // Drop releases a permit that nobody took.
 func (p Permit) Drop() { p.Release(nil) }
 
 // An Acquire is the future that [Semaphore.Acquire] returns.
 type Acquire struct {
 	request request
-	size    *atomic.Int64
+	sem     *Semaphore
 }
 
 // Poll implements [future.Future].
@@ -107,7 +123,7 @@ func (a *Acquire) Poll(cx *future.Context) future.Poll[future.Result[Permit]] {
 	if !cx.Charge() {
 		return future.Pending[future.Result[Permit]]()
 	}
-	if n, size := a.request.n, int(a.size.Load()); n < 0 || n > size {
+	if n, size := a.request.n, int(a.sem.size.Load()); n < 0 || n > size && !a.sem.awaitsAdd {
 		err := fmt.Errorf("lock: cannot acquire %d permits from a semaphore of %d", n, size)
 		return future.Ready(future.Result[Permit]{Err: err})
 	}

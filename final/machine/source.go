@@ -3,6 +3,7 @@ package machine
 import (
 	"fmt"
 	"hash/fnv"
+	"io/fs"
 	"strings"
 )
 
@@ -20,6 +21,28 @@ func Sum(source string) string {
 func Fresh(name, source, sum string) bool {
 	if Sum(source) != sum {
 		panic(fmt.Sprintf("edo: the code generated from %s is stale: run `edo compile` on its package, or build without -tags edo", name))
+	}
+	return true
+}
+
+// Between returns the name of a source file in dir that sorts between a source and its twin,
+// or "" if there is none.
+func Between(dir fs.FS, source, twin string) string {
+	names, _ := fs.Glob(dir, "*.go") // it fails only for a bad pattern
+	for _, name := range names {
+		isTwin := strings.HasSuffix(name, ".edo.go") || strings.HasSuffix(name, ".edo_test.go")
+		if min(source, twin) < name && name < max(source, twin) && !isTwin {
+			return name
+		}
+	}
+	return ""
+}
+
+// InOrder panics if there is such a file, since Go would then initialize the package in
+// another order than without the tag. It returns a value as [Fresh] does.
+func InOrder(dir fs.FS, source, twin string) bool {
+	if name := Between(dir, source, twin); name != "" {
+		panic(fmt.Sprintf("edo: %s is newer than %s, and would be initialized out of turn: run `edo compile` on its package, or build without -tags edo", name, twin))
 	}
 	return true
 }

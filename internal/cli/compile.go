@@ -65,7 +65,7 @@ func (a *app) reportWarnings(plan *compile.Plan, strict, writing bool) {
 
 func (a *app) reportStale(plan *compile.Plan) {
 	faults := map[compile.Kind]string{
-		compile.Create: "is missing", compile.Update: "is stale", compile.Remove: "is stale: it has no source to replace",
+		compile.Create: "is missing", compile.Update: "is stale", compile.Remove: "is stale: it is no longer needed",
 		compile.Constrain: "lacks its build constraint",
 	}
 	for _, c := range plan.Changes {

@@ -27,12 +27,11 @@ type Kind uint8
 const (
 	Create    Kind = iota // a twin that is missing
 	Update                // a twin that is stale
-	Remove                // a twin that has no source to replace
+	Remove                // a twin that is no longer needed
 	Constrain             // a source that the edo tag does not yet exclude
 )
 
-func (p *Plan) addTwin(source string, twin []byte) error {
-	path := twinOf(source)
+func (p *Plan) addTwin(source, path string, twin []byte) error {
 	switch existing, err := os.ReadFile(path); {
 	case errors.Is(err, fs.ErrNotExist):
 		p.Changes = append(p.Changes, Change{Kind: Create, Path: path, after: twin})

@@ -11,8 +11,8 @@
 //	assume.go           state what other files must not change
 //	print.go, resume.go write the struct and its methods
 //
-// Then twin.go puts a file's machines together, lines.go ties them to the source,
-// verify.go type-checks them, and change.go writes them.
+// Then twin.go puts a file's machines together, order.go names the twin, lines.go ties
+// it to the source, verify.go type-checks it, and change.go writes it.
 package compile
 
 import (
@@ -134,20 +134,24 @@ func (f *file) needsTwin() bool {
 // isExcludedByUs reports whether edo compile added the file's !edo. In a file that
 // has neither a body nor a twin, the user did.
 func (f *file) isExcludedByUs() bool {
-	_, hasTwin := f.existingTwin()
-	return f.build.excludes && (hasTwin || len(f.refusals) > 0)
+	return f.build.excludes && (len(f.existingTwins()) > 0 || len(f.refusals) > 0)
 }
 
-func (f *file) existingTwin() (twin []byte, ok bool) {
-	twin, _ = os.ReadFile(twinOf(f.path)) // if it matters that this fails, addTwin says so
-	return twin, isTwinOf(f.path, twin)
+// existingTwins returns the changes that would remove them.
+func (f *file) existingTwins() (removals []Change) {
+	for _, path := range twinsOf(f.path) {
+		if twin, _ := os.ReadFile(path); isTwinOf(f.path, twin) { // if it matters that this fails, addTwin says so
+			removals = append(removals, Change{Kind: Remove, Path: path, before: twin})
+		}
+	}
+	return removals
 }
 
 func (p *Plan) addFile(f *file, twin []byte) error {
 	shift := 0
-	switch existing, hasTwin := f.existingTwin(); {
+	switch {
 	case twin != nil:
-		if err := p.addTwin(f.path, twin); err != nil {
+		if err := p.addTwin(f.path, f.twinPath, twin); err != nil {
 			return err
 		}
 		if source := f.constrained(); !bytes.Equal(source, f.original) {
@@ -157,8 +161,11 @@ func (p *Plan) addFile(f *file, twin []byte) error {
 	case f.isExcludedByUs():
 		return fmt.Errorf("%s cannot have a twin, because %s: %s, or take !edo out of its //go:build line",
 			f.position(f.syntax.Package).Filename, f.refused.reason, f.refused.remedy)
-	case hasTwin:
-		p.Changes = append(p.Changes, Change{Kind: Remove, Path: twinOf(f.path), before: existing})
+	}
+	for _, removal := range f.existingTwins() {
+		if twin == nil || removal.Path != f.twinPath {
+			p.Changes = append(p.Changes, removal)
+		}
 	}
 	p.Lowered += len(f.machines)
 	for _, r := range f.refusals {
@@ -175,16 +182,18 @@ func (p *Plan) addLeftovers(dir string, loaded map[string][]byte) error {
 	}
 	for _, entry := range entries {
 		path := filepath.Join(dir, entry.Name())
-		source, ok := sourceOf(path)
-		if !ok || loaded[source] != nil {
+		if !isNamedAsTwin(path) {
 			continue
 		}
 		twin, err := os.ReadFile(path)
 		if err != nil {
 			return err
 		}
+		source, ok := sourceOf(path, twin)
+		if !ok || loaded[source] != nil {
+			continue
+		}
 		switch text, err := os.ReadFile(source); {
-		case !isTwinOf(source, twin):
 		case os.IsNotExist(err):
 			p.Changes = append(p.Changes, Change{Kind: Remove, Path: path, before: twin})
 		case err != nil:

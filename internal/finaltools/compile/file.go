@@ -26,6 +26,7 @@ type file struct {
 	syntax   *ast.File
 	lines    *token.File
 	path     string
+	twinPath string
 	original []byte // as it is on disk
 	text     []byte // as it was parsed: see rewrite.Plain
 	build    buildLine
@@ -60,7 +61,7 @@ func newFile(pkg *packages.Package, syntax *ast.File, program *program) *file {
 	f.survey()
 	f.exposed = f.usesForeign(syntax)
 	f.build, f.refused = readBuildLine(syntax)
-	f.refused = cmp.Or(f.checkFit(), f.refused)
+	f.refused = cmp.Or(f.checkFit(), f.refused, f.placeTwin())
 	return f
 }
 

@@ -203,3 +203,38 @@ func TestBadRequestsAreExplained(t *testing.T) {
 		assert.ErrorContains(t, err, words)
 	}
 }
+
+func TestTwinsKeepTheOrderOfTheFiles(t *testing.T) {
+	p := newProject(t)
+	write := func(name, function string) {
+		text := strings.Replace(source("app", function, "return 1"), "import", "import \"testing\"\nimport", 1)
+		p.write(name, text+fmt.Sprintf(`
+var _ = say("variable %[1]s")
+func init() { say("init %[1]s") }
+func Test_%[1]s(*testing.T) { say("test %[1]s") }
+`, function))
+	}
+	p.write("say.go", "package app\nfunc say(s string) int { println(s); return 0 }\n")
+	write("api.go", "api")
+	write("api_test.go", "apiTest")
+	write("api_test.gen_test.go", "genTest")
+	write("odd.go", "odd")
+	p.write("odd.gen.go", "package app\n")
+	p.write("odd.go.bak.go", "package app\n")
+	plan := p.compile(".")
+	require.Len(t, plan.Warnings, 1)
+	assert.Contains(t, plan.Warnings[0].Reason, "would change places with odd.go.bak.go")
+
+	write("api.gen.go", "gen")
+	out, err := p.tryGo("test", "-vet=off", "-tags", "edo")
+	require.Error(t, err)
+	assert.Contains(t, out, "api.gen.go is newer than api.edo.go")
+
+	assert.Equal(t, []string{"create api.gen.edo.go", "constrain api.gen.go", "create api.go.edo.go", "remove api.edo.go"}, p.compile(".").summary())
+	out, _, _ = strings.Cut(p.goCommand("test", "-vet=off", "-tags", "edo"), "PASS")
+	assert.Equal(t, "variable gen,variable api,variable odd,variable genTest,variable apiTest,"+
+		"init gen,init api,init odd,init genTest,init apiTest,test genTest,test apiTest,", strings.ReplaceAll(out, "\n", ","))
+
+	require.NoError(t, os.Remove(p.path("api.go")))
+	assert.Equal(t, []string{"remove api.go.edo.go"}, p.compile(".").summary())
+}

@@ -65,10 +65,7 @@ func load(ctx context.Context, request Request) (*program, error) {
 
 // hasOnlyTwins reports whether a package's last source has gone, and left a twin to remove.
 func hasOnlyTwins(pkg *packages.Package) bool {
-	return len(pkg.GoFiles) == 0 && slices.ContainsFunc(pkg.IgnoredFiles, func(path string) bool {
-		_, ok := sourceOf(path)
-		return ok
-	})
+	return len(pkg.GoFiles) == 0 && slices.ContainsFunc(pkg.IgnoredFiles, isNamedAsTwin)
 }
 
 func (p *program) parse(fset *token.FileSet, path string, original []byte) (*ast.File, error) {

@@ -19,7 +19,7 @@ func verify(pkg *packages.Package, twins map[*file][]byte, failed map[*ast.CallE
 	syntax, sources := slices.Clone(pkg.Syntax), map[*ast.File]*file{}
 	known := importer{}
 	for f, twin := range twins {
-		parsed, err := parser.ParseFile(pkg.Fset, twinOf(f.path), twin, parser.SkipObjectResolution)
+		parsed, err := parser.ParseFile(pkg.Fset, f.twinPath, twin, parser.SkipObjectResolution)
 		if err != nil {
 			return false, err
 		}

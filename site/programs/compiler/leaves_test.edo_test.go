@@ -18,7 +18,7 @@ import (
 )
 
 import (
-	_ "embed"
+	"embed"
 
 	"github.com/edo/edo/final/machine"
 )
@@ -28,6 +28,12 @@ import (
 //go:embed "leaves_test.go"
 var fileLeaves_testSource string
 var _ = machine.Version1 && machine.Fresh("leaves_test.go", fileLeaves_testSource, "4d7a43f0460d0db5")
+
+// It also stops if a new file's name comes between the two, since Go initializes files in that order.
+//
+//go:embed "leaves_test.[e-g]*.go"
+var fileLeaves_testNeighbours embed.FS
+var _ = machine.InOrder(fileLeaves_testNeighbours, "leaves_test.go", "leaves_test.edo_test.go")
 
 //line leaves_test.go:17
 
@@ -44,7 +50,7 @@ func TestBodiesDoWhatTheBookSays(t *testing.T) {
 	assert.True(t, holdUnlocks())
 }
 
-//line leaves_test.edo_test.go:48
+//line leaves_test.edo_test.go:54
 
 // everyLeafMachine is the async body at leaves_test.go:20, as a state machine.
 type everyLeafMachine struct {

@@ -102,6 +102,9 @@ func (m *machine) copy(root ast.Node) code {
 			if inner := m.lowered[n]; inner != nil {
 				return inner.construction(m.reference), true
 			}
+			if m.named[n] != nil {
+				return m.namedConstruction(n, m.copy), true
+			}
 		case *ast.ReturnStmt:
 			if m.owns(n) {
 				return m.returning(n), true
@@ -115,7 +118,21 @@ func (m *machine) copy(root ast.Node) code {
 				return fill("goto $", target), true
 			}
 		}
-		return nil, false
+		return m.vacated(n)
+	})
+}
+
+// copyOutside returns the source of root as it must read outside any machine.
+func (f *file) copyOutside(root ast.Node) code {
+	return f.splice(root, func(n ast.Node) (code, bool) {
+		call, _ := n.(*ast.CallExpr)
+		if m := f.lowered[call]; m != nil {
+			return m.construction(func(v *types.Var, address bool) code { return plainReference(v.Name(), address) }), true
+		}
+		if f.named[call] != nil {
+			return f.namedConstruction(call, f.copyOutside), true
+		}
+		return f.vacated(n)
 	})
 }
 
@@ -178,5 +195,5 @@ func (m *machine) construction(reference func(v *types.Var, address bool) code) 
 	for i, v := range m.captures {
 		arguments[i] = reference(v.object, v.home == borrowed || v.exact)
 	}
-	return fill("$$$($)", at(m.call.Pos()), text(m.constructor), text(m.typeArguments), joined(arguments, ", "))
+	return fill("$$$($)", at(m.root.Pos()), text(m.constructor), text(m.typeArguments), joined(arguments, ", "))
 }

@@ -3,7 +3,8 @@
 //
 // A body goes through these stages, each a file or two:
 //
-//	co.go, machine.go   find its awaits and captures, or refuse it
+//	co.go, machine.go   find its awaits and captures, or refuse it;
+//	                    named.go and lift.go help with what is declared elsewhere
 //	flatten.go          cut it into blocks, helped by loops.go, switches.go,
 //	                    expressions.go, await.go, leaves.go, results.go and defer.go
 //	variables.go        find which variables live across an await
@@ -101,13 +102,25 @@ func (p *Plan) addPackage(pkg *packages.Package, program *program) error {
 
 // generate returns the twins of those files that need one.
 func generate(pkg *packages.Package, files []*file) (map[*file][]byte, error) {
-	for failed := map[*ast.CallExpr]*refusal{}; ; {
+	for failed := map[ast.Node]*refusal{}; ; {
 		packageNames, twins := names{}, map[*file][]byte{}
 		for _, name := range pkg.Types.Scope().Names() {
 			packageNames[name] = true
 		}
 		for _, f := range files {
-			if f.lowerAll(packageNames, failed); !f.needsTwin() {
+			f.reset(packageNames)
+		}
+		for _, f := range files {
+			f.findBodies(files, failed)
+		}
+		for _, f := range files {
+			f.lowerAll(failed)
+		}
+		if slices.ContainsFunc(files, func(f *file) bool { return f.outdated }) {
+			continue
+		}
+		for _, f := range files {
+			if !f.needsTwin() {
 				continue
 			}
 			twin, err := f.twin()
@@ -128,7 +141,7 @@ func generate(pkg *packages.Package, files []*file) (map[*file][]byte, error) {
 // needsTwin reports whether a build with the edo tag needs a twin of f. A source
 // that we have excluded always needs one, even with nothing left to lower.
 func (f *file) needsTwin() bool {
-	return f.refused == nil && (len(f.machines) > 0 || f.isExcludedByUs())
+	return f.refused == nil && (len(f.machines) > 0 || len(f.named) > 0 || f.isExcludedByUs())
 }
 
 // isExcludedByUs reports whether edo compile added the file's !edo. In a file that
@@ -167,7 +180,7 @@ func (p *Plan) addFile(f *file, twin []byte) error {
 			p.Changes = append(p.Changes, removal)
 		}
 	}
-	p.Lowered += len(f.machines)
+	p.Lowered += len(f.lowered) + len(f.named)
 	for _, r := range f.refusals {
 		p.Warnings = append(p.Warnings, Warning{f.position(r.pos), shift, r.reason, r.remedy})
 	}

@@ -24,7 +24,7 @@ func (m *machine) printAwaiting() string {
 
 // enclosingName names the function that the body is in, as a stack trace does.
 func (m *machine) enclosingName() string {
-	function, ok := m.topLevel(m.call).(*ast.FuncDecl)
+	function, ok := m.topLevel(m.root).(*ast.FuncDecl)
 	if !ok {
 		return "init"
 	}

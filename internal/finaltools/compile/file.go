@@ -39,7 +39,12 @@ type file struct {
 	usages     map[*types.Var]*usage
 	cycles     []span // the loops, and the stretch that each backward goto spans
 
-	// What lowerAll makes.
+	namedBodies map[*types.Func]*namedBody
+	lifted      []*ast.TypeSpec // the local types that the twin declares at package level
+
+	// What one attempt at lowering the package makes.
+	outdated     bool // it has learnt something that calls for another
+	named        map[*ast.CallExpr]*namedBody
 	lowered      map[*ast.CallExpr]*machine
 	machines     []*machine // in the source's order
 	refusals     []*refusal
@@ -56,9 +61,15 @@ func newFile(pkg *packages.Package, syntax *ast.File, program *program) *file {
 		pkg: pkg, info: pkg.TypesInfo, syntax: syntax, lines: pkg.Fset.File(syntax.Pos()),
 		original: original, text: rewrite.Plain(original), standard: program.standard,
 		parent: map[ast.Node]ast.Node{}, definition: map[types.Object]*ast.Ident{}, usages: map[*types.Var]*usage{},
+		namedBodies: map[*types.Func]*namedBody{},
 	}
 	f.path = f.lines.Name()
 	f.survey()
+	for _, d := range syntax.Decls {
+		if function, ok := d.(*ast.FuncDecl); ok {
+			f.noteNamedBody(function)
+		}
+	}
 	f.exposed = f.usesForeign(syntax)
 	f.build, f.refused = readBuildLine(syntax)
 	f.refused = cmp.Or(f.checkFit(), f.refused, f.placeTwin())
@@ -108,37 +119,57 @@ func (f *file) topLevel(n ast.Node) ast.Node {
 	return n
 }
 
-// lowerAll lowers every body in the file that it can, except those in failed.
-func (f *file) lowerAll(packageNames names, failed map[*ast.CallExpr]*refusal) {
-	f.lowered, f.machines, f.refusals = map[*ast.CallExpr]*machine{}, nil, nil
-	f.packageNames, f.taken = packageNames, identifiersIn(f.syntax)
+// reset begins an attempt.
+func (f *file) reset(packageNames names) {
+	f.lowered, f.named, f.machines, f.refusals = map[*ast.CallExpr]*machine{}, map[*ast.CallExpr]*namedBody{}, nil, nil
+	f.packageNames, f.taken, f.outdated = packageNames, identifiersIn(f.syntax), false
 	f.findImports()
-
-	var calls []*ast.CallExpr
-	stems := map[*ast.CallExpr]string{}
-	for n := range ast.Preorder(f.syntax) {
-		if id, ok := n.(*ast.Ident); ok && declaredInFuture(f.info.Uses[id], makers...) {
-			if call := f.callOf(id); call != nil {
-				calls, stems[call] = append(calls, call), f.claimStem(call)
-			} else {
-				f.refusals = append(f.refusals, &refusal{id.Pos(), id.Name + " is used as a value", "call it with a function literal"})
-			}
-		}
+	for _, spec := range f.lifted {
+		packageNames[spec.Name.Name], f.typeNames[spec.Name.Name] = true, true
 	}
+	for _, b := range f.namedBodies {
+		b.stem = ""
+	}
+}
 
-	// Inner bodies go first: what they capture, and how, affects the body around them.
-	slices.SortFunc(calls, func(a, b *ast.CallExpr) int { return cmp.Compare(a.End(), b.End()) })
-	for _, call := range calls {
-		refused := cmp.Or(f.refused, failed[call])
-		if refused != nil {
-			refused = &refusal{call.Pos(), refused.reason, refused.remedy}
-		} else if f.lowered[call], refused = f.lower(call, stems[call]); refused == nil {
-			f.machines = append(f.machines, f.lowered[call])
+// findBodies lists the machines that the file's calls need, except those in failed. The
+// machine for a function or method may be in another of the files.
+func (f *file) findBodies(files []*file, failed map[ast.Node]*refusal) {
+	for n := range ast.Preorder(f.syntax) {
+		id, _ := n.(*ast.Ident)
+		if !declaredInFuture(f.info.Uses[id], makers...) {
 			continue
 		}
-		f.refusals = append(f.refusals, refused)
+		call := f.callOf(id)
+		if call == nil {
+			f.refusals = append(f.refusals, &refusal{id.Pos(), id.Name + " is used as a value", "call it with a function literal"})
+		} else if refused := cmp.Or(f.refused, failed[call]); refused != nil {
+			f.refusals = append(f.refusals, &refusal{call.Pos(), refused.reason, refused.remedy})
+		} else if body, ok := ast.Unparen(call.Args[0]).(*ast.FuncLit); ok {
+			f.machines = append(f.machines, &machine{file: f, root: call, body: body, stem: f.claimStem(call)})
+		} else if refused := f.addNamed(call, files, failed); refused != nil {
+			f.refusals = append(f.refusals, refused)
+		}
 	}
-	slices.SortFunc(f.machines, func(a, b *machine) int { return cmp.Compare(a.call.Pos(), b.call.Pos()) })
+}
+
+// lowerAll lowers those of the file's machines that it can, and forgets the others.
+func (f *file) lowerAll(failed map[ast.Node]*refusal) {
+	// Inner bodies go first: what they capture, and how, affects the body around them.
+	slices.SortFunc(f.machines, func(a, b *machine) int { return cmp.Compare(a.root.End(), b.root.End()) })
+	f.machines = slices.DeleteFunc(f.machines, func(m *machine) bool {
+		refused := m.lower()
+		switch call, isLiteral := m.root.(*ast.CallExpr); {
+		case isLiteral && refused == nil:
+			f.lowered[call] = m
+		case isLiteral:
+			f.refusals = append(f.refusals, refused)
+		case refused != nil: // its callers have counted on it
+			failed[m.root], f.outdated = refused, true
+		}
+		return refused != nil
+	})
+	slices.SortFunc(f.machines, func(a, b *machine) int { return cmp.Compare(a.root.Pos(), b.root.Pos()) })
 	slices.SortStableFunc(f.refusals, func(a, b *refusal) int { return cmp.Compare(a.pos, b.pos) })
 }
 
@@ -160,9 +191,9 @@ func (f *file) callOf(e ast.Expr) *ast.CallExpr {
 
 // claimStem returns the word with which the names of a body's machine begin. It comes
 // from a name that is unique in the package, whichever files are in the build.
-func (f *file) claimStem(call *ast.CallExpr) string {
+func (f *file) claimStem(root ast.Node) string {
 	base := f.nameAsWord()
-	if function, ok := f.topLevel(call).(*ast.FuncDecl); ok && function.Recv != nil {
+	if function, ok := f.topLevel(root).(*ast.FuncDecl); ok && function.Recv != nil {
 		base = nameOf(function.Recv.List[0].Type, "type") + upperFirst(function.Name.Name)
 	} else if ok && function.Name.Name != "init" && function.Name.Name != "_" {
 		base = lowerFirst(function.Name.Name)

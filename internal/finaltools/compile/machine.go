@@ -12,7 +12,7 @@ import (
 // A machine is one async body that is being turned into a struct with Poll and Drop.
 type machine struct {
 	*file
-	call      *ast.CallExpr // future.Async(body)
+	root      ast.Node // the call of the maker, or the body if that is a function or method
 	body      *ast.FuncLit
 	co        *types.Var
 	signature *types.Signature
@@ -62,42 +62,40 @@ type refusal struct {
 
 func refuse(pos token.Pos, reason, remedy string) { panic(&refusal{pos, reason, remedy}) }
 
-// lower turns a call of one of the makers into a machine. The bodies inside it must have
-// been handled first.
-func (f *file) lower(call *ast.CallExpr, stem string) (m *machine, refused *refusal) {
+// lower completes a machine that has only its root, its body and its names. The bodies
+// inside it must have been handled first.
+func (m *machine) lower() (refused *refusal) {
 	defer func() {
 		if p := recover(); is[*refusal](p) {
-			m, refused = nil, p.(*refusal)
+			refused = p.(*refusal)
 		} else if p != nil {
 			panic(p)
 		}
 	}()
-	body, ok := ast.Unparen(call.Args[0]).(*ast.FuncLit)
-	if !ok {
-		refuse(call.Pos(), "the body is not a function literal", "write it in the call")
+	if function, ok := m.parent[m.body].(*ast.FuncDecl); ok {
+		m.signature = m.info.Defs[function.Name].(*types.Func).Signature()
+	} else {
+		m.signature = m.info.TypeOf(m.body).(*types.Signature)
 	}
-	signature := f.info.TypeOf(body).(*types.Signature)
-	m = &machine{
-		file: f, call: call, body: body, stem: stem,
-		co: signature.Params().At(0), signature: signature,
-		awaits: map[ast.Node]bool{}, variables: map[*types.Var]*variable{}, replaced: map[ast.Node]code{},
-		jumps: map[jump]*block{}, renamed: map[token.Pos]string{}, imports: map[string]string{},
-	}
+	m.co = m.signature.Params().At(0)
+	m.awaits, m.variables, m.replaced = map[ast.Node]bool{}, map[*types.Var]*variable{}, map[ast.Node]code{}
+	m.jumps, m.renamed, m.imports = map[jump]*block{}, map[token.Pos]string{}, map[string]string{}
 	m.findAwaits()
 	m.chooseNames()
 	m.findOutsiders()
 	m.chooseDeferMode()
 
 	m.begin(m.newBlock("start"))
+	m.captureReceiver()
 	m.declareResults()
-	m.flattenList(body.Body.Lbrace, body.Body.List)
+	m.flattenList(m.body.Body.Lbrace, m.body.Body.List)
 	m.returnAtEnd()
 	m.tidyBlocks()
 	m.placeVariables()
 	m.assumeUnaddressed()
 	m.assumeResults()
 	m.output = m.print()
-	return m, nil
+	return nil
 }
 
 // owns reports whether n is in the body itself, not in a function literal there.
@@ -114,11 +112,13 @@ var builtins = strings.Fields("any append bool false iota len new nil panic reco
 func (m *machine) chooseNames() {
 	for _, name := range builtins {
 		if obj := m.pkg.Types.Scope().Lookup(name); obj != nil {
-			refuse(m.call.Pos(), "the package redeclares "+name+", which a state machine needs", "rename it")
+			refuse(m.root.Pos(), "the package redeclares "+name+", which a state machine needs", "rename it")
 		}
 	}
 	m.typeName = m.stem + "Machine"
-	m.constructor = m.packageNames.claim("new"+upperFirst(m.typeName), m.taken)
+	if m.constructor == "" {
+		m.constructor = m.packageNames.claim("new"+upperFirst(m.typeName), m.taken)
+	}
 	m.spellTypeParameters()
 
 	m.mentioned, m.labels = identifiersIn(m.body), names{}
@@ -154,15 +154,14 @@ func (m *machine) chooseNames() {
 
 // spellTypeParameters gives the machine the type parameters of the function that it is in.
 func (m *machine) spellTypeParameters() {
-	function, ok := m.topLevel(m.call).(*ast.FuncDecl)
+	function, ok := m.topLevel(m.root).(*ast.FuncDecl)
 	if !ok {
 		return
 	}
-	signature := m.info.Defs[function.Name].(*types.Func).Signature()
 	var parameters, arguments []string
-	for _, p := range slices.Concat(slices.Collect(signature.RecvTypeParams().TypeParams()), slices.Collect(signature.TypeParams().TypeParams())) {
+	for _, p := range typeParametersOf(m.info.Defs[function.Name]) {
 		if name := p.Obj().Name(); name != "_" {
-			parameters = append(parameters, name+" "+m.spell(p.Constraint(), m.call.Pos(), "the constraint on "+name))
+			parameters = append(parameters, name+" "+m.spell(p.Constraint(), m.root.Pos(), "the constraint on "+name))
 			arguments = append(arguments, name)
 		}
 	}
@@ -193,8 +192,9 @@ func (m *machine) findOutsiders() {
 				}
 			case *types.TypeName:
 				if !is[*types.TypeParam](obj.Type()) {
-					refuse(id.Pos(), "the type "+obj.Name()+" is local to the function around the body, and cannot be named in a state machine",
-						"declare it at package level")
+					if why, remedy := m.lift(obj); why != "" {
+						refuse(id.Pos(), "the type "+obj.Name()+" cannot be named in a state machine: "+why, remedy)
+					}
 				}
 			}
 		}
@@ -226,7 +226,7 @@ func (m *machine) capture(obj *types.Var, use *ast.Ident) {
 
 // futureType returns a type of package future.
 func (m *machine) futureType(name string, arguments ...types.Type) types.Type {
-	t := m.callee(m.call).Pkg().Scope().Lookup(name).Type()
+	t := m.pkg.Imports[futurePath].Types.Scope().Lookup(name).Type()
 	if len(arguments) > 0 {
 		t, _ = types.Instantiate(nil, t, arguments, false) // it fails only when asked to validate
 	}
@@ -239,7 +239,7 @@ func (m *machine) hoist(group *ast.GenDecl) {
 	for _, spec := range group.Specs {
 		switch spec := spec.(type) {
 		case *ast.TypeSpec:
-			if m.isAmbiguous(spec.Name) { // and to rename it would change what %T prints
+			if !slices.Contains(m.lifted, spec) && m.isAmbiguous(spec.Name) { // and to rename it would change what %T prints
 				refuse(spec.Pos(), "the type "+spec.Name.Name+" shares its name with something else in the body", "rename it")
 			}
 			m.reserved[spec.Name.Name] = true

@@ -85,6 +85,6 @@ func (f *file) orderCheck() string {
 //go:embed %[1]q
 var %[2]s %[3]sFS
 var _ = %[4]s.InOrder(%[2]s, %[5]q, %[6]q)
-`, pattern, f.packageNames.claim(f.nameAsWord()+"Neighbours", f.taken), strings.TrimPrefix(f.importName("embed", "embed")+".", ".."),
+`, pattern, f.packageNames.claim(f.nameAsWord()+"Neighbours", f.taken), f.prefix("embed", "embed"),
 		f.importName(machinePath, "machine"), f.name(), filepath.Base(f.twinPath))
 }

@@ -161,7 +161,7 @@ type section struct {
 func (m *machine) print() string {
 	v := view{
 		Name: m.typeName, Type: m.typeName + m.typeArguments, Constructor: m.constructor, TypeParameters: m.typeParameters,
-		Origin: m.origin(m.call.Pos()), Future: m.fromFuture(""), Machine: m.fromMachine(""),
+		Origin: m.origin(m.root.Pos()), Future: m.fromFuture(""), Machine: m.fromMachine(""),
 		M: m.self, Cx: m.cx, Co: m.co.Name(), Result: m.spelledResult(),
 		Resume: m.printResume(), Captures: m.printFields(m.captures),
 	}

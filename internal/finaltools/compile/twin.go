@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"go/ast"
 	"go/token"
-	"go/types"
 	"maps"
 	"path"
 	"path/filepath"
@@ -58,14 +57,20 @@ func (f *file) twin() ([]byte, error) {
 	if bytes.HasPrefix(f.text[f.lines.Offset(done):], []byte(";")) {
 		done++
 	}
-	for _, m := range f.machines {
-		if m.call.Pos() >= done { // and so not inside the one before
-			write(f.between(done, m.call.Pos()))
-			write(m.construction(func(v *types.Var, address bool) code { return plainReference(v.Name(), address) }))
-			done = m.call.End()
+	for _, d := range f.syntax.Decls {
+		if d.Pos() >= done {
+			write(f.between(done, d.Pos()))
+			write(f.copyOutside(d))
+			done = d.End()
 		}
 	}
 	write(f.between(done, f.syntax.FileEnd))
+	for _, spec := range f.lifted {
+		write(fill("\n$type $\n", at(spec.Pos()), f.between(spec.Pos(), spec.End())))
+	}
+	if len(f.machines) == 0 && len(f.named) > 0 {
+		out.WriteString("\nvar _ " + f.prefix(futurePath, "future") + "Co // the import may have no other use\n")
+	}
 	for _, m := range f.machines {
 		out.WriteString("\n" + strings.Replace(m.output, "\ntype ", "\n"+mark(ownLine)+"type ", 1))
 	}

@@ -22,15 +22,21 @@ func (f *file) importName(path, name string) string {
 	return f.importNames[path]
 }
 
-// qualifier returns what goes before a name from the given package, and notes that
-// the twin must import it.
-func (m *machine) qualifier(path, name string) string {
-	local := m.importName(path, name)
-	if local == "" || local == "." {
-		return ""
+// prefix returns what goes before a name from the given package.
+func (f *file) prefix(path, name string) string {
+	if local := f.importName(path, name); local != "" && local != "." {
+		return local + "."
 	}
-	m.imports[path] = name
-	return local + "."
+	return ""
+}
+
+// qualifier is prefix, and notes that the twin must import the package.
+func (m *machine) qualifier(path, name string) string {
+	prefix := m.prefix(path, name)
+	if prefix != "" {
+		m.imports[path] = name
+	}
+	return prefix
 }
 
 func (m *machine) fromFuture(name string) text {
@@ -52,9 +58,16 @@ func (m *machine) spellWith(local []types.Object, t types.Type, pos token.Pos, w
 	if !m.canName(t, local) {
 		t = types.Unalias(t)
 	}
-	if !m.canName(t, local) {
-		refuse(pos, "the type of "+what+", "+types.TypeString(t, (*types.Package).Name)+", cannot be named in a state machine",
-			"declare the type at package level, or hold the value in an interface or an exported type")
+	for part := m.unnameable(t, local); part != nil; part = m.unnameable(t, local) {
+		why, remedy := "a part of it is not exported, or is hidden", "hold the value in an interface or an exported type"
+		if is[*types.TypeParam](part) {
+			why, remedy = "the receiver has _ for a type parameter", "give that parameter a name"
+		} else if named, ok := part.(interface{ Obj() *types.TypeName }); ok && isLocal(named.Obj()) && m.definition[named.Obj()] != nil {
+			why, remedy = m.lift(named.Obj())
+		}
+		if why != "" {
+			refuse(pos, "the type of "+what+", "+types.TypeString(t, (*types.Package).Name)+", cannot be named in a state machine: "+why, remedy)
+		}
 	}
 	return types.TypeString(t, func(p *types.Package) string {
 		m.dependencies[p.Path()] = p
@@ -63,41 +76,67 @@ func (m *machine) spellWith(local []types.Object, t types.Type, pos token.Pos, w
 }
 
 func (m *machine) canName(t types.Type, local []types.Object) bool {
-	all := func(ts ...types.Type) bool {
-		return !slices.ContainsFunc(ts, func(t types.Type) bool { return !m.canName(t, local) })
-	}
-	members := func(objects ...types.Object) bool {
-		return !slices.ContainsFunc(objects, func(o types.Object) bool {
-			return !o.Exported() && o.Pkg() != m.pkg.Types || !all(o.Type())
-		})
-	}
+	return m.unnameable(t, local) == nil
+}
+
+// unnameable returns the first part of t that the twin cannot write, or nil.
+func (m *machine) unnameable(t types.Type, local []types.Object) types.Type {
+	var parts []types.Type
+	var members []types.Object
 	switch t := t.(type) {
 	case *types.Basic:
-		return t.Kind() == types.UnsafePointer || m.pkg.Types.Scope().Lookup(t.Name()) == nil
+		if t.Kind() != types.UnsafePointer && m.pkg.Types.Scope().Lookup(t.Name()) != nil {
+			return t
+		}
 	case *types.TypeParam:
-		return t.Obj().Name() != "_"
+		if t.Obj().Name() == "_" {
+			return t
+		}
 	case interface {
+		types.Type
 		Obj() *types.TypeName
 		TypeArgs() *types.TypeList
 	}:
-		return (m.canSee(t.Obj()) || slices.Contains(local, types.Object(t.Obj()))) && all(slices.Collect(t.TypeArgs().Types())...)
+		if !m.canSee(t.Obj()) && !slices.Contains(local, types.Object(t.Obj())) {
+			return t
+		}
+		parts = slices.Collect(t.TypeArgs().Types())
 	case *types.Map:
-		return all(t.Key(), t.Elem())
+		parts = []types.Type{t.Key(), t.Elem()}
 	case interface{ Elem() types.Type }:
-		return all(t.Elem())
+		parts = []types.Type{t.Elem()}
 	case *types.Signature:
-		return all(t.Params(), t.Results())
+		parts = []types.Type{t.Params(), t.Results()}
 	case *types.Tuple:
-		return all(collect(t.Len(), func(i int) types.Type { return t.At(i).Type() })...)
+		parts = collect(t.Len(), func(i int) types.Type { return t.At(i).Type() })
 	case *types.Union:
-		return all(collect(t.Len(), func(i int) types.Type { return t.Term(i).Type() })...)
+		parts = collect(t.Len(), func(i int) types.Type { return t.Term(i).Type() })
 	case *types.Struct:
-		return members(collect(t.NumFields(), func(i int) types.Object { return t.Field(i) })...)
+		members = collect(t.NumFields(), func(i int) types.Object { return t.Field(i) })
 	case *types.Interface:
-		return members(collect(t.NumExplicitMethods(), func(i int) types.Object { return t.ExplicitMethod(i) })...) &&
-			all(slices.Collect(t.EmbeddedTypes())...)
+		members = collect(t.NumExplicitMethods(), func(i int) types.Object { return t.ExplicitMethod(i) })
+		parts = slices.Collect(t.EmbeddedTypes())
+	default:
+		return t
 	}
-	return false
+	for _, member := range members {
+		if !member.Exported() && member.Pkg() != m.pkg.Types {
+			return t
+		}
+		parts = append(parts, member.Type())
+	}
+	for _, part := range parts {
+		if found := m.unnameable(part, local); found != nil {
+			return found
+		}
+	}
+	return nil
+}
+
+// typeParametersOf returns those of a function, or of a method's receiver.
+func typeParametersOf(function types.Object) []*types.TypeParam {
+	signature := function.(*types.Func).Signature()
+	return append(slices.Collect(signature.RecvTypeParams().TypeParams()), slices.Collect(signature.TypeParams().TypeParams())...)
 }
 
 func collect[T any](n int, item func(int) T) []T {
@@ -114,7 +153,7 @@ func (m *machine) canSee(obj types.Object) bool {
 	case obj.Pkg() == nil:
 		return m.pkg.Types.Scope().Lookup(obj.Name()) == nil
 	case isLocal(obj):
-		return false
+		return m.isLifted(obj)
 	case obj.Pkg() == m.pkg.Types:
 		return true
 	}

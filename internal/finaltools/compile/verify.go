@@ -15,7 +15,7 @@ import (
 // verify type-checks a package with its twins in place of their sources. It catches
 // the compiler's own mistakes: a machine that would not build is added to failed, so
 // that the next attempt leaves that body on a coroutine.
-func verify(pkg *packages.Package, twins map[*file][]byte, failed map[*ast.CallExpr]*refusal) (ok bool, err error) {
+func verify(pkg *packages.Package, twins map[*file][]byte, failed map[ast.Node]*refusal) (ok bool, err error) {
 	syntax, sources := slices.Clone(pkg.Syntax), map[*ast.File]*file{}
 	known := importer{}
 	for f, twin := range twins {
@@ -44,8 +44,9 @@ func verify(pkg *packages.Package, twins map[*file][]byte, failed map[*ast.CallE
 	before, unexplained := len(failed), error(nil)
 	for _, fault := range faults {
 		switch m, excused := blame(fault.Pos, sources); {
-		case m != nil && failed[m.call] == nil:
-			failed[m.call] = &refusal{reason: "its state machine would not build (" + fault.Msg + ")", remedy: "simplify the body; this is a limit of edo compile"}
+		case m != nil && failed[m.root] == nil:
+			failed[m.root] = wouldNotBuild(fault)
+		case m == nil && !excused && failNamed(fault, sources, failed):
 		case m == nil && !excused && unexplained == nil:
 			unexplained = fmt.Errorf("the generated code would not build: %w", fault)
 		}
@@ -54,6 +55,23 @@ func verify(pkg *packages.Package, twins map[*file][]byte, failed map[*ast.CallE
 		return false, nil
 	}
 	return unexplained == nil, unexplained
+}
+
+func wouldNotBuild(fault types.Error) *refusal {
+	return &refusal{reason: "its state machine would not build (" + fault.Msg + ")", remedy: "simplify the body; this is a limit of edo compile"}
+}
+
+// failNamed blames a fault outside any machine on its file's calls whose bodies are functions or
+// methods, and reports whether there are any.
+func failNamed(fault types.Error, sources map[*ast.File]*file, failed map[ast.Node]*refusal) (found bool) {
+	for twin, f := range sources {
+		for call := range f.named {
+			if (span{twin.FileStart, twin.FileEnd}).holds(fault.Pos) {
+				failed[call], found = wouldNotBuild(fault), true
+			}
+		}
+	}
+	return found
 }
 
 // blame returns the machine in whose declarations pos is. An import that only the

@@ -51,12 +51,38 @@ func mixed() future.Future[int] {
 
 func named(co *future.Co) int { return future.Await(co, wait(1)) }
 
+func passes(co *future.Co) int { return named(co) }
+
+func (s *stack[_]) anonymous() future.Future[int] {
+	return future.Async(func(*future.Co) int {
+		return len(s.items) // refused: the receiver has _ for a type parameter
+	})
+}
+
+func generic[T any]() future.Future[int] {
+	type box struct{ v T }
+	return future.Async(func(*future.Co) int {
+		return len([]box{}) // refused: it is local to a generic function
+	})
+}
+
 func others() future.Future[int] {
-	type outside struct{}
+	type point struct{}
+	body := named
 	async := future.Async[int] // refused: used as a value
 	all := []future.Future[int]{
 		async(named),
-		future.Async(named), // refused: not a function literal
+		future.Async(body),                      // refused: neither a function literal
+		future.Async(passes),                    // refused: in passes, co is passed to named
+		future.Async(struct{ tally }{}.byValue), // refused: byValue is promoted
+		future.Async(func(co *future.Co) int {
+			const size = 1
+			type sized [size]int
+			v := sized{} // refused: it is local, and uses the local size
+			return future.Await(co, wait(1)) + v[0]
+		}),
+		new(stack[int]).anonymous(),
+		generic[int](),
 		future.Async(func(co *future.Co) int {
 			for v := range slices.Values([]int{1}) {
 				future.Await(co, wait(v)) // refused: range over a function
@@ -78,12 +104,7 @@ func others() future.Future[int] {
 			return future.Await(alias, wait(1))
 		}),
 		future.Async(func(co *future.Co) int {
-			type local struct{ n int }
-			v := local{1} // refused: the type of v, main.local, cannot be named
-			return future.Await(co, wait(1)) + v.n
-		}),
-		future.Async(func(co *future.Co) int {
-			note(outside{}) // refused: the type outside is local
+			note(point{}) // refused: it is local, and something else has its name
 			return 0
 		}),
 		future.Async(func(co *future.Co) int {

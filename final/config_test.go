@@ -13,6 +13,7 @@ import (
 	"github.com/edo/edo/final"
 	"github.com/edo/edo/final/future"
 	"github.com/edo/edo/final/internal/runtimetest"
+	"github.com/edo/edo/final/internal/runtimetest/processtest"
 	"github.com/edo/edo/final/socket"
 )
 
@@ -71,9 +72,9 @@ func TestNoMixOfOptionsLetsAFailureEndTheProcess(t *testing.T) {
 }
 
 func TestDisabledDriversSaySo(t *testing.T) {
-	before := openDescriptors(t)
+	before := processtest.Descriptors(t)
 	runtimetest.EachWith(t, final.Config{DisableIO: true, DisableTime: true}, func(t *testing.T, rt *final.Runtime) {
-		assert.Equal(t, before, openDescriptors(t))
+		assert.Equal(t, before, processtest.Descriptors(t))
 		_, err := socket.Listen(rt, "tcp", "127.0.0.1:0")
 		assert.ErrorContains(t, err, "Config.DisableIO")
 		_, err = final.BlockOn(rt, add(1, 2, time.Millisecond))

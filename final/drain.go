@@ -30,7 +30,7 @@ type drain[T any] struct {
 func (d *drain[T]) Poll(cx *future.Context) future.Poll[[]future.Result[T]] {
 	s, in := d.set, task.Of(cx)
 	if s == nil {
-		panic("edo: Drain polled after it was ready or dropped; to use it again after a Select, lend it with future.Borrow")
+		panic("edo: Drain " + task.PolledLate)
 	}
 	d.deadline.Start(in.Clock, in.Base())
 	if !cx.Charge() {

@@ -100,7 +100,7 @@ func tangle() nothing {
 		))
 		return struct{}{}
 	})
-	return runtimetest.Do(func(co *future.Co) {
+	return future.Do(func(co *future.Co) {
 		future.Await(co, inner)
 	})
 }
@@ -159,7 +159,7 @@ func TestDumpShowsEachChainOnceWithItsLines(t *testing.T) {
 func TestDumpPollsNothing(t *testing.T) {
 	everyKind(t, func(t *testing.T, rt *final.Runtime) {
 		var polls atomic.Int32
-		final.Spawn(rt, runtimetest.Do(func(co *future.Co) {
+		final.Spawn(rt, future.Do(func(co *future.Co) {
 			future.Await(co, future.Func[int](func(*future.Context) future.Poll[int] {
 				polls.Add(1)
 				return future.Pending[int]()
@@ -180,7 +180,7 @@ func TestDumpsChangeNeitherOrderNorPausedTime(t *testing.T) {
 			start := timer.Now(co)
 			var set final.JoinSet[struct{}]
 			for i := range 8 {
-				set.Spawn(co, runtimetest.Do(func(co *future.Co) {
+				set.Spawn(co, future.Do(func(co *future.Co) {
 					for range 300 {
 						future.Await(co, timer.Sleep(time.Duration(1+i%3)*time.Second))
 						log = append(log, fmt.Sprint(i, timer.Now(co).Sub(start)))
@@ -311,7 +311,7 @@ func TestDumpAndItsTextGrowInProportion(t *testing.T) {
 			}
 		},
 		"a long chain": func(rt *final.Runtime, n int) {
-			final.Spawn(rt, nest(n, func(f nothing) nothing { return runtimetest.Do(func(co *future.Co) { future.Await(co, f) }) }))
+			final.Spawn(rt, nest(n, func(f nothing) nothing { return future.Do(func(co *future.Co) { future.Await(co, f) }) }))
 		},
 		"a deep tree": func(rt *final.Runtime, n int) {
 			final.Spawn(rt, nest(n, func(f nothing) nothing { return future.Race(f, timer.Sleep(time.Hour)) }))

@@ -57,7 +57,7 @@ func TestPinnedCoroutinesStayOnTheirThreads(t *testing.T) {
 			var set final.JoinSet[struct{}]
 			for range 100 {
 				final.Spawn(co, add(1, 2, time.Hour)) // left for shutdown
-				set.Spawn(co, runtimetest.Do(func(co *future.Co) {
+				set.Spawn(co, future.Do(func(co *future.Co) {
 					tid := unix.Gettid()
 					future.Await(co, future.Yield())
 					future.Await(co, timer.Timeout(time.Millisecond, add(1, 2, time.Hour)))
@@ -83,7 +83,7 @@ func TestStartedAsyncCannotCrossAPin(t *testing.T) {
 	for _, pair := range [][2]final.Config{{pinned, pinned}, {pinned, {}}, {{}, pinned}} {
 		from, to := runtimetest.New(t, pair[0]), runtimetest.New(t, pair[1])
 		unwound := make(chan *task.Context, 1)
-		started := runtimetest.Do(func(co *future.Co) {
+		started := future.Do(func(co *future.Co) {
 			defer func() { unwound <- task.Of(co) }()
 			future.Await(co, runtimetest.Never())
 		})

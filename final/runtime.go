@@ -68,7 +68,8 @@ func (rt *Runtime) Close() error { return rt.Shutdown(context.Background()) }
 
 // Shutdown stops the runtime. Tasks are dropped, not finished: their defers run,
 // and their handles report [ErrCanceled]. So do those of queued blocking jobs, and
-// of anything spawned later. Sockets that are still open are closed.
+// of anything spawned later. Sockets and pipes that are still open are closed, and
+// the children of package process are killed.
 //
 // It waits for polls and blocking jobs that are in progress, since nothing can
 // interrupt them. If ctx ends first it returns ctx's error, and the shutdown

@@ -101,7 +101,7 @@ func TestIdleWorkersStealUntilAllAreBusy(t *testing.T) {
 	runtimetest.Run(t, rt, func(co *future.Co) {
 		var set final.JoinSet[struct{}]
 		for range workers { // all land on this worker, and none ends until all have begun
-			set.Spawn(co, runtimetest.Do(func(*future.Co) { arrived.Done(); arrived.Wait() }))
+			set.Spawn(co, future.Do(func(*future.Co) { arrived.Done(); arrived.Wait() }))
 		}
 		for set.Len() > 0 {
 			require.NoError(t, future.Await(co, set.Next()).Err)
@@ -113,7 +113,7 @@ func TestLatestSpawnRunsFirstOnlyWithTheLIFOSlot(t *testing.T) {
 	order := func(config final.Config) (ran []int) {
 		runtimetest.Run(t, runtimetest.New(t, config), func(co *future.Co) {
 			for i := range 3 {
-				final.Spawn(co, runtimetest.Do(func(*future.Co) { ran = append(ran, i) }))
+				final.Spawn(co, future.Do(func(*future.Co) { ran = append(ran, i) }))
 			}
 			future.Await(co, future.Yield())
 		})
@@ -159,7 +159,7 @@ func TestWakeStaysOnTheWorkerOnlyDuringAPoll(t *testing.T) {
 			}))
 			future.Await(co, future.Yield())
 			for range 3 {
-				final.Spawn(co, runtimetest.Do(func(*future.Co) { ran++ }))
+				final.Spawn(co, future.Do(func(*future.Co) { ran++ }))
 			}
 			wake(co, waker)
 			ranAfter = future.Await(co, woken).Value
@@ -169,7 +169,7 @@ func TestWakeStaysOnTheWorkerOnlyDuringAPoll(t *testing.T) {
 	assert.Equal(t, 0, place(func(co *future.Co, w future.Waker) { w.WakeFrom(co) }))
 	assert.Equal(t, 3, place(func(_ *future.Co, w future.Waker) { w.Wake() }))
 	assert.Equal(t, 3, place(func(co *future.Co, w future.Waker) {
-		future.Await(co, timer.Timeout(0, runtimetest.Do(func(co *future.Co) {
+		future.Await(co, timer.Timeout(0, future.Do(func(co *future.Co) {
 			defer w.WakeFrom(co)
 			future.Await(co, runtimetest.Never())
 		})))
@@ -238,7 +238,7 @@ var hogs = map[string]func(co *future.Co, steps *int){
 }
 
 func loop(co *future.Co, steps *int, step func(co *future.Co)) {
-	final.Spawn(co, runtimetest.Do(func(co *future.Co) {
+	final.Spawn(co, future.Do(func(co *future.Co) {
 		for ; ; *steps++ {
 			step(co)
 		}
@@ -369,7 +369,7 @@ func TestBlockedWorkerDoesNotStrandItsLIFOTask(t *testing.T) {
 		for range 5 {
 			future.Await(co, timer.Sleep(5*time.Millisecond)) // the other worker falls asleep
 			ran := make(chan struct{})
-			final.Spawn(co, runtimetest.Do(func(*future.Co) { close(ran) }))
+			final.Spawn(co, future.Do(func(*future.Co) { close(ran) }))
 			receive(t, ran)
 		}
 	})
@@ -380,7 +380,7 @@ func TestBlockedWorkerDoesNotStrandTimersOrIO(t *testing.T) {
 	l, err := socket.Listen(rt, "tcp", "127.0.0.1:0")
 	require.NoError(t, err)
 	accepted := make(chan struct{})
-	final.Spawn(rt, runtimetest.Do(func(co *future.Co) {
+	final.Spawn(rt, future.Do(func(co *future.Co) {
 		for future.Await(co, l.Accept()).Err == nil {
 			future.Await(co, timer.Sleep(time.Millisecond))
 			accepted <- struct{}{}
@@ -402,7 +402,7 @@ func TestCurrentThreadRunsOnlyDuringBlockOn(t *testing.T) {
 	rt := runtimetest.New(t, final.Config{CurrentThread: true})
 	steps := 0 // shared with no lock: the race detector is part of this test
 	for range 3 {
-		final.Spawn(rt, runtimetest.Do(func(co *future.Co) {
+		final.Spawn(rt, future.Do(func(co *future.Co) {
 			for ; ; steps++ {
 				future.Await(co, future.Yield())
 			}

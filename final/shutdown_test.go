@@ -3,7 +3,6 @@ package final_test
 import (
 	"context"
 	"net"
-	"os"
 	"runtime"
 	"slices"
 	"sync"
@@ -19,6 +18,7 @@ import (
 	"github.com/edo/edo/final/future"
 	"github.com/edo/edo/final/futuretest"
 	"github.com/edo/edo/final/internal/runtimetest"
+	"github.com/edo/edo/final/internal/runtimetest/processtest"
 	"github.com/edo/edo/final/socket"
 	"github.com/edo/edo/final/timer"
 )
@@ -31,18 +31,12 @@ func outcome[T any](t *testing.T, h *final.JoinHandle[T]) error {
 	return r.Err
 }
 
-func openDescriptors(t *testing.T) int {
-	entries, err := os.ReadDir("/dev/fd")
-	require.NoError(t, err)
-	return len(entries)
-}
-
 func TestSpawnAfterShutdownIsCanceled(t *testing.T) {
 	runtimetest.Each(t, func(t *testing.T, rt *final.Runtime) {
 		require.NoError(t, rt.Close())
 		var held resource
 		never := func() future.Future[struct{}] {
-			return future.OnDrop(runtimetest.Do(func(*future.Co) { t.Error("the task ran") }), held.Drop)
+			return future.OnDrop(future.Do(func(*future.Co) { t.Error("the task ran") }), held.Drop)
 		}
 		assert.ErrorIs(t, outcome(t, final.Spawn(rt, never())), final.ErrCanceled)
 		assert.ErrorIs(t, outcome(t, final.SpawnBlocking(rt, func() int { t.Error("the job ran"); return 0 })), final.ErrCanceled)
@@ -57,7 +51,7 @@ func TestSpawnAfterShutdownIsCanceled(t *testing.T) {
 
 func TestShutdownWithALongLimitLeavesNothing(t *testing.T) {
 	for _, config := range []final.Config{{Workers: 4}, {CurrentThread: true}} {
-		goroutines, descriptors := goleak.IgnoreCurrent(), openDescriptors(t)
+		goroutines, descriptors := goleak.IgnoreCurrent(), processtest.Descriptors(t)
 		config.BlockingKeepAlive = time.Hour
 		rt := runtimetest.New(t, config)
 		var held resource
@@ -67,7 +61,7 @@ func TestShutdownWithALongLimitLeavesNothing(t *testing.T) {
 			for range 20 {
 				l, err := socket.Listen(co, "tcp", "127.0.0.1:0")
 				require.NoError(t, err)
-				final.Spawn(co, runtimetest.Do(func(co *future.Co) {
+				final.Spawn(co, future.Do(func(co *future.Co) {
 					defer held.Drop()
 					defer final.Spawn(co, future.OnDrop(runtimetest.Never(), held.Drop)).Drop()
 					defer func() { final.Spawn(co, future.OnDrop(runtimetest.Never(), held.Drop)) }()
@@ -82,7 +76,7 @@ func TestShutdownWithALongLimitLeavesNothing(t *testing.T) {
 		require.NoError(t, rt.Shutdown(ctx))
 		cancel()
 		assert.EqualValues(t, 60, held.drops.Load())
-		assert.Equal(t, descriptors, openDescriptors(t))
+		assert.Equal(t, descriptors, processtest.Descriptors(t))
 		goleak.VerifyNone(t, goroutines)
 	}
 }
@@ -116,7 +110,7 @@ func TestShutdownOutlivesCleanupsThatFail(t *testing.T) {
 		runtimetest.EachWith(t, config, func(t *testing.T, rt *final.Runtime) {
 			var waiting atomic.Int32
 			for _, fail := range slices.Repeat([]func(){explode, runtime.Goexit}, 10) {
-				final.Spawn(rt, runtimetest.Do(func(co *future.Co) {
+				final.Spawn(rt, future.Do(func(co *future.Co) {
 					defer fail()
 					waiting.Add(1)
 					future.Await(co, runtimetest.Never())

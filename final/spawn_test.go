@@ -25,7 +25,7 @@ func TestAbortedSleeperCleansUpOnceThoughItsHandleIsDropped(t *testing.T) {
 		var started atomic.Bool
 		var held resource
 		runtimetest.Run(t, rt, func(co *future.Co) {
-			h := final.Spawn(co, runtimetest.Do(func(co *future.Co) {
+			h := final.Spawn(co, future.Do(func(co *future.Co) {
 				defer held.Drop()
 				started.Store(true)
 				future.Await(co, timer.Sleep(time.Hour))
@@ -46,7 +46,7 @@ func TestTaskAbortedBeforeItsFirstPollNeverRuns(t *testing.T) {
 	runtimetest.EachWith(t, oneWorker, func(t *testing.T, rt *final.Runtime) {
 		runtimetest.Run(t, rt, func(co *future.Co) {
 			var held resource
-			h := final.Spawn(co, future.OnDrop(runtimetest.Do(func(*future.Co) { t.Error("it ran") }), held.Drop))
+			h := final.Spawn(co, future.OnDrop(future.Do(func(*future.Co) { t.Error("it ran") }), held.Drop))
 			h.Abort()
 			_, err := future.Try(co, h)
 			assert.ErrorIs(t, err, final.ErrCanceled)
@@ -105,7 +105,7 @@ func explode() { panic(io.ErrUnexpectedEOF) }
 
 // abortedOnceWaiting runs f as a task, and aborts it after its first poll.
 func abortedOnceWaiting(f future.Future[struct{}]) future.Future[struct{}] {
-	return runtimetest.Do(func(co *future.Co) {
+	return future.Do(func(co *future.Co) {
 		var polled atomic.Bool
 		h := final.Spawn(co, future.Race(f, future.Func[struct{}](func(*future.Context) future.Poll[struct{}] {
 			polled.Store(true)
@@ -120,18 +120,18 @@ func abortedOnceWaiting(f future.Future[struct{}]) future.Future[struct{}] {
 // places returns futures that each call fail from a different kind of place.
 func places(fail func()) map[string]future.Future[struct{}] {
 	body := func() future.Future[struct{}] {
-		return runtimetest.Do(func(co *future.Co) { future.Await(co, future.Yield()); fail() })
+		return future.Do(func(co *future.Co) { future.Await(co, future.Yield()); fail() })
 	}
 	return map[string]future.Future[struct{}]{
 		"body":        body(),
-		"nested body": runtimetest.Do(func(co *future.Co) { future.Await(co, timer.Timeout(time.Hour, body())) }),
+		"nested body": future.Do(func(co *future.Co) { future.Await(co, timer.Timeout(time.Hour, body())) }),
 		"Poll":        future.Func[struct{}](func(*future.Context) future.Poll[struct{}] { fail(); panic("unreachable") }),
 		"Drop":        abortedOnceWaiting(future.OnDrop(runtimetest.Never(), fail)),
-		"defer during a drop": abortedOnceWaiting(runtimetest.Do(func(co *future.Co) {
+		"defer during a drop": abortedOnceWaiting(future.Do(func(co *future.Co) {
 			defer fail()
 			future.Await(co, runtimetest.Never())
 		})),
-		"blocking job": runtimetest.Do(func(co *future.Co) {
+		"blocking job": future.Do(func(co *future.Co) {
 			panic(future.Await(co, final.SpawnBlocking(co, func() int { fail(); return 0 })).Err)
 		}),
 	}
@@ -172,7 +172,7 @@ func TestUnjoinedPanicIsReportedOnce(t *testing.T) {
 	config := final.Config{OnPanic: func(p *final.PanicError) { reports <- p }}
 	runtimetest.EachWith(t, config, func(t *testing.T, rt *final.Runtime) {
 		spawn := func(co *future.Co, why string) *final.JoinHandle[struct{}] {
-			return final.Spawn(co, runtimetest.Do(func(*future.Co) { panic(why) }))
+			return final.Spawn(co, future.Do(func(*future.Co) { panic(why) }))
 		}
 		var kept *final.JoinHandle[struct{}]
 		runtimetest.Run(t, rt, func(co *future.Co) {
@@ -238,7 +238,7 @@ func TestWaitingForARuntimeInsideOneIsAnError(t *testing.T) {
 				check(0)
 				return future.Ready(0)
 			})))
-			future.Await(co, timer.Timeout(0, runtimetest.Do(func(co *future.Co) {
+			future.Await(co, timer.Timeout(0, future.Do(func(co *future.Co) {
 				defer check(0)
 				future.Await(co, runtimetest.Never())
 			})))
@@ -258,7 +258,7 @@ func TestCallerMayHaveLockedItsThread(t *testing.T) {
 		runtime.LockOSThread()
 		defer runtime.UnlockOSThread()
 		var held resource
-		lent := runtimetest.Do(func(co *future.Co) { defer held.Drop(); future.Await(co, runtimetest.Never()) })
+		lent := future.Do(func(co *future.Co) { defer held.Drop(); future.Await(co, runtimetest.Never()) })
 		_, err := final.BlockOn(rt, timer.Timeout(time.Millisecond, future.Borrow(lent)))
 		require.NoError(t, err)
 		future.Drop(lent)
@@ -279,7 +279,7 @@ func TestSpareCoroutinesEndOnAWorkerThatAPollLeftLocked(t *testing.T) {
 }
 
 func TestAwaitingAHandleTwiceFailsClearly(t *testing.T) {
-	_, err := final.BlockOn(runtimetest.New(t, oneWorker), runtimetest.Do(func(co *future.Co) {
+	_, err := final.BlockOn(runtimetest.New(t, oneWorker), future.Do(func(co *future.Co) {
 		h := final.Spawn(co, value(1))
 		future.Await(co, h)
 		future.Await(co, h)

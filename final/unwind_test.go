@@ -23,8 +23,8 @@ func between(co *future.Co, f nothing)   { limited(co, f) }
 
 // threeDeep awaits inner through two bodies, each on a coroutine of its own.
 func threeDeep(inner func(*future.Co)) nothing {
-	middle := runtimetest.Do(func(co *future.Co) { between(co, runtimetest.Do(inner)) })
-	return runtimetest.Do(func(co *future.Co) { outermost(co, middle) })
+	middle := future.Do(func(co *future.Co) { between(co, future.Do(inner)) })
+	return future.Do(func(co *future.Co) { outermost(co, middle) })
 }
 
 // landmarks returns the functions above that err's stack names, in order.
@@ -55,9 +55,9 @@ func TestAPanicShowsItsChainOfAwaits(t *testing.T) {
 }
 
 func TestAPanicDoesNotTakeTheStackOfAnEqualOneThatWasRecovered(t *testing.T) {
-	_, err := final.BlockOn(runtimetest.New(t, oneWorker), runtimetest.Do(func(co *future.Co) {
-		assert.Panics(t, func() { between(co, runtimetest.Do(func(*future.Co) { explode() })) })
-		outermost(co, runtimetest.Do(func(*future.Co) { explode() }))
+	_, err := final.BlockOn(runtimetest.New(t, oneWorker), future.Do(func(co *future.Co) {
+		assert.Panics(t, func() { between(co, future.Do(func(*future.Co) { explode() })) })
+		outermost(co, future.Do(func(*future.Co) { explode() }))
 	}))
 	assert.Equal(t, "explode outermost", landmarks(err))
 }
@@ -70,12 +70,12 @@ func TestPanicsDoNotPileUpAlongAChain(t *testing.T) {
 		"a panic":               func(*future.Co) { explode() },
 		"a panic during a drop": func(co *future.Co) { defer explode(); future.Await(co, runtimetest.Never()) },
 	} {
-		piled, f := 0, runtimetest.Do(innermost)
+		piled, f := 0, future.Do(innermost)
 		for range 200 {
 			inner := f
-			f = runtimetest.Do(func(co *future.Co) { future.Await(co, inner) })
+			f = future.Do(func(co *future.Co) { future.Await(co, inner) })
 		}
-		task := futuretest.New(runtimetest.Do(func(co *future.Co) {
+		task := futuretest.New(future.Do(func(co *future.Co) {
 			defer func() { _, piled = recover(), panicsOnTheStack() }()
 			future.Await(co, f)
 		}))
@@ -98,7 +98,7 @@ func panicsOnTheStack() (n int) {
 func TestRecoverTellsADropFromACrash(t *testing.T) {
 	var recovered []any
 	watch := func(f nothing) nothing {
-		return runtimetest.Do(func(co *future.Co) {
+		return future.Do(func(co *future.Co) {
 			defer func() { recovered = append(recovered, recover()) }()
 			future.Await(co, f)
 		})
@@ -119,7 +119,7 @@ func TestAFutureThatALoopGaveAwayNamesBorrow(t *testing.T) {
 		func(co *future.Co) { future.Await(co, timer.Timeout(1, body)) },
 		func(co *future.Co) { future.Await(co, timer.Timeout(1, handle)) },
 	} {
-		_, err := final.BlockOn(rt, runtimetest.Do(func(co *future.Co) { turn(co); turn(co) }))
+		_, err := final.BlockOn(rt, future.Do(func(co *future.Co) { turn(co); turn(co) }))
 		var p *final.PanicError
 		require.ErrorAs(t, err, &p)
 		assert.Contains(t, p.Value, "future.Borrow")

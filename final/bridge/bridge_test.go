@@ -104,7 +104,7 @@ func TestEveryValueCrossesOnceThoughBothEndsKeepGivingUp(t *testing.T) {
 				out <- v
 			}
 		}()
-		final.Spawn(co, runtimetest.Do(func(co *future.Co) {
+		final.Spawn(co, future.Do(func(co *future.Co) {
 			defer close(in)
 			for v := 0; v < values; {
 				send := bridge.Send(in, v)
@@ -174,7 +174,7 @@ func TestWaitGivesWhatAwaitWould(t *testing.T) {
 		assert.NoError(t, err)
 		assert.Equal(t, 7, got.Value)
 
-		_, err = bridge.Wait(t.Context(), final.Spawn(rt, runtimetest.Do(func(*future.Co) { panic(os.ErrInvalid) })))
+		_, err = bridge.Wait(t.Context(), final.Spawn(rt, future.Do(func(*future.Co) { panic(os.ErrInvalid) })))
 		assert.ErrorIs(t, err, os.ErrInvalid)
 
 		never := final.Spawn(rt, runtimetest.Never())

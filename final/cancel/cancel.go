@@ -101,7 +101,7 @@ type Done struct {
 func (d *Done) Poll(cx *future.Context) future.Poll[struct{}] {
 	t := d.token
 	if t == nil {
-		panic("cancel: Done polled after it was ready or dropped; call Token.Done in each turn of the loop")
+		panic("cancel: Done " + task.PolledLate)
 	}
 	if t.external && task.Of(cx).Clock.Paused() {
 		return d.pollContext(cx)

@@ -20,16 +20,9 @@ func run(body func(co *future.Co)) {
 		log.Fatal(err)
 	}
 	defer rt.Close()
-	if _, err := final.BlockOn(rt, do(body)); err != nil {
+	if _, err := final.BlockOn(rt, future.Do(body)); err != nil {
 		log.Fatal(err)
 	}
-}
-
-func do(body func(co *future.Co)) future.Future[struct{}] {
-	return future.Async(func(co *future.Co) struct{} {
-		body(co)
-		return struct{}{}
-	})
 }
 
 func ExampleBounded() {
@@ -37,7 +30,7 @@ func ExampleBounded() {
 		tx, rx := channel.Bounded[int](1)
 		defer rx.Drop()
 
-		final.Spawn(co, do(func(co *future.Co) {
+		final.Spawn(co, future.Do(func(co *future.Co) {
 			defer tx.Close()
 			for n := range 3 {
 				if _, err := future.Try(co, tx.Send(n)); err != nil {
@@ -97,7 +90,7 @@ func ExampleSender_Reserve() {
 func ExampleOneshot() {
 	run(func(co *future.Co) {
 		reply, answer := channel.Oneshot[int]()
-		final.Spawn(co, do(func(co *future.Co) {
+		final.Spawn(co, future.Do(func(co *future.Co) {
 			defer reply.Close() // so that a panic does not leave the asker waiting
 			if err := reply.Send(co, 6*7); err != nil {
 				fmt.Println("the asker has gone")
@@ -160,7 +153,7 @@ func ExampleOneshotSender_ReceiverGone() {
 	run(func(co *future.Co) {
 		reply, answer := channel.Oneshot[int]()
 		start := timer.Now(co)
-		worker := final.Spawn(co, do(func(co *future.Co) {
+		worker := final.Spawn(co, future.Do(func(co *future.Co) {
 			defer reply.Close()
 			if future.Await(co, future.Select(reply.ReceiverGone(), timer.Sleep(time.Hour))).IsLeft {
 				fmt.Println("gave up after", timer.Now(co).Sub(start))

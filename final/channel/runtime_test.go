@@ -27,7 +27,7 @@ func TestSendersOnTwoRuntimesAndAGoroutineKeepTheirOrder(t *testing.T) {
 		other := runtimetest.New(t, final.Config{Workers: 2})
 		for from, home := range []*final.Runtime{rt, rt, other, other} {
 			tx := tx.Clone()
-			final.Spawn(home, runtimetest.Do(func(co *future.Co) {
+			final.Spawn(home, future.Do(func(co *future.Co) {
 				defer tx.Close()
 				for n := range each {
 					assert.NoError(t, future.Await(co, tx.Send(message{from, n})).Err)
@@ -63,12 +63,12 @@ func TestEveryValueIsReceivedOrDroppedOnceWhenBothEndsKeepGivingUp(t *testing.T)
 			var tasks []future.Future[future.Result[struct{}]]
 			for share := range slices.Chunk(parcels, 500) {
 				tx := tx.Clone()
-				tasks = append(tasks, final.Spawn(co, runtimetest.Do(func(co *future.Co) {
+				tasks = append(tasks, final.Spawn(co, future.Do(func(co *future.Co) {
 					defer tx.Close()
 					for i := range share {
 						future.Await(co, future.Select(tx.Send(&share[i]), future.Yield()))
 					}
-				})), final.Spawn(co, runtimetest.Do(func(co *future.Co) {
+				})), final.Spawn(co, future.Do(func(co *future.Co) {
 					for {
 						switch won := future.Await(co, future.Select(rx.Recv(), future.Yield())); {
 						case won.IsLeft && won.Left.Err != nil:
@@ -160,7 +160,7 @@ func TestATimeoutEndsALoopOnAChannelThatIsAlwaysReady(t *testing.T) {
 	runtimetest.Each(t, func(t *testing.T, rt *final.Runtime) {
 		tx, rx := channel.Bounded[int](1)
 		runtimetest.Run(t, rt, func(co *future.Co) {
-			_, err := future.Try(co, timer.Timeout(time.Millisecond, runtimetest.Do(func(co *future.Co) {
+			_, err := future.Try(co, timer.Timeout(time.Millisecond, future.Do(func(co *future.Co) {
 				for {
 					future.Await(co, tx.Send(1))
 					future.Await(co, rx.Recv())

@@ -34,7 +34,7 @@ type read struct {
 func (r *read) Poll(cx *future.Context) future.Poll[future.Result[int]] {
 	f := r.file
 	if f == nil {
-		panic("file: Read polled after it was ready or dropped")
+		panic("file: Read " + task.PolledLate)
 	}
 	if f.job == nil && len(f.unread) > 0 && !cx.Charge() { // there will be no job to charge it
 		return future.Pending[future.Result[int]]()

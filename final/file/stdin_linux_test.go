@@ -75,7 +75,7 @@ func program(body func(co *future.Co)) {
 		log.Fatal(err)
 	}
 	defer rt.Close()
-	if _, err := final.BlockOn(rt, runtimetest.Do(body)); err != nil {
+	if _, err := final.BlockOn(rt, future.Do(body)); err != nil {
 		log.Fatal(err)
 	}
 }

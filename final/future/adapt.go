@@ -80,7 +80,7 @@ func (m *mapped[T, U]) Poll(cx *Context) Poll[U] {
 func (m *mapped[T, U]) Drop() { release(&m.inner) }
 
 // finished is the panic of a combinator that is used twice.
-const finished = "future: polled after it was ready or dropped; to use a future again after a Select or a Timeout, lend it with future.Borrow"
+const finished = "future: a combinator was " + task.PolledLate
 
 // held returns f, which a combinator forgets once it is ready or dropped.
 func held[T any](f Future[T]) Future[T] {

@@ -20,22 +20,15 @@ func run(body func(co *future.Co)) {
 		log.Fatal(err)
 	}
 	defer rt.Close()
-	if _, err := final.BlockOn(rt, do(body)); err != nil {
+	if _, err := final.BlockOn(rt, future.Do(body)); err != nil {
 		log.Fatal(err)
 	}
-}
-
-func do(body func(co *future.Co)) future.Future[struct{}] {
-	return future.Async(func(co *future.Co) struct{} {
-		body(co)
-		return struct{}{}
-	})
 }
 
 func ExampleMutex() {
 	var line lock.Mutex
 	call := func(name string) future.Future[struct{}] {
-		return do(func(co *future.Co) {
+		return future.Do(func(co *future.Co) {
 			guard := future.Await(co, line.Lock())
 			defer guard.Unlock(co) // runs even if the task is aborted
 
@@ -79,7 +72,7 @@ func ExampleSemaphore() {
 				return
 			}
 			fmt.Println("job", job, "starts at", timer.Now(co).Sub(start))
-			work := do(func(co *future.Co) {
+			work := future.Do(func(co *future.Co) {
 				defer permit.Release(co)
 				future.Await(co, timer.Sleep(time.Second))
 			})
@@ -123,7 +116,7 @@ func ExampleNotify() {
 	var progress lock.Notify
 	run(func(co *future.Co) {
 		for range 3 {
-			final.Spawn(co, do(func(co *future.Co) {
+			final.Spawn(co, future.Do(func(co *future.Co) {
 				loaded.Add(1)
 				progress.NotifyAll(co)
 			}))

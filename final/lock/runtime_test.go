@@ -19,7 +19,7 @@ import (
 func together(t *testing.T, co *future.Co, n int, body func(co *future.Co, i int)) {
 	var tasks []future.Future[future.Result[struct{}]]
 	for i := range n {
-		tasks = append(tasks, final.Spawn(co, runtimetest.Do(func(co *future.Co) { body(co, i) })))
+		tasks = append(tasks, final.Spawn(co, future.Do(func(co *future.Co) { body(co, i) })))
 	}
 	_, err := future.Try(co, future.TryJoin(tasks...))
 	require.NoError(t, err)
@@ -54,7 +54,7 @@ func TestAMutexIsSharedByTwoRuntimesAndAGoroutine(t *testing.T) {
 			})
 		}
 		runtimetest.Run(t, rt, func(co *future.Co) {
-			abroad := final.Spawn(other, runtimetest.Do(work))
+			abroad := final.Spawn(other, future.Do(work))
 			work(co)
 			_, err := future.Try(co, abroad)
 			require.NoError(t, err)
@@ -102,7 +102,7 @@ func TestAbortsAndRacesLeakNoPermit(t *testing.T) {
 		runtimetest.Run(t, rt, func(co *future.Co) {
 			together(t, co, 12, func(co *future.Co, i int) {
 				for round := range 40 {
-					work := runtimetest.Do(func(co *future.Co) { use(co, 1+i%3) })
+					work := future.Do(func(co *future.Co) { use(co, 1+i%3) })
 					switch round % 3 {
 					case 0:
 						future.Await(co, work)
@@ -141,7 +141,7 @@ func TestClosingARuntimePassesItsLockOn(t *testing.T) {
 		var locked lock.Notify
 		runtimetest.Run(t, rt, func(co *future.Co) {
 			for range 3 {
-				final.Spawn(co, runtimetest.Do(func(co *future.Co) {
+				final.Spawn(co, future.Do(func(co *future.Co) {
 					defer future.Await(co, m.Lock()).Unlock(co)
 					locked.NotifyOne(co)
 					future.Await(co, runtimetest.Never())
@@ -160,7 +160,7 @@ func TestALoopOnAFreeLockLetsOtherTasksRun(t *testing.T) {
 		var m lock.Mutex
 		var ran atomic.Bool
 		runtimetest.Run(t, rt, func(co *future.Co) {
-			final.Spawn(co, runtimetest.Do(func(*future.Co) { ran.Store(true) }))
+			final.Spawn(co, future.Do(func(*future.Co) { ran.Store(true) }))
 			for i := 0; i < 1000 && !ran.Load(); i++ {
 				future.Await(co, m.Lock()).Unlock(co)
 			}

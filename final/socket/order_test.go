@@ -33,7 +33,7 @@ func TestABurstIsServedInOrder(t *testing.T) {
 			defer clients[i].Close()
 			conn, err := future.Try(co, listener.Accept())
 			require.NoError(t, err)
-			readers.Spawn(co, runtimetest.Do(func(co *future.Co) {
+			readers.Spawn(co, future.Do(func(co *future.Co) {
 				future.Await(co, conn.Read(make([]byte, 1)))
 				served = append(served, i)
 			}))

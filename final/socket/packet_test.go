@@ -59,7 +59,7 @@ func TestLoopOnACallThatAlwaysFinishesAtOnceLetsOthersRun(t *testing.T) {
 						require.NoError(t, future.Await(co, c.WriteTo(nil, self)).Err)
 					}
 					made := 0
-					looper := final.Spawn(co, runtimetest.Do(func(co *future.Co) {
+					looper := final.Spawn(co, future.Do(func(co *future.Co) {
 						for ; made < calls; made++ {
 							call(co, c, self)
 						}

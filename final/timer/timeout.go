@@ -31,7 +31,7 @@ type Limit[T any] struct {
 // Poll implements [future.Future].
 func (l *Limit[T]) Poll(cx *future.Context) future.Poll[future.Result[T]] {
 	if l.inner == nil {
-		panic("timer: Timeout polled after it was ready or dropped; to use it again after a Select, lend it with future.Borrow")
+		panic("timer: Timeout " + task.PolledLate)
 	}
 	in := task.Of(cx)
 	l.alarm.Start(in.Clock, in.Base())

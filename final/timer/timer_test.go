@@ -164,7 +164,7 @@ func TestTimeoutExpiresThoughItsFutureSpendsTheWholeBudget(t *testing.T) {
 	runtimetest.Each(t, func(t *testing.T, rt *final.Runtime) {
 		runtimetest.Run(t, rt, func(co *future.Co) {
 			unwound := false
-			_, err := future.Try(co, timer.Timeout(5*ms, runtimetest.Do(func(co *future.Co) {
+			_, err := future.Try(co, timer.Timeout(5*ms, future.Do(func(co *future.Co) {
 				defer func() { unwound = true }()
 				for {
 					future.Await(co, timer.Sleep(0))

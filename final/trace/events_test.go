@@ -32,7 +32,7 @@ func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
 const plenty = 1 << 20
 
 func start(s future.Scope, name string, body func(co *future.Co)) *final.JoinHandle[struct{}] {
-	return final.Spawn(s, trace.Span(name, runtimetest.Do(body)))
+	return final.Spawn(s, trace.Span(name, future.Do(body)))
 }
 
 // blockUntil does not await, so in a task it holds the worker.

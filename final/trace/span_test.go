@@ -28,7 +28,7 @@ func TestAttributesFollowTheirSpanAndNothingElse(t *testing.T) {
 	for _, rec := range []*trace.Recorder{nil, trace.NewRecorder(0)} {
 		runtimetest.EachWith(t, final.Config{Trace: rec}, func(t *testing.T, rt *final.Runtime) {
 			branch := func(name, want string, attr slog.Attr) future.Future[struct{}] {
-				return trace.Span(name, runtimetest.Do(func(co *future.Co) {
+				return trace.Span(name, future.Do(func(co *future.Co) {
 					for range 5 {
 						future.Await(co, future.Yield())
 						assert.Equal(t, want, logged(co))
@@ -52,7 +52,7 @@ func TestAttributesFollowTheirSpanAndNothingElse(t *testing.T) {
 func TestASpanFollowsItsFutureToAnotherRuntime(t *testing.T) {
 	rec := trace.NewRecorder(plenty)
 	first, second := runtimetest.New(t, final.Config{Trace: rec}), runtimetest.New(t, final.Config{Trace: rec})
-	span := trace.Span("moves", runtimetest.Do(func(co *future.Co) {
+	span := trace.Span("moves", future.Do(func(co *future.Co) {
 		future.Await(co, future.Yield())
 		assert.Equal(t, "span=moves n=1", logged(co))
 	}), slog.Int("n", 1))

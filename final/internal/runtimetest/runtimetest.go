@@ -65,7 +65,7 @@ func Run(t testing.TB, rt *final.Runtime, body func(co *future.Co)) {
 	t.Helper()
 	done := make(chan error, 1)
 	go func() {
-		_, err := final.BlockOn(rt, Do(body))
+		_, err := final.BlockOn(rt, future.Do(body))
 		done <- err
 	}()
 	select {
@@ -76,14 +76,6 @@ func Run(t testing.TB, rt *final.Runtime, body func(co *future.Co)) {
 	case <-time.After(Patience):
 		t.Fatalf("the task is still waiting after %v", Patience)
 	}
-}
-
-// Do is future.Async for a body with no result.
-func Do(body func(co *future.Co)) future.Future[struct{}] {
-	return future.Async(func(co *future.Co) struct{} {
-		body(co)
-		return struct{}{}
-	})
 }
 
 // Never returns a future that is never ready.

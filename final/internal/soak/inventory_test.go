@@ -1,7 +1,6 @@
 package soak
 
 import (
-	"os"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -12,6 +11,7 @@ import (
 	"github.com/edo/edo/final/internal/clock"
 	"github.com/edo/edo/final/internal/reactor"
 	"github.com/edo/edo/final/internal/runtimetest"
+	"github.com/edo/edo/final/internal/runtimetest/processtest"
 	"github.com/edo/edo/final/internal/task"
 )
 
@@ -27,7 +27,7 @@ type inventory struct {
 }
 
 func open(t *testing.T, config final.Config) *inventory {
-	l := &inventory{t: t, descriptors: descriptors(t), goroutines: goleak.IgnoreCurrent()}
+	l := &inventory{t: t, descriptors: processtest.Descriptors(t), goroutines: goleak.IgnoreCurrent()}
 	l.rt = runtimetest.New(t, config)
 	l.timers = task.Of(l.rt).Clock
 	var err error
@@ -41,15 +41,6 @@ func (l *inventory) close() {
 	require.NoError(l.t, l.rt.Close())
 	assert.Zero(l.t, l.timers.Len(), "timers")
 	assert.Zero(l.t, l.sockets.Len(), "sockets")
-	assert.Equal(l.t, l.descriptors, descriptors(l.t), "descriptors")
+	assert.Equal(l.t, l.descriptors, processtest.Descriptors(l.t), "descriptors")
 	goleak.VerifyNone(l.t, l.goroutines) // a body that was never dropped is a goroutine too
-}
-
-func descriptors(t *testing.T) int {
-	dir, err := os.Open("/dev/fd") // this starts Go's own poller, if nothing has yet
-	require.NoError(t, err)
-	defer dir.Close()
-	names, err := dir.Readdirnames(-1)
-	require.NoError(t, err)
-	return len(names)
 }

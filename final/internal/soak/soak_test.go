@@ -106,13 +106,13 @@ func (w *world) talk(co *future.Co, reset bool) {
 }
 
 func echoAll(listener *socket.Listener) future.Future[struct{}] {
-	return runtimetest.Do(func(co *future.Co) {
+	return future.Do(func(co *future.Co) {
 		for {
 			conn, err := future.Try(co, listener.Accept())
 			if err != nil {
 				return
 			}
-			final.Spawn(co, future.OnDrop(runtimetest.Do(func(co *future.Co) {
+			final.Spawn(co, future.OnDrop(future.Do(func(co *future.Co) {
 				defer conn.Close()
 				future.Await(co, stream.Copy(conn, conn))
 			}), conn.Drop)).Drop()
@@ -123,7 +123,7 @@ func echoAll(listener *socket.Listener) future.Future[struct{}] {
 // act does one deed, under a timeout or in a task that it aborts.
 func (w *world) act(co *future.Co, random *rand.Rand) {
 	deed, patience := deeds[random.IntN(len(deeds))], time.Duration(random.IntN(3))*time.Millisecond
-	f := runtimetest.Do(func(co *future.Co) {
+	f := future.Do(func(co *future.Co) {
 		w.unfinished.Add(1)
 		defer w.unfinished.Add(-1)
 		deed(w, co)
@@ -166,7 +166,7 @@ func soak(t *testing.T, config final.Config, seed uint64, actsEach int) {
 		set = new(final.JoinSet[struct{}])
 		for actor := range uint64(actors) {
 			random := rand.New(rand.NewPCG(seed, actor))
-			set.Spawn(co, runtimetest.Do(func(co *future.Co) {
+			set.Spawn(co, future.Do(func(co *future.Co) {
 				for range acts {
 					w.act(co, random)
 				}

@@ -79,8 +79,7 @@ func (l *List[S]) WakeAll(woken *Wakers) {
 }
 
 // Finished is the panic of a future that is polled once too often.
-const Finished = "future polled after it was ready or dropped; " +
-	"a select or a timeout drops a future that is not ready, so lend it with future.Borrow to keep it"
+const Finished = "future " + task.PolledLate
 
 // A Cause is what a channel or a lock can tell [Pending] that it waits on.
 type Cause = observe.Waits

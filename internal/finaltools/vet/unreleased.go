@@ -10,7 +10,7 @@ import (
 // is not, and what to do.
 var holds = map[string][3]string{
 	lockPath + ".Guard":          {"guard", "the lock stays locked for ever", "defer its Unlock"},
-	lockPath + ".Permit":         {"permit", "the semaphore never gets it back", "defer its Release"},
+	lockPath + ".Permit":         {"permit", "the semaphore never gets it back", "defer its Release, or call its Forget to use it up"},
 	channelPath + ".Reservation": {"reservation", "its room is lost and the receiver waits for it for ever", "call its Send or Drop"},
 }
 

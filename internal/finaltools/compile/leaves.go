@@ -18,7 +18,7 @@ import (
 
 // leaves are the constructors in final/ that promise both: see machine.Version1.
 var leaves = strings.Fields(`
-	future.Yield
+	future.Yield cancel.Token.Done
 	timer.Sleep timer.SleepUntil timer.Timeout timer.TryTimeout
 	channel.Sender.Send channel.Sender.Reserve channel.Receiver.Recv
 	channel.Sender.ReceiverGone channel.OneshotSender.ReceiverGone channel.Broadcast.SubscribersGone

@@ -5,11 +5,13 @@
 package main
 
 import (
+	"context"
 	"testing"
 	"time"
 
 	"github.com/stretchr/testify/assert"
 
+	"github.com/edo/edo/final/cancel"
 	"github.com/edo/edo/final/channel"
 	"github.com/edo/edo/final/future"
 	"github.com/edo/edo/final/futuretest"
@@ -27,7 +29,7 @@ import (
 //
 //go:embed "leaves_test.go"
 var fileLeaves_testSource string
-var _ = machine.Version1 && machine.Fresh("leaves_test.go", fileLeaves_testSource, "4d7a43f0460d0db5")
+var _ = machine.Version1 && machine.Fresh("leaves_test.go", fileLeaves_testSource, "6c0af507d68f2bb3")
 
 // It also stops if a new file's name comes between the two, since Go initializes files in that order.
 //
@@ -35,14 +37,14 @@ var _ = machine.Version1 && machine.Fresh("leaves_test.go", fileLeaves_testSourc
 var fileLeaves_testNeighbours embed.FS
 var _ = machine.InOrder(fileLeaves_testNeighbours, "leaves_test.go", "leaves_test.edo_test.go")
 
-//line leaves_test.go:17
+//line leaves_test.go:19
 
 // everyLeaf loops over the common awaits, and counts the rounds that went well.
 func everyLeaf(rounds int) future.Future[int] {
 	return newEveryLeafMachine(rounds)
 }
 
-//line leaves_test.go:39
+//line leaves_test.go:44
 func TestBodiesDoWhatTheBookSays(t *testing.T) {
 	task := futuretest.New(future.Join(add(1, 2, 0), everyLeaf(0)))
 	values, _ := task.Poll()
@@ -50,9 +52,9 @@ func TestBodiesDoWhatTheBookSays(t *testing.T) {
 	assert.True(t, holdUnlocks())
 }
 
-//line leaves_test.edo_test.go:54
+//line leaves_test.edo_test.go:56
 
-// everyLeafMachine is the async body at leaves_test.go:20, as a state machine.
+// everyLeafMachine is the async body at leaves_test.go:22, as a state machine.
 type everyLeafMachine struct {
 	state machine.State
 	scope machine.Scope // stands in for co
@@ -66,11 +68,13 @@ type everyLeafMachine struct {
 	tx      *channel.Sender[int]
 	rx      *channel.Receiver[int]
 	savedTx *channel.Sender[int]
+	stop    *cancel.Token
 	i       int
 	guard   lock.Guard
 	late    error
 
 	// What it awaits.
+	done       cancel.Done
 	lock       lock.Lock
 	yield      future.Yielder
 	sleep      timer.Timer
@@ -85,12 +89,13 @@ type everyLeafMachine struct {
 
 // The awaits at which everyLeafMachine can stop.
 const (
-	everyLeafAtLock       = machine.FirstAwait + iota // leaves_test.go:25
-	everyLeafAtYield                                  // leaves_test.go:26
-	everyLeafAtSleep                                  // leaves_test.go:28
-	everyLeafAtSend                                   // leaves_test.go:29
-	everyLeafAtTimeout                                // leaves_test.go:30
-	everyLeafAtTryTimeout                             // leaves_test.go:31
+	everyLeafAtDone       = machine.FirstAwait + iota // leaves_test.go:29
+	everyLeafAtLock                                   // leaves_test.go:30
+	everyLeafAtYield                                  // leaves_test.go:31
+	everyLeafAtSleep                                  // leaves_test.go:33
+	everyLeafAtSend                                   // leaves_test.go:34
+	everyLeafAtTimeout                                // leaves_test.go:35
+	everyLeafAtTryTimeout                             // leaves_test.go:36
 )
 
 func newEveryLeafMachine(rounds int) future.Future[int] {
@@ -122,6 +127,8 @@ func (m *everyLeafMachine) Drop() {
 
 func (m *everyLeafMachine) dropAwaited() {
 	switch m.state.Leave() {
+	case everyLeafAtDone:
+		future.Drop(&m.done)
 	case everyLeafAtLock:
 		future.Drop(&m.lock)
 	case everyLeafAtYield:
@@ -140,18 +147,20 @@ func (m *everyLeafMachine) dropAwaited() {
 // Awaiting tells a task dump where the body waits, and for what.
 func (m *everyLeafMachine) Awaiting() (string, []any) {
 	switch m.state {
+	case everyLeafAtDone:
+		return machine.At("everyLeaf", "leaves_test.go", 29, &m.done)
 	case everyLeafAtLock:
-		return machine.At("everyLeaf", "leaves_test.go", 25, &m.lock)
+		return machine.At("everyLeaf", "leaves_test.go", 30, &m.lock)
 	case everyLeafAtYield:
-		return machine.At("everyLeaf", "leaves_test.go", 26, &m.yield)
+		return machine.At("everyLeaf", "leaves_test.go", 31, &m.yield)
 	case everyLeafAtSleep:
-		return machine.At("everyLeaf", "leaves_test.go", 28, &m.sleep)
+		return machine.At("everyLeaf", "leaves_test.go", 33, &m.sleep)
 	case everyLeafAtSend:
-		return machine.At("everyLeaf", "leaves_test.go", 29, &m.send)
+		return machine.At("everyLeaf", "leaves_test.go", 34, &m.send)
 	case everyLeafAtTimeout:
-		return machine.At("everyLeaf", "leaves_test.go", 30, &m.timeout)
+		return machine.At("everyLeaf", "leaves_test.go", 35, &m.timeout)
 	case everyLeafAtTryTimeout:
-		return machine.At("everyLeaf", "leaves_test.go", 31, &m.tryTimeout)
+		return machine.At("everyLeaf", "leaves_test.go", 36, &m.tryTimeout)
 	}
 	return "", nil
 }
@@ -162,8 +171,10 @@ func (m *everyLeafMachine) release(was machine.State) {
 		m.tx = nil
 		m.rx = nil
 		m.savedTx = nil
+		m.stop = nil
 		m.guard = lock.Guard{}
 		m.late = nil
+		m.done = cancel.Done{}
 		m.lock = lock.Lock{}
 		m.sleep = timer.Timer{}
 		m.send = channel.Send[int]{}
@@ -177,7 +188,7 @@ func (m *everyLeafMachine) release(was machine.State) {
 func (m *everyLeafMachine) unwind(panicked any) {
 	if m.deferredClose {
 		m.deferredClose = false
-//line leaves_test.go:23
+//line leaves_test.go:25
 		defer m.savedTx.Close()
 	}
 	defer m.dropAwaited()
@@ -189,6 +200,8 @@ func (m *everyLeafMachine) unwind(panicked any) {
 // resume runs the body from where it stopped, until it must wait or it returns.
 func (m *everyLeafMachine) resume(cx *future.Context) machine.Outcome {
 	switch m.state {
+	case everyLeafAtDone:
+		goto atDone
 	case everyLeafAtLock:
 		goto atLock
 	case everyLeafAtYield:
@@ -205,54 +218,84 @@ func (m *everyLeafMachine) resume(cx *future.Context) machine.Outcome {
 	m.state.Start()
 	{
 		if false { // if this does not build, run edo compile
-//line leaves_test.go:21
+//line leaves_test.go:23
 			now := *new(lock.Mutex)
 			_ = &now == &m.mu
 		}
 
-//line leaves_test.go:22
+//line leaves_test.go:24
 		m.tx, m.rx = channel.Bounded[int](1)
 		if false { // if this does not build, run edo compile
-//line leaves_test.go:22
+//line leaves_test.go:24
 			now, now2 := channel.Bounded[int](1)
 			_ = &now == &m.tx
 			_ = &now2 == &m.rx
 		}
 
-//line leaves_test.go:23
+//line leaves_test.go:25
 		m.savedTx = m.tx
 		m.deferredClose = true
+//line leaves_test.go:26
+		m.stop = cancel.New(context.Background())
+		if false { // if this does not build, run edo compile
+//line leaves_test.go:26
+			now := cancel.New(context.Background())
+			_ = &now == &m.stop
+		}
+
+//line leaves_test.go:27
+		m.stop.Cancel(&m.scope)
 		m.i = 0
 	}
 
 loop:
-//line leaves_test.go:24
+//line leaves_test.go:28
 	if m.i >= m.rounds {
 		goto endLoop
 	}
-//line leaves_test.go:25
-	m.lock = *m.mu.Lock()
-	m.state = everyLeafAtLock
+	if false { // if this does not build, run edo compile
+//line leaves_test.go:29
+		now := m.stop
+		_ = &now == new(*cancel.Token)
+	}
+
+//line leaves_test.go:29
+	m.done = *m.stop.Done()
+	m.state = everyLeafAtDone
 	m.late = nil
 	m.tryTimeout = timer.TryLimit[int]{}
 	m.recv = channel.Recv[int]{}
 
+atDone:
+	{
+//line leaves_test.go:29
+		_, ready := m.done.Poll(cx).Get()
+		if !ready {
+			return machine.Suspended
+		}
+		m.state.Leave()
+//line leaves_test.go:30
+		m.lock = *m.mu.Lock()
+		m.state = everyLeafAtLock
+	}
+	m.done = cancel.Done{}
+
 atLock:
 	{
-//line leaves_test.go:25
+//line leaves_test.go:30
 		result, ready := m.lock.Poll(cx).Get()
 		if !ready {
 			return machine.Suspended
 		}
 		m.state.Leave()
-//line leaves_test.go:25
+//line leaves_test.go:30
 		m.guard = result
 		if false { // if this does not build, run edo compile
 			now := result
 			_ = &now == &m.guard
 		}
 
-//line leaves_test.go:26
+//line leaves_test.go:31
 		m.yield = *future.Yield()
 		m.state = everyLeafAtYield
 	}
@@ -260,13 +303,13 @@ atLock:
 
 atYield:
 	{
-//line leaves_test.go:26
+//line leaves_test.go:31
 		_, ready := m.yield.Poll(cx).Get()
 		if !ready {
 			return machine.Suspended
 		}
 		m.state.Leave()
-//line leaves_test.go:27
+//line leaves_test.go:32
 		m.guard.Unlock(&m.scope)
 		m.sleep = *timer.Sleep(0)
 		m.state = everyLeafAtSleep
@@ -275,19 +318,19 @@ atYield:
 
 atSleep:
 	{
-//line leaves_test.go:28
+//line leaves_test.go:33
 		_, ready := m.sleep.Poll(cx).Get()
 		if !ready {
 			return machine.Suspended
 		}
 		m.state.Leave()
 		if false { // if this does not build, run edo compile
-//line leaves_test.go:29
+//line leaves_test.go:34
 			now := m.tx
 			_ = &now == new(*channel.Sender[int])
 		}
 
-//line leaves_test.go:29
+//line leaves_test.go:34
 		m.send = *m.tx.Send(m.i)
 		m.state = everyLeafAtSend
 	}
@@ -295,15 +338,15 @@ atSleep:
 
 atSend:
 	{
-//line leaves_test.go:29
+//line leaves_test.go:34
 		_, ready := m.send.Poll(cx).Get()
 		if !ready {
 			return machine.Suspended
 		}
 		m.state.Leave()
-//line leaves_test.go:30
+//line leaves_test.go:35
 		m.yield = *future.Yield()
-//line leaves_test.go:30
+//line leaves_test.go:35
 		m.timeout = *timer.Timeout(time.Hour, &m.yield)
 		m.state = everyLeafAtTimeout
 	}
@@ -311,13 +354,13 @@ atSend:
 
 atTimeout:
 	{
-//line leaves_test.go:30
+//line leaves_test.go:35
 		result, ready := m.timeout.Poll(cx).Get()
 		if !ready {
 			return machine.Suspended
 		}
 		m.state.Leave()
-//line leaves_test.go:30
+//line leaves_test.go:35
 		_, m.late = result.Value, result.Err
 		if false { // if this does not build, run edo compile
 			_, now2 := result.Value, result.Err
@@ -325,14 +368,14 @@ atTimeout:
 		}
 
 		if false { // if this does not build, run edo compile
-//line leaves_test.go:31
+//line leaves_test.go:36
 			now := m.rx
 			_ = &now == new(*channel.Receiver[int])
 		}
 
-//line leaves_test.go:31
+//line leaves_test.go:36
 		m.recv = *m.rx.Recv()
-//line leaves_test.go:31
+//line leaves_test.go:36
 		m.tryTimeout = *timer.TryTimeout(time.Hour, &m.recv)
 		m.state = everyLeafAtTryTimeout
 	}
@@ -340,15 +383,15 @@ atTimeout:
 
 atTryTimeout:
 	{
-//line leaves_test.go:31
+//line leaves_test.go:36
 		result, ready := m.tryTimeout.Poll(cx).Get()
 		if !ready {
 			return machine.Suspended
 		}
 		m.state.Leave()
-//line leaves_test.go:31
+//line leaves_test.go:36
 		n, err := result.Value, result.Err
-//line leaves_test.go:31
+//line leaves_test.go:36
 		if n == m.i && err == nil && m.late == nil {
 			m.good++
 		}

@@ -3,11 +3,13 @@
 package main
 
 import (
+	"context"
 	"testing"
 	"time"
 
 	"github.com/stretchr/testify/assert"
 
+	"github.com/edo/edo/final/cancel"
 	"github.com/edo/edo/final/channel"
 	"github.com/edo/edo/final/future"
 	"github.com/edo/edo/final/futuretest"
@@ -21,7 +23,10 @@ func everyLeaf(rounds int) future.Future[int] {
 		var mu lock.Mutex
 		tx, rx := channel.Bounded[int](1)
 		defer tx.Close()
+		stop := cancel.New(context.Background())
+		stop.Cancel(co)
 		for i := range rounds {
+			future.Await(co, stop.Done())
 			guard := future.Await(co, mu.Lock())
 			future.Await(co, future.Yield())
 			guard.Unlock(co)

@@ -80,23 +80,23 @@ func (m *machine) printAssumptions() string {
 	return string(body)
 }
 
-// A target is what an assignment gives one of its values to.
-type target struct {
+// A recipient is what an assignment gives one of its values to.
+type recipient struct {
 	address code // nil for _
 	exact   bool // it takes its type from that value
 }
 
-func exactly(v *variable) target { return target{fill("&$", v), true} }
+func exactly(v *variable) recipient { return recipient{fill("&$", v), true} }
 
-// sameTypes returns a statement that builds only if := would give the exact places the types
+// sameTypes returns a statement that builds only if := would give the exact recipients the types
 // that they have. An assignment is not enough: it accepts any type that converts silently.
-func (m *machine) sameTypes(values code, places ...target) code {
-	if !m.exposed || !slices.ContainsFunc(places, func(p target) bool { return p.exact }) {
+func (m *machine) sameTypes(values code, recipients ...recipient) code {
+	if !m.exposed || !slices.ContainsFunc(recipients, func(p recipient) bool { return p.exact }) {
 		return nil
 	}
 	var before, after code
-	targets := make([]text, len(places))
-	for i, p := range places {
+	targets := make([]text, len(recipients))
+	for i, p := range recipients {
 		if targets[i] = "_"; p.address == nil {
 			continue
 		}
@@ -117,8 +117,8 @@ func (m *machine) witness(i int) text {
 }
 
 // check emits a statement of sameTypes.
-func (m *machine) check(values code, places ...target) {
-	if c := m.sameTypes(values, places...); c != nil {
+func (m *machine) check(values code, recipients ...recipient) {
+	if c := m.sameTypes(values, recipients...); c != nil {
 		m.emit("$", c)
 	}
 }
@@ -140,7 +140,7 @@ func (m *machine) assumeKinds(e ast.Expr) {
 			}
 		case *ast.Ident:
 			if obj := m.info.Uses[n]; is[*types.Const](obj) && m.isForeign(obj) {
-				if qualified, ok := m.parent[n].(*ast.SelectorExpr); ok {
+				if qualified, ok := m.parent[n].(*ast.SelectorExpr); ok && qualified.Sel == n {
 					m.assume("const _ = $", m.copy(qualified))
 				} else {
 					m.assume("const _ = $", m.copy(n))
@@ -153,7 +153,7 @@ func (m *machine) assumeKinds(e ast.Expr) {
 
 // assumeResults states the lengths of the arrays in the result, which spell writes as numbers.
 func (m *machine) assumeResults() {
-	if results := m.body.Type.Results; m.exposed && results != nil {
+	if results := m.body.Type.Results; m.exposed && results.NumFields() > 0 {
 		written := results.List[0].Type
 		if spelled := m.spell(m.info.TypeOf(written), written.Pos(), "the result"); spelled != types.ExprString(written) {
 			m.assume("var _ *$ = new($)", text(spelled), m.copy(written))

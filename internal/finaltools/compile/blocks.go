@@ -59,17 +59,17 @@ func (m *machine) declare(v *variable, value code) {
 }
 
 func (m *machine) addDeclaration(s *statement) {
-	values, places := s.code, make([]target, len(s.targets))
+	values, recipients := s.code, make([]recipient, len(s.targets))
 	if s.typ != nil {
-		values = joined(slices.Repeat([]code{fill("*new($)", s.typ)}, len(places)), ", ")
+		values = joined(slices.Repeat([]code{fill("*new($)", s.typ)}, len(recipients)), ", ")
 	}
 	for i, c := range s.targets {
 		if v := c[0].variable; v != nil {
-			places[i] = target{fill("&$", v), slices.Contains(s.declares, v) && !v.needsType}
+			recipients[i] = recipient{fill("&$", v), slices.Contains(s.declares, v) && !v.needsType}
 		}
 	}
 	if values != nil {
-		s.check = m.sameTypes(values, places...)
+		s.check = m.sameTypes(values, recipients...)
 	}
 	m.add(s)
 }

@@ -69,9 +69,9 @@ type deferral struct {
 	always bool // the statement is in no branch, so what it keeps is not kept in vain
 	saves  code
 
-	holders, values []code   // the assignment that is still to be added
-	places          []target // the holders, if they are fields
-	declares        bool     // some of those holders are new
+	holders, values []code      // the assignment that is still to be added
+	recipients      []recipient // the holders, if they are fields
+	declares        bool        // some of those holders are new
 }
 
 // function saves what is needed to call e later, and returns the code to call.
@@ -120,7 +120,7 @@ func (d *deferral) holder(e ast.Expr, t types.Type) code {
 	if d.defers == flaggedDefer {
 		v := d.temporary("saved"+upperFirst(nameOf(e, "value")), t, e.Pos())
 		v.forUnwind = true
-		d.places = append(d.places, target{fill("&$", v), d.hasOwnType(e) && d.callOf(e) == nil})
+		d.recipients = append(d.recipients, recipient{fill("&$", v), d.hasOwnType(e) && d.callOf(e) == nil})
 		return v.code()
 	}
 	name := text(d.reserved.claim("operand", d.mentioned, d.typeNames))
@@ -142,8 +142,8 @@ func (d *deferral) flush() {
 		operator = ":="
 	}
 	d.saves = append(d.saves, fill("$ $ $\n", joined(d.holders, ", "), operator, joined(d.values, ", "))...)
-	d.saves = append(d.saves, d.sameTypes(joined(d.values, ", "), d.places...)...)
-	d.holders, d.values, d.places, d.declares = nil, nil, nil, false
+	d.saves = append(d.saves, d.sameTypes(joined(d.values, ", "), d.recipients...)...)
+	d.holders, d.values, d.recipients, d.declares = nil, nil, nil, false
 }
 
 // outlastsResume reports whether e will mean the same in unwind, and so needs no saving.

@@ -63,7 +63,7 @@ func (m *machine) assumeLeaf(future ast.Expr) {
 			value, t = fill("&$", value), types.NewPointer(t)
 		}
 		if obj := m.info.Uses[id]; obj == nil || m.hasInferredType(obj) || m.mayChange(pointee(t)) {
-			m.check(value, target{fill("new($)", spell(t)), true})
+			m.check(value, recipient{fill("new($)", spell(t)), true})
 		}
 	}
 	if slices.Contains(leaves, m.nameInFinal(future)) {

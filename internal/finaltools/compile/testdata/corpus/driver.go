@@ -25,6 +25,8 @@ var (
 	fuse    int  // the leaf poll that panics, counting down
 )
 
+const aWhile = time.Minute
+
 // maxPolls bounds how many drops and panics are tried on one body.
 const maxPolls = 24
 

@@ -18,7 +18,7 @@ func init() {
 
 func noResult() future.Future[struct{}] {
 	return future.Do(func(co *future.Co) {
-		future.Await(co, future.Do(func(*future.Co) {}))
+		note(aWhile.String(), future.Await(co, future.Do(func(*future.Co) {})))
 		future.Await(co, future.Do(func(co *future.Co) {
 			for burn() {
 				if future.Await(co, wait(fuel)) == 2 {

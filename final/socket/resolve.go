@@ -22,7 +22,7 @@ func Resolve(network, address string) future.Future[future.Result[[]netip.AddrPo
 	return future.Async(func(co *future.Co) resolved {
 		future.Await(co, future.Yield()) // an answer may come without waiting or using any budget
 		if _, err := netip.ParseAddrPort(address); err == nil {
-			return resolve(context.Background(), network, address) // it has no name, so this cannot block
+			return resolve(context.Background(), network, address) //edo:allow blocking it has no name to look up
 		}
 
 		ctx, cancel := context.WithCancel(context.Background())

@@ -13,6 +13,7 @@ import (
 
 	"github.com/edo/edo/final"
 	"github.com/edo/edo/final/bridge"
+	"github.com/edo/edo/final/cancel"
 	"github.com/edo/edo/final/channel"
 	"github.com/edo/edo/final/future"
 	"github.com/edo/edo/final/internal/runtimetest"
@@ -43,7 +44,7 @@ func outlast[T any](t *testing.T, f func(rt *final.Runtime) future.Future[T]) (c
 
 func TestPausedRuntimeReportsADeadlockButNotAWaitThatMayEnd(t *testing.T) {
 	t.Parallel()
-	ctx, cancel := context.WithCancel(t.Context())
+	ctx, end := context.WithCancel(t.Context())
 	var listener *socket.Listener
 	checks := []func(){
 		outlast(t, func(*final.Runtime) future.Future[error] { return bridge.Done(ctx) }),
@@ -68,6 +69,7 @@ func TestPausedRuntimeReportsADeadlockButNotAWaitThatMayEnd(t *testing.T) {
 	require.NoError(t, err, "a goroutine may still wake a task")
 	require.Equal(t, future.Ok(1), got)
 
+	final.Spawn(rt, cancel.New(t.Context()).Done())
 	var a, b lock.Mutex
 	other := final.Spawn(rt, lockBoth(&a, &b))
 	_, err = final.BlockOn(rt, lockBoth(&b, &a))
@@ -76,7 +78,7 @@ func TestPausedRuntimeReportsADeadlockButNotAWaitThatMayEnd(t *testing.T) {
 	freed, err := final.BlockOn(rt, other)
 	assert.NoError(t, errors.Join(err, freed.Err), "the dropped future gave up its lock")
 
-	cancel()
+	end()
 	client, err := net.Dial("tcp", listener.Addr().String())
 	require.NoError(t, err)
 	defer client.Close()

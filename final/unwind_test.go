@@ -125,3 +125,33 @@ func TestAFutureThatALoopGaveAwayNamesBorrow(t *testing.T) {
 		assert.Contains(t, p.Value, "future.Borrow")
 	}
 }
+
+func TestLoopThatRecoversFromEveryPanicCanStillBeDropped(t *testing.T) {
+	configs := []final.Config{{CurrentThread: true}, {Workers: 2}, {Workers: 1, PinWorkers: runtime.GOOS == "linux"}}
+	for _, config := range configs {
+		runtimetest.Run(t, runtimetest.New(t, config), func(co *future.Co) {
+			recovers, cleanups := 0, 0
+			handleOne := func(co *future.Co) {
+				defer func() {
+					if recover() != nil {
+						recovers++
+					}
+				}()
+				future.Await(co, runtimetest.Never())
+			}
+			stubborn := func(cleanup func()) future.Future[struct{}] {
+				return future.Do(func(co *future.Co) {
+					defer cleanup()
+					for recovers = 0; recovers < 10_000; {
+						handleOne(co)
+					}
+				})
+			}
+			future.Await(co, future.Select(stubborn(func() { cleanups++ }), future.Yield()))
+			assert.Equal(t, []int{101, 1}, []int{recovers, cleanups})
+
+			crashed := final.Spawn(co, future.Select(stubborn(func() { panic("in a defer") }), future.Yield()))
+			assert.ErrorContains(t, future.Await(co, crashed).Err, "in a defer")
+		})
+	}
+}

@@ -81,7 +81,7 @@ func serve(listener *socket.Listener, stopping *cancel.Token) future.Future[stru
 				if client, err := accept.Value.Get(); err != nil {
 					log.Print(err) // out of descriptors, most likely: Accept pauses and tries again
 				} else {
-					conns.Spawn(co, relay(client))
+					conns.Spawn(co, future.OnDrop(relay(client), client.Drop)) // it may be aborted before it starts
 				}
 			case reap:
 				report(reap.Value)

@@ -126,7 +126,7 @@ func (d *Done) Poll(cx *future.Context) future.Poll[struct{}] {
 // goroutine that New arranges had called Cancel.
 func (d *Done) pollContext(cx *future.Context) future.Poll[struct{}] {
 	if d.direct == nil {
-		d.direct = wait.ForContext(d.token.ctx)
+		d.direct = wait.ForToken(d.token.ctx)
 	}
 	if _, ready := d.direct.Poll(cx).Get(); !ready {
 		return future.Pending[struct{}]()

@@ -8,7 +8,8 @@ import "github.com/edo/edo/final/internal/task"
 // Dropping the future while body waits drops what it awaits, and then unwinds
 // body with the panic [ErrDropped], so that its defers run. A recover cannot undo
 // the drop: every later Await drops its argument and continues unwinding, and a
-// result is dropped as well. If body never started, nothing runs; see [OnDrop].
+// result is dropped as well. A loop that recovers and awaits a hundred times is
+// ended as if by runtime.Goexit. If body never started, nothing runs; see [OnDrop].
 //
 // The body must undo a call of runtime.LockOSThread before it awaits or returns: Go
 // ends the process if it does not. A Poll method must do the same before it returns

@@ -18,7 +18,11 @@ type Co struct {
 
 	coroutine *coroutine.Coroutine // set from the first poll to the last
 	dropped   bool
+	refusals  uint8 // awaits after a recover from the drop
 }
+
+// maxRefusals ends a loop that recovers from every panic, which would never see its drop.
+const maxRefusals = 100
 
 // start finds a coroutine, which will run body when it is first resumed.
 func (co *Co) start(cx *Context, body coroutine.Body) {
@@ -93,7 +97,7 @@ func (co *Co) suspend(awaited any) {
 
 func (co *Co) mustBeRunning() {
 	if co.dropped {
-		panic(ErrDropped)
+		co.goOnUnwinding()
 	}
 	if co.cx == nil {
 		panic("future: Await on a Co whose body is not running")
@@ -101,4 +105,14 @@ func (co *Co) mustBeRunning() {
 	if task.Of(co).Coroutine != &co.seal { // it would suspend past the futures in between
 		panic("future: Await with the Co of an enclosing body; use the inner body's own")
 	}
+}
+
+func (co *Co) goOnUnwinding() {
+	if !task.Panicking() {
+		if co.refusals == maxRefusals {
+			co.coroutine.Exit()
+		}
+		co.refusals++
+	}
+	panic(ErrDropped)
 }

@@ -6,6 +6,7 @@
 // Dropping a child kills it, and so does closing the runtime. Either way it leaves no
 // zombie. Only the child is killed, not the processes that it has started, and nothing
 // is if your program exits without Close. For a child that must outlive it, use os/exec.
+// A drop does not call the Cmd's Cancel.
 //
 // On Linux 5.4 and later, the reactor watches a running child, which holds no thread.
 // Elsewhere each child holds a thread, but not one of the blocking pool's.

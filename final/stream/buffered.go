@@ -7,7 +7,8 @@ import (
 	"github.com/edo/edo/final/future"
 )
 
-// ErrTooLong says that a read reached its limit before its delimiter.
+// ErrTooLong says that a read reached its limit before its delimiter. The bytes
+// stay in the buffer: to skip them, read them with [BufferedReader.ReadFull].
 var ErrTooLong = errors.New("stream: too long")
 
 // The buffer starts at minBuffer and doubles as bytes arrive, never because a peer
@@ -51,6 +52,12 @@ func (r *BufferedReader) Read(buf []byte) Count {
 // loses nothing.
 func (r *BufferedReader) ReadFull(n int) future.Future[future.Result[[]byte]] {
 	return &scan{reader: r, split: splitFull, limit: n}
+}
+
+// ReadAll returns a future for the rest of the stream. It fails with [ErrTooLong] as
+// soon as that is more than limit bytes. Dropping it loses nothing.
+func (r *BufferedReader) ReadAll(limit int) future.Future[future.Result[[]byte]] {
+	return &scan{reader: r, split: splitAll, limit: limit}
 }
 
 // ReadUntil returns a future for the bytes up to and including the next delim. It

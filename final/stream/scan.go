@@ -35,6 +35,16 @@ func splitFull(s *scan, data []byte, _ bool) (int, error) {
 	return s.limit, nil
 }
 
+func splitAll(s *scan, data []byte, atEOF bool) (int, error) {
+	switch {
+	case len(data) > s.limit:
+		return 0, fmt.Errorf("%w: more than %d bytes", ErrTooLong, s.limit)
+	case !atEOF:
+		return 0, errNeedMore
+	}
+	return len(data), nil
+}
+
 // splitUntil searches each byte once, however slowly they come.
 func splitUntil(s *scan, data []byte, _ bool) (int, error) {
 	data = data[:min(len(data), max(s.limit, 0))]

@@ -96,6 +96,17 @@ func TestReadsShareOneBufferAndAFailureConsumesNothing(t *testing.T) {
 	assert.Equal(t, io.EOF, err)
 }
 
+func TestReadAllGivesTheRestUpToItsLimit(t *testing.T) {
+	r := stream.NewBufferedReader(&source{Reader: iotest.OneByteReader(strings.NewReader("head\nbody"))})
+	assertPiece(t, r.ReadLine(5), "head", nil)
+	assertPiece(t, r.ReadAll(3), "", stream.ErrTooLong)
+	assertPiece(t, r.ReadAll(4), "body", nil)
+	assertPiece(t, r.ReadAll(0), "", nil)
+
+	broken := io.MultiReader(strings.NewReader("half"), iotest.ErrReader(io.ErrClosedPipe))
+	assertPiece(t, stream.NewBufferedReader(&source{Reader: broken}).ReadAll(99), "", io.ErrClosedPipe)
+}
+
 // model is what a read of rest gives, and how many bytes it uses.
 func model(rest string, limit int, isLine bool) (piece string, used int, err error) {
 	end := strings.IndexByte(rest, '\n') + 1

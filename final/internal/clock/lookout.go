@@ -23,6 +23,9 @@ type Post struct {
 
 	lookout Lookout // nil once it has woken; guarded by among.mu, as index is
 	index   int
+
+	// Impatient says that the wait is no reason to put off the report of a deadlock.
+	Impatient bool
 }
 
 // Take puts l at the post, which must be empty. It does nothing unless c is paused.
@@ -33,7 +36,7 @@ func (p *Post) Take(c *Clock, l Lookout) {
 	ls := &c.lookouts
 	ls.mu.Lock()
 	defer ls.mu.Unlock()
-	*p = Post{among: ls, lookout: l, index: len(ls.posts)}
+	p.among, p.lookout, p.index = ls, l, len(ls.posts)
 	ls.posts = append(ls.posts, p)
 }
 
@@ -48,10 +51,10 @@ func (p *Post) Leave() {
 	last := len(ls.posts) - 1
 	ls.posts[p.index], ls.posts[last].index = ls.posts[last], p.index
 	ls.posts[last], ls.posts = nil, ls.posts[:last]
-	*p = Post{}
+	p.among, p.lookout = nil, nil
 }
 
-// Look asks every lookout, and reports whether any is still waiting.
+// Look asks every lookout, and reports whether any is still waiting patiently.
 func (c *Clock) Look() (waiting bool) {
 	c.lookouts.mu.Lock()
 	defer c.lookouts.mu.Unlock()
@@ -59,7 +62,7 @@ func (c *Clock) Look() (waiting bool) {
 		if p.lookout != nil && p.lookout.Look() {
 			p.lookout = nil
 		}
-		waiting = waiting || p.lookout != nil
+		waiting = waiting || p.lookout != nil && !p.Impatient
 	}
 	return waiting
 }

@@ -3,8 +3,10 @@
 package coroutine
 
 import (
+	"cmp"
 	"errors"
 	"iter"
+	"runtime"
 
 	"github.com/edo/edo/final/internal/thread"
 )
@@ -13,6 +15,8 @@ import (
 const maxSpares = 32
 
 var errWrongThread = errors.New("future: a started Async cannot move to or from a pinned worker (Config.PinWorkers)")
+
+var errExited = errors.New("coroutine: exited")
 
 // A Home is a locked thread. Package pin has the only kind.
 //
@@ -36,10 +40,16 @@ type Coroutine struct {
 	stop    func()
 	yield   func(struct{}) bool
 	visitor func(awaited any) // set only during Visit
+	exited  bool              // see Exit
 }
 
 func (c *Coroutine) main(yield func(struct{}) bool) {
 	c.yield = yield
+	defer func() {
+		if c.exited { // iter.Pull passes on a panic in place of a Goexit, and a panic can be stopped
+			panic(cmp.Or(recover(), any(errExited)))
+		}
+	}()
 	thread.AsTask(func() {
 		for more := true; more; more = c.Suspend(nil) {
 			c.body.Run()
@@ -94,10 +104,29 @@ func (c *Coroutine) Visit(fn func()) (awaited any) {
 // It may be called from any goroutine, under any thread lock.
 func (c *Coroutine) Drop() {
 	if c.home == nil {
-		thread.Unlocked(c.stop)
+		thread.Unlocked(c.end)
 	} else {
-		c.home.Do(c.stop)
+		c.home.Do(c.end)
 	}
+}
+
+func (c *Coroutine) end() {
+	defer func() {
+		if !c.exited {
+			return
+		}
+		if p := recover(); p != any(errExited) {
+			panic(p)
+		}
+	}()
+	c.stop()
+}
+
+// Exit is for a body that has been dropped. It runs the body's defers, which cannot stop
+// it as they could a panic, and then Drop returns as usual.
+func (c *Coroutine) Exit() {
+	c.exited = true
+	runtime.Goexit()
 }
 
 // Spares holds one worker's coroutines that have no body. A nil *Spares keeps none.

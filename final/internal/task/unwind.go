@@ -42,6 +42,16 @@ func PanicsOnStack() (n int, raisedAgain bool) {
 	return n, false
 }
 
+// Panicking reports whether the caller is a deferred call that a panic has made.
+func Panicking() bool {
+	for name := range source.Functions {
+		if name == "runtime.gopanic" {
+			return true
+		}
+	}
+	return false
+}
+
 // CaughtInDrop is for what was recovered during a drop. There is no poll, so any panic
 // but ErrDropped carries its own stack from here on.
 func CaughtInDrop(recovered any) any {

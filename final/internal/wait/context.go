@@ -11,6 +11,13 @@ import (
 // ForContext returns a future that is ready when ctx ends, with ctx.Err().
 func ForContext(ctx context.Context) future.Future[error] { return &ended{ctx: ctx} }
 
+// ForToken is ForContext for a token's context. Unless that has a deadline, the wait
+// may be part of a deadlock: a test's own context ends only with the test.
+func ForToken(ctx context.Context) future.Future[error] {
+	_, willEnd := ctx.Deadline()
+	return &ended{ctx: ctx, post: clock.Post{Impatient: !willEnd}}
+}
+
 type ended struct {
 	ctx   context.Context
 	waker future.Waker

@@ -48,7 +48,7 @@ func (p *pass) checkDiscarded(n ast.Node) {
 	case *ast.GoStmt:
 		discarded(n.Call, "use final.Spawn in place of go")
 	case *ast.DeferStmt:
-		discarded(n.Call, "await it before returning, or defer a final.Spawn of it")
+		discarded(n.Call, "a defer cannot wait, so await it before returning")
 	}
 	for _, a := range assignments(n) {
 		if isBlank(a.to) {

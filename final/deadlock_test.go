@@ -54,6 +54,11 @@ func TestPausedRuntimeReportsADeadlockButNotAWaitThatMayEnd(t *testing.T) {
 		outlast(t, func(rt *final.Runtime) future.Future[future.Result[struct{}]] {
 			return final.SpawnBlocking(rt, func() struct{} { return <-ctx.Done() })
 		}),
+		outlast(t, func(rt *final.Runtime) future.Future[future.Result[error]] { // a job that a goroutine starts later
+			tx, rx := channel.Oneshot[error]()
+			time.AfterFunc(10*time.Millisecond, func() { final.SpawnBlocking(rt, func() error { <-ctx.Done(); return tx.Send(nil, nil) }) })
+			return rx
+		}),
 		outlast(t, func(rt *final.Runtime) (_ future.Future[future.Result[*socket.Conn]]) {
 			var err error
 			listener, err = socket.Listen(rt, "tcp", "127.0.0.1:0")

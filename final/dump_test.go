@@ -351,3 +351,24 @@ func ExampleRuntime_Dump() {
 	//   - lock.Notified
 	//   - timer.Timer
 }
+
+func TestDumpOfAFutureThatTwoTasksShareOnOneThread(t *testing.T) {
+	rt := runtimetest.New(t, final.Config{CurrentThread: true})
+	var dumps sync.WaitGroup
+	defer dumps.Wait()
+	runtimetest.Run(t, rt, func(co *future.Co) {
+		var gate lock.Notify
+		shared := future.Do(func(co *future.Co) {
+			future.Await(co, gate.Notified())
+			assert.Contains(t, rt.Dump().String(), "future.Async", "it is running, so the borrower's chain ends there")
+			for range 100 {
+				dumps.Go(func() { rt.Dump() })
+				future.Await(co, future.Yield())
+			}
+		})
+		borrower := final.Spawn(co, future.Borrow(shared))
+		defer borrower.Abort()
+		future.Await(co, future.Yield())
+		future.Await(co, future.Join(shared, future.Do(func(co *future.Co) { gate.NotifyOne(co) })))
+	})
+}

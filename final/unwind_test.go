@@ -150,8 +150,11 @@ func TestLoopThatRecoversFromEveryPanicCanStillBeDropped(t *testing.T) {
 			future.Await(co, future.Select(stubborn(func() { cleanups++ }), future.Yield()))
 			assert.Equal(t, []int{101, 1}, []int{recovers, cleanups})
 
-			crashed := final.Spawn(co, future.Select(stubborn(func() { panic("in a defer") }), future.Yield()))
-			assert.ErrorContains(t, future.Await(co, crashed).Err, "in a defer")
+			crash := func() { panic("in a defer") }
+			nested := future.Do(func(co *future.Co) { future.Await(co, stubborn(crash)) })
+			for _, f := range []future.Future[struct{}]{stubborn(crash), nested} {
+				assert.ErrorContains(t, future.Await(co, final.Spawn(co, future.Select(f, future.Yield()))).Err, "in a defer")
+			}
 		})
 	}
 }

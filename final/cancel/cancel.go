@@ -9,6 +9,7 @@ import (
 	"sync"
 
 	"github.com/edo/edo/final/future"
+	"github.com/edo/edo/final/internal/clock"
 	"github.com/edo/edo/final/internal/task"
 	"github.com/edo/edo/final/internal/wait"
 )
@@ -24,6 +25,9 @@ type Token struct {
 	parent   *Token
 	external bool // a context that is no token's can end it
 
+	hasDeadline bool
+	canceling   sync.Once // a second Cancel returns only when the first has woken everybody
+
 	// Whoever joins these checks ctx under mu, and Cancel ends ctx before it takes mu.
 	mu       sync.Mutex
 	waiting  wait.List[struct{}]
@@ -38,6 +42,7 @@ type Token struct {
 func New(ctx context.Context) *Token {
 	t := &Token{external: ctx.Done() != nil}
 	t.ctx, t.end = context.WithCancel(ctx)
+	_, t.hasDeadline = ctx.Deadline()
 	if t.external {
 		context.AfterFunc(t.ctx, func() { t.Cancel(nil) })
 	}
@@ -46,7 +51,7 @@ func New(ctx context.Context) *Token {
 
 // Child returns a token that is canceled when t is. Canceling it leaves t alone.
 func (t *Token) Child() *Token {
-	child := &Token{parent: t, external: t.external}
+	child := &Token{parent: t, external: t.external, hasDeadline: t.hasDeadline}
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	if !t.Canceled() {
@@ -62,7 +67,9 @@ func (t *Token) Child() *Token {
 
 // Cancel cancels t and all its descendants, and wakes the tasks that wait for them.
 // It may be called again. The scope s may be nil.
-func (t *Token) Cancel(s future.Scope) {
+func (t *Token) Cancel(s future.Scope) { t.canceling.Do(func() { t.cancel(s) }) }
+
+func (t *Token) cancel(s future.Scope) {
 	t.end()
 	if p := t.parent; p != nil {
 		p.mu.Lock()
@@ -94,7 +101,7 @@ func (t *Token) Done() *Done { return &Done{token: t} }
 type Done struct {
 	token  *Token // nil once ready or dropped
 	waiter wait.Waiter[struct{}]
-	direct future.Future[error] // see pollContext
+	post   clock.Post
 }
 
 // Poll implements [future.Future].
@@ -102,9 +109,6 @@ func (d *Done) Poll(cx *future.Context) future.Poll[struct{}] {
 	t := d.token
 	if t == nil {
 		panic("cancel: Done " + task.PolledLate)
-	}
-	if t.external && task.Of(cx).Clock.Paused() {
-		return d.pollContext(cx)
 	}
 	if !cx.Charge() {
 		return future.Pending[struct{}]()
@@ -119,20 +123,12 @@ func (d *Done) Poll(cx *future.Context) future.Poll[struct{}] {
 		d.Drop()
 		return future.Ready(struct{}{})
 	}
+	if t.external {
+		d.post.Leave()
+		d.post.Impatient = !t.hasDeadline // a test's own context ends only with the test
+		d.post.Take(task.Of(cx).Clock, (*lookout)(t))
+	}
 	return wait.Pending[struct{}](cx, wait.OnNotify)
-}
-
-// pollContext waits in a way that a paused clock can see. It would jump before the
-// goroutine that New arranges had called Cancel.
-func (d *Done) pollContext(cx *future.Context) future.Poll[struct{}] {
-	if d.direct == nil {
-		d.direct = wait.ForToken(d.token.ctx)
-	}
-	if _, ready := d.direct.Poll(cx).Get(); !ready {
-		return future.Pending[struct{}]()
-	}
-	d.Drop()
-	return future.Ready(struct{}{})
 }
 
 // Drop gives up the future's place in the queue.
@@ -141,9 +137,21 @@ func (d *Done) Drop() {
 	if t == nil {
 		return
 	}
-	future.Drop(d.direct)
+	d.post.Leave()
 	d.token = nil
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	t.waiting.Remove(&d.waiter)
+}
+
+// A lookout is the same memory as a Token. It does the work of the goroutine that New
+// arranges, for which a paused clock would not wait.
+type lookout Token
+
+func (l *lookout) Look() (woke bool) {
+	t := (*Token)(l)
+	if woke = t.Canceled(); woke {
+		t.Cancel(nil)
+	}
+	return woke
 }

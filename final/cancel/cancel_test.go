@@ -29,7 +29,7 @@ func TestDoneIsALeaf(t *testing.T) {
 		return waittest.Leaf[struct{}]{
 			Future:  child.Done(),
 			Satisfy: func() { parent.Cancel(nil) },
-			Reenter: func() { child.Cancel(nil) },
+			Reenter: func() { child.Child() },
 		}
 	})
 }
@@ -104,6 +104,23 @@ func TestWaiterRunsBeforeAPausedClockJumps(t *testing.T) {
 			token = cancel.New(context.Background())
 			ended := future.Map(bridge.Done(token.Child().Context()), func(error) (_ struct{}) { return })
 			check(co, "token to context", ended, func() { token.Cancel(co) })
+		}
+	})
+}
+
+func TestWaitersWakeInTheSameOrderEveryTime(t *testing.T) {
+	runtimetest.Run(t, runtimetest.Paused(t), func(co *future.Co) {
+		for range 100 {
+			root := cancel.New(t.Context())
+			var waiters final.JoinSet[int]
+			for i := range 5 {
+				waiters.Spawn(co, future.Map(root.Child().Done(), func(struct{}) int { return i }))
+			}
+			future.Await(co, timer.Sleep(time.Second))
+			root.Cancel(nil)
+			for i, ended := range future.Await(co, waiters.Drain(time.Second)) {
+				require.Equal(t, future.Ok(i), ended)
+			}
 		}
 	})
 }

@@ -1,6 +1,7 @@
 package file_test
 
 import (
+	"context"
 	"errors"
 	"io"
 	"os"
@@ -92,22 +93,40 @@ func TestDroppedReadOfAPipeLeavesNothingBehind(t *testing.T) {
 	})
 }
 
-func TestDroppedWriteToAFullPipeGoesOnWithoutTheRuntime(t *testing.T) {
-	thenClose(t, func(t *testing.T, co *future.Co) func() {
+func TestShutdownWaitsForADroppedWriteToAFullPipe(t *testing.T) {
+	runtimetest.Each(t, func(t *testing.T, rt *final.Runtime) {
 		r, w := osPipe(t)
-		f := file.New(w)
-		giveUp(t, co, f.Write([]byte(overflow)))
-		return func() {
-			got := make([]byte, len(overflow))
-			_, err := io.ReadFull(r, got)
+		runtimetest.Run(t, rt, func(co *future.Co) { giveUp(t, co, file.New(w).Write([]byte(overflow))) })
+		got := make([]byte, len(overflow))
+		_, err := io.ReadFull(r, got[:1]) // the write has begun
+		require.NoError(t, err)
+
+		soon, cancel := context.WithTimeout(t.Context(), 50*time.Millisecond)
+		defer cancel()
+		require.ErrorIs(t, rt.Shutdown(soon), context.DeadlineExceeded)
+		_, err = io.ReadFull(r, got[1:])
+		require.NoError(t, err)
+		assert.True(t, overflow == string(got))
+	})
+}
+
+func TestDroppedReadStillTakesInputThatWasThere(t *testing.T) {
+	inTask(t, func(t *testing.T, co *future.Co, _ string) {
+		r, w := osPipe(t)
+		f := file.New(r)
+		for range 100 {
+			_, err := w.WriteString("x")
 			require.NoError(t, err)
-			assert.True(t, overflow == string(got))
+			if _, ready := pollOnce(co, f.Read(make([]byte, 1))); !ready {
+				require.Eventually(t, func() bool { return !file.HasInput(r) }, runtimetest.Patience, time.Millisecond)
+				require.Equal(t, "x", read(t, co, f, 1))
+			}
 		}
 	})
 }
 
 func TestCloseOfAPipeWaitsForADroppedWriteUnlessItIsDropped(t *testing.T) {
-	inTask(t, func(t *testing.T, co *future.Co, _ string) {
+	runtimetest.Run(t, runtimetest.New(t, final.Config{}), func(co *future.Co) {
 		r, w := osPipe(t)
 		f := file.New(w)
 		giveUp(t, co, f.Write([]byte(overflow)))
@@ -125,17 +144,14 @@ func TestCloseOfAPipeWaitsForADroppedWriteUnlessItIsDropped(t *testing.T) {
 
 func TestCloseDoesNotWaitForTheOtherEndOfAFIFO(t *testing.T) {
 	thenClose(t, func(t *testing.T, co *future.Co) func() {
-		opened, read, written := makeFIFO(t), makeFIFO(t), makeFIFO(t)
+		opened, read := makeFIFO(t), makeFIFO(t)
 		giveUp(t, co, file.OpenFile(opened, os.O_WRONLY, 0))
 		giveUp(t, co, file.ReadFile(read))
-		giveUp(t, co, file.WriteFile(written, []byte("late"), 0))
 		return func() {
 			assert.NoError(t, os.WriteFile(read, []byte("discarded"), 0))
-			for name, want := range map[string]string{opened: "", written: "late"} {
-				got, err := os.ReadFile(name) // ends only if the file is closed
-				assert.NoError(t, err)
-				assert.Equal(t, want, string(got))
-			}
+			got, err := os.ReadFile(opened) // ends only if the file is closed
+			assert.NoError(t, err)
+			assert.Empty(t, got)
 		}
 	})
 }
@@ -143,17 +159,19 @@ func TestCloseDoesNotWaitForTheOtherEndOfAFIFO(t *testing.T) {
 func TestFIFOIsOpenedAtBothEndsWithOneBlockingThread(t *testing.T) {
 	inTask(t, func(t *testing.T, co *future.Co, _ string) {
 		name := makeFIFO(t)
-		written := final.Spawn(co, file.WriteFile(name, []byte(overflow), 0))
-		f := must(t, co, file.Open(name))
-		defer f.Drop()
-		assert.True(t, overflow == readAll(t, co, f))
-		assert.NoError(t, must(t, co, written))
+		ends := must(t, co, future.TryJoin(file.Open(name), file.OpenFile(name, os.O_WRONLY, 0)))
+		defer ends[0].Drop()
+		must(t, co, ends[1].Write([]byte("through")))
+		ends[1].Drop()
+		assert.Equal(t, "through", readAll(t, co, ends[0]))
 	})
 }
 
 func TestDeadlineOrCloseOfTheOSFileEndsARead(t *testing.T) {
 	inTask(t, func(t *testing.T, co *future.Co, _ string) {
 		r, _ := osPipe(t)
+		defer func(usual *os.File) { os.Stdin = usual }(os.Stdin)
+		os.Stdin = r // as tests of a program do
 		f, buf := file.New(r), make([]byte, 1)
 		require.NoError(t, r.SetReadDeadline(time.Now().Add(time.Millisecond)))
 		assert.ErrorIs(t, future.Await(co, f.Read(buf)).Err, os.ErrDeadlineExceeded)
@@ -179,7 +197,6 @@ func TestPausedClockWaitsForAPipeOnlyWhileATaskDoes(t *testing.T) {
 		assert.Equal(t, "x", read(t, co, in, 1), "with no timer")
 
 		giveUp(t, co, in.Read(buf))
-		giveUp(t, co, out.Write([]byte(overflow)))
 		future.Await(co, timer.Sleep(time.Hour))
 	})
 }

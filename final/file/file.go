@@ -18,7 +18,7 @@ import (
 // with its error, if it had one, instead of starting.
 type File struct {
 	os      *os.File
-	endless bool // its jobs are calls, and not the pool's
+	endless bool // its reads are calls, and not the pool's
 
 	job     future.Future[future.Result[error]] // the last job, until its end has been seen
 	reading bool                                // that job is a read
@@ -113,7 +113,7 @@ func (f *File) run(co *future.Co, job func() error) error {
 }
 
 func (f *File) start(s future.Scope, job func() error) {
-	if !f.endless {
+	if !f.endless || !f.reading { // Close waits for the pool, so a program that exits loses no write
 		f.job = final.SpawnBlocking(s, job)
 		return
 	}

@@ -6,15 +6,17 @@
 // anything else in package os, or many steps in a row, call final.SpawnBlocking
 // yourself.
 //
-// A pipe, a terminal or a socket may make an operation wait for ever. Such a wait holds
+// A pipe, a terminal or a socket may make a read or an open wait for ever. Such a wait holds
 // no thread of the pool, and closing the runtime does not wait for it. So New(os.Stdin)
-// is the way to read standard input, whatever that is.
+// is the way to read standard input, whatever that is. A write is always a job of the
+// pool, so closing the runtime waits for it, and no output is lost.
 //
 // Errors are those of package os.
 package file
 
 import (
 	"bytes"
+	"cmp"
 	"io/fs"
 	"os"
 
@@ -35,8 +37,8 @@ func ReadFile(name string) future.Future[future.Result[[]byte]] {
 func WriteFile(name string, data []byte, perm fs.FileMode) future.Future[error] {
 	return future.Async(func(co *future.Co) error {
 		data := bytes.Clone(data)
-		_, err := onPath(co, name, func() (struct{}, error) { return struct{}{}, os.WriteFile(name, data, perm) })
-		return err
+		writeErr, err := future.Try(co, final.SpawnBlocking(co, func() error { return os.WriteFile(name, data, perm) }))
+		return cmp.Or(err, writeErr)
 	})
 }
 

@@ -123,5 +123,8 @@ func (f *File) fill(s future.Scope, size int) (interrupt func()) {
 		f.unread, f.readErr = f.scratch[:n], err
 		return nil
 	})
-	return func() { first.Do(func() { interrupted = f.os.SetReadDeadline(time.Unix(1, 0)) == nil }) }
+	return func() {
+		// With input there, the job must get it. Otherwise a loop that drops each read soon would never read.
+		first.Do(func() { interrupted = !hasInput(f.os) && f.os.SetReadDeadline(time.Unix(1, 0)) == nil })
+	}
 }

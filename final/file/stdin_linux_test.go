@@ -48,14 +48,6 @@ func TestMain(m *testing.M) {
 				}
 			})
 		},
-		"flood": func() {
-			program(func(co *future.Co) {
-				final.Spawn(co, file.New(os.Stdout).Write(make([]byte, 1<<20)))
-				for room := 1; room != 0; room, _ = unix.Poll([]unix.PollFd{{Fd: 1, Events: unix.POLLOUT}}, 0) {
-					future.Await(co, timer.Sleep(time.Millisecond))
-				}
-			})
-		},
 		"print": func() {
 			program(func(co *future.Co) { future.Await(co, file.New(os.Stdout).Write([]byte("x"))) })
 		},
@@ -202,20 +194,6 @@ func TestTerminalGoesOnAfterItsEndOfFile(t *testing.T) {
 	for _, line := range []string{`"one\n" <nil>`, `"two" <nil>`, `"" EOF`, `"three\n" <nil>`} {
 		expect("reading")
 		expect(line)
-	}
-}
-
-func TestCloseDoesNotWaitForFullStdout(t *testing.T) {
-	tty, _ := terminal(t)
-	_, pipe := blockingPipe(t)
-	socket, _ := socketPair(t)
-	for _, stdout := range []*os.File{tty, pipe, socket} {
-		cmd := processtest.Self(t, "flood")
-		cmd.Stdout = stdout
-		require.NoError(t, cmd.Start())
-		stuck := time.AfterFunc(runtimetest.Patience, func() { _ = cmd.Process.Kill() })
-		require.NoError(t, cmd.Wait())
-		stuck.Stop()
 	}
 }
 

@@ -33,7 +33,7 @@ func watch(s future.Scope, f *os.File) (source *reactor.Source) {
 	}
 	_ = raw.Control(func(fd uintptr) {
 		flags, err := unix.FcntlInt(fd, unix.F_GETFL, 0)
-		if err != nil || flags&unix.O_ACCMODE == unix.O_WRONLY || flags&unix.O_NONBLOCK != 0 && f != os.Stdin {
+		if err != nil || flags&unix.O_ACCMODE == unix.O_WRONLY || flags&unix.O_NONBLOCK != 0 && fd != uintptr(unix.Stdin) {
 			return
 		}
 		if _, wouldWait := reactor.Readable(int(fd)); wouldWait != nil {
@@ -41,4 +41,15 @@ func watch(s future.Scope, f *os.File) (source *reactor.Source) {
 		}
 	})
 	return source
+}
+
+// hasInput reports whether a read of f would not wait.
+func hasInput(f *os.File) (has bool) {
+	if raw, err := f.SyscallConn(); err == nil {
+		_ = raw.Control(func(fd uintptr) { // it fails only if f is closed
+			_, wouldWait := reactor.Readable(int(fd))
+			has = wouldWait == nil
+		})
+	}
+	return has
 }

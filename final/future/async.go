@@ -69,7 +69,7 @@ func call[T any](co *Co, body func(*Co) T) T {
 // caller raises it again: in the deferred call, the panics of a long chain would pile up.
 func callNested[T any](co *Co, body func(*Co) T) (value T, unwinding any) {
 	defer func() {
-		if co.dropped {
+		if co.dropped && co.refusals <= maxRefusals { // in an Exit, callNested cannot return
 			unwinding = task.CaughtInDrop(recover())
 		}
 	}()

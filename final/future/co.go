@@ -109,10 +109,9 @@ func (co *Co) mustBeRunning() {
 
 func (co *Co) goOnUnwinding() {
 	if !task.Panicking() {
-		if co.refusals == maxRefusals {
+		if co.refusals = min(co.refusals, maxRefusals) + 1; co.refusals > maxRefusals {
 			co.coroutine.Exit()
 		}
-		co.refusals++
 	}
 	panic(ErrDropped)
 }

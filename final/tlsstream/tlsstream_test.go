@@ -376,3 +376,18 @@ func TestCallbacksSeeTheSocketsAddresses(t *testing.T) {
 	})
 	assert.Equal(t, listener.Addr().String(), seen)
 }
+
+func TestFlushOfABufferedWriterSendsTheRecordThatADroppedFlushLeft(t *testing.T) {
+	eachVersion(t, func(t *testing.T, config *tls.Config) {
+		client, server := pair(t, config, 4096)
+		w, sent := stream.NewBufferedWriter(client), noise(10_000)
+		must(now(t, w.Write(sent)).Get())
+		_, ready := settle(w.Flush())
+		require.False(t, ready)
+
+		flushed, got := future.Case(w.Flush()), future.Case(stream.NewBufferedReader(server).ReadFull(len(sent)))
+		now(t, future.All(flushed, got))
+		require.NoError(t, flushed.Value)
+		assert.Equal(t, sent, must(got.Value.Get()))
+	})
+}

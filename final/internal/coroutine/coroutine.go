@@ -40,6 +40,7 @@ type Coroutine struct {
 	stop    func()
 	yield   func(struct{}) bool
 	visitor func(awaited any) // set only during Visit
+	asleep  bool              // in Suspend
 	exited  bool              // see Exit
 }
 
@@ -82,18 +83,20 @@ func (c *Coroutine) Resume() (returned bool) {
 // Suspend is for the body. It goes back to the caller of Resume, and reports
 // whether what came next was another Resume, and not Drop.
 func (c *Coroutine) Suspend(awaited any) (resumed bool) {
-	for c.yield(struct{}{}) {
-		if c.visitor == nil {
-			return true
-		}
+	c.asleep = true
+	for resumed = c.yield(struct{}{}); resumed && c.visitor != nil; resumed = c.yield(struct{}{}) {
 		c.visitor(awaited)
 	}
-	return false
+	c.asleep = false
+	return resumed
 }
 
 // Visit calls fn on top of the suspended body's stack, and returns what the body gave
-// to Suspend. The body does not run. If it has panicked, Visit only returns nil.
+// to Suspend. The body does not run. If it is not suspended, Visit only returns nil.
 func (c *Coroutine) Visit(fn func()) (awaited any) {
+	if !c.asleep {
+		return nil
+	}
 	c.visitor = func(a any) { awaited = a; fn() }
 	c.next()
 	c.visitor = nil

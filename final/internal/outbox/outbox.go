@@ -18,6 +18,7 @@ type Outbox struct {
 	write   func([]byte) count
 	data    []byte
 	writing count // of the front of data, if that is in progress
+	paused  bool  // a write was dropped, so the stream may hold bytes that only another will send
 	sent    int64 // by the writes that are over
 	err     error // the first, after which nothing is kept or sent
 }
@@ -47,9 +48,9 @@ func (o *Outbox) Err() error { return o.err }
 // Flush writes until nothing is queued, or there is an error. If it is not done,
 // cx's waker will be woken. It charges no budget of its own.
 func (o *Outbox) Flush(cx *future.Context) (done bool) {
-	for len(o.data) > 0 {
+	for o.err == nil && (len(o.data) > 0 || o.paused || o.writing != nil) {
 		if o.writing == nil {
-			o.writing = o.write(o.data)
+			o.writing, o.paused = o.write(o.data), false
 		}
 		put, ready := o.writing.Poll(cx).Get()
 		if !ready {
@@ -70,7 +71,7 @@ func (o *Outbox) Pause() {
 	if write == nil {
 		return
 	}
-	o.writing = nil
+	o.writing, o.paused = nil, true
 	future.Drop(write)
 	if n, known := Written(write); known {
 		o.remove(n)

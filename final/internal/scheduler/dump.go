@@ -14,8 +14,7 @@ import (
 // patience is how long a dump waits for a worker to return from a task.
 const patience = time.Second
 
-// Dump says where the tasks wait. Any goroutine may call it. If that is the only
-// worker, between two polls, Dump waits for nothing and wakes nobody.
+// Dump says where the tasks wait. Any goroutine may call it.
 func (s *Scheduler) Dump() dump.Snapshot {
 	var tasks []*task.Task
 	d := newDumper()
@@ -23,7 +22,7 @@ func (s *Scheduler) Dump() dump.Snapshot {
 		listed, unlisted := w.spawned.Live()
 		tasks, d.active = append(tasks, listed...), d.active+unlisted
 	}
-	pinned := d.addUnpinned(tasks)
+	pinned := s.addUnpinned(d, tasks)
 	blocked := s.addPinned(d, pinned, s.workers)
 	return dump.Snapshot{Waiting: d.chains.Groups(), Active: d.active, Jobs: s.pool.Jobs(), Blocked: blocked}
 }
@@ -38,7 +37,7 @@ func (s *Scheduler) ChainOf(id uint64) []dump.Await {
 			if t.ID() != id {
 				continue
 			}
-			pinned := d.addUnpinned(listed[i : i+1])
+			pinned := s.addUnpinned(d, listed[i:i+1])
 			for home := range pinned {
 				s.addPinned(d, pinned, s.workers[home:home+1])
 			}
@@ -72,7 +71,13 @@ func (d *dumper) add(tasks []*task.Task, here *coroutine.Spares) {
 }
 
 // addUnpinned returns the rest, by worker: no other thread may resume their coroutines.
-func (d *dumper) addUnpinned(tasks []*task.Task) (pinned map[int][]*task.Task) {
+//
+// The tasks of a current-thread runtime may share a future with no lock, so holding one
+// task is not enough. They are all left to the worker, unless the caller is a task itself.
+func (s *Scheduler) addUnpinned(d *dumper, tasks []*task.Task) (pinned map[int][]*task.Task) {
+	if s.opts.CurrentThread && s.pins == nil && !thread.InTask() {
+		return map[int][]*task.Task{0: tasks}
+	}
 	pinned = map[int][]*task.Task{}
 	thread.Unlocked(func() {
 		for _, t := range tasks {
@@ -129,11 +134,14 @@ func (s *Scheduler) summon(workers []*worker, enough int, do func(*worker)) (abs
 			begun <- struct{}{}
 			do(w)
 		}))
-		if sent := s.gate.send(w, errands[w]); sent {
-			w.seat.Unpark()
-		} else { // the runtime has stopped, so nothing is blocked and no task is left
+		switch sent := s.gate.send(w, errands[w]); {
+		case !sent: // the runtime has stopped, so nothing is blocked and no task is left
 			begun <- struct{}{}
 			finished.Done()
+		case s.sleepers.IsAsleep(w.id):
+			w.seat.Unpark()
+		default: // it may park before it passes the gate, but an Unpark now would keep a paused clock from its jump
+			defer time.AfterFunc(patience/50, w.seat.Unpark).Stop()
 		}
 	}
 	for timeout := time.After(patience); enough > 0; enough-- {

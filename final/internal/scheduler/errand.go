@@ -23,9 +23,10 @@ func (g *gate) recall(w *worker, e *errand) (recalled bool) {
 	return recalled
 }
 
-// runErrands makes the calls that were left for w. The caller holds mu.
+// runErrands makes the calls that were left for w. The caller holds mu. While w has tasks to
+// run, those that come meanwhile wait for its next pass, or two dumpers could keep it here.
 func (g *gate) runErrands(w *worker) {
-	for len(g.errands[w]) > 0 {
+	for n := len(g.errands[w]); len(g.errands[w]) > 0 && (n > 0 || g.holders <= 0 || g.shut); n-- {
 		e := g.errands[w][0]
 		g.remove(w, e)
 		g.update()

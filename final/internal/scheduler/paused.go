@@ -19,7 +19,7 @@ func (w *worker) waitPaused(untilTimer time.Duration) {
 		w.turnDriver(wake.Forever)
 	case untilTimer != wake.Forever:
 		w.jump(untilTimer)
-	case s.driver.clock.Look() || s.driver.reactor != nil && s.driver.reactor.Len() > 0:
+	case s.awaitsOutside():
 		w.turnDriver(wake.Forever)
 	default:
 		w.waitOrReportDeadlock()
@@ -40,12 +40,17 @@ func (w *worker) jump(untilTimer time.Duration) {
 	}
 }
 
+// awaitsOutside reports whether a goroutine or another process is expected to wake a task.
+func (s *Scheduler) awaitsOutside() bool {
+	return s.driver.clock.Look() || s.driver.reactor != nil && s.driver.reactor.Len() > 0
+}
+
 func (w *worker) waitOrReportDeadlock() {
-	began := time.Now()
+	s, began := w.shared, time.Now()
 	w.turnDriver(deadlockAfter)
-	if time.Since(began) >= deadlockAfter && !w.shared.hasWork() {
+	if time.Since(began) >= deadlockAfter && !s.pool.Busy() && !s.awaitsOutside() && !s.hasWork() {
 		select {
-		case w.shared.deadlocks <- struct{}{}:
+		case s.deadlocks <- struct{}{}:
 		default:
 		}
 	}

@@ -1,10 +1,8 @@
 // Package wait holds what the channels and locks are made of: a queue of waiting
 // futures, permits that are handed to them in order, and tickets for what they hold.
 //
-// None of those has a lock. Each value is guarded by the mutex of the channel or
+// Nothing here has a lock. Each value is guarded by the mutex of the channel or
 // lock that it belongs to, so an operation needs only that one.
-//
-// The wait for a context is here too, since two packages need it.
 package wait
 
 import (

@@ -1685,7 +1685,7 @@ func (m *sleepersMachine) resume(cx *future.Context) future.Poll[int] {
 
 loop:
 //line core.go:159
-	if !(int(m.started.Load()) < m.j.Tasks) {
+	if int(m.started.Load()) >= m.j.Tasks {
 		goto endLoop
 	}
 //line core.go:160

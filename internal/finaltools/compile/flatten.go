@@ -176,6 +176,16 @@ var opposites = map[token.Token]token.Token{
 	token.LSS: token.GEQ, token.GEQ: token.LSS, token.GTR: token.LEQ, token.LEQ: token.GTR,
 }
 
+// staysInteger reports whether e is an integer, whatever another file comes to say.
+func (m *machine) staysInteger(e ast.Expr) bool {
+	fixed := !m.exposed
+	if call, ok := e.(*ast.CallExpr); ok {
+		name, _ := call.Fun.(*ast.Ident)
+		fixed = fixed || m.info.Uses[name] == types.Universe.Lookup("int")
+	}
+	return fixed && isBasic(m.info.TypeOf(e), types.IsInteger)
+}
+
 func (m *machine) negated(condition ast.Expr) code {
 	switch e := condition.(type) {
 	case *ast.UnaryExpr:
@@ -184,7 +194,7 @@ func (m *machine) negated(condition ast.Expr) code {
 		}
 	case *ast.BinaryExpr:
 		// With a NaN, a < b and a >= b are both false.
-		if opposite, ok := opposites[e.Op]; ok && (e.Op == token.EQL || e.Op == token.NEQ || !m.exposed && isBasic(m.info.TypeOf(e.X), types.IsInteger)) {
+		if opposite, ok := opposites[e.Op]; ok && (e.Op == token.EQL || e.Op == token.NEQ || m.staysInteger(e.X)) {
 			return fill("$ $ $", m.copy(e.X), text(opposite.String()), m.copy(e.Y))
 		}
 		if m.replaced[e] == nil {

@@ -79,9 +79,9 @@ func serve(listener *socket.Listener, stopping *cancel.Token) future.Future[stru
 			switch future.Await(co, future.Choose(stop, reap, accept)) {
 			case accept:
 				if client, err := accept.Value.Get(); err != nil {
-					log.Print(err) // out of descriptors, most likely: Accept pauses and tries again
+					log.Print(err) // the next Accept pauses first
 				} else {
-					conns.Spawn(co, future.OnDrop(relay(client), client.Drop)) // it may be aborted before it starts
+					conns.Spawn(co, future.OnDrop(relay(client), client.Drop))
 				}
 			case reap:
 				report(reap.Value)
@@ -96,7 +96,8 @@ func serve(listener *socket.Listener, stopping *cancel.Token) future.Future[stru
 	})
 }
 
-// relay is the whole life of a connection.
+// relay is the whole life of a connection. If it is aborted before it starts, it has no
+// defer, so its caller adds an OnDrop.
 func relay(client *socket.Conn) future.Future[error] {
 	return future.Async(func(co *future.Co) error {
 		defer client.Close()

@@ -84,15 +84,18 @@ func (c *Coroutine) Resume() (returned bool) {
 // whether what came next was another Resume, and not Drop.
 func (c *Coroutine) Suspend(awaited any) (resumed bool) {
 	c.asleep = true
-	for resumed = c.yield(struct{}{}); resumed && c.visitor != nil; resumed = c.yield(struct{}{}) {
+	resumed = c.yield(struct{}{})
+	for resumed && c.visitor != nil {
 		c.visitor(awaited)
+		resumed = c.yield(struct{}{})
 	}
 	c.asleep = false
 	return resumed
 }
 
-// Visit calls fn on top of the suspended body's stack, and returns what the body gave
-// to Suspend. The body does not run. If it is not suspended, Visit only returns nil.
+// Visit calls fn on top of the suspended body's stack, and returns what the
+// body gave to Suspend. The body does not run. If it is not suspended, Visit
+// only returns nil.
 func (c *Coroutine) Visit(fn func()) (awaited any) {
 	if !c.asleep {
 		return nil

@@ -57,7 +57,7 @@ func main() {
 	fmt.Printf("on the pool:   %2d beats during the call\n", onPool)
 }
 
-// compare makes the call in each way, and returns how many beats there were meanwhile.
+// compare makes the call in each way, and counts the beats during each.
 func compare(rec *trace.Recorder, beats *atomic.Int64, call func()) (onWorker, onPool int64, err error) {
 	rt, err := final.New(final.Config{Workers: 1, Trace: rec})
 	if err != nil {
@@ -71,10 +71,13 @@ func compare(rec *trace.Recorder, beats *atomic.Int64, call func()) (onWorker, o
 		call()
 		return beats.Load() - before
 	}
-	pooled, err := final.BlockOn(rt, future.Async(func(co *future.Co) future.Result[int64] {
-		onWorker = counted()                                      // the worker can poll nothing else
-		return future.Await(co, final.SpawnBlocking(co, counted)) // only this task waits
-	}))
+	both := future.TryAsync(func(co *future.Co) (int64, error) {
+		// On the worker, which can poll nothing else meanwhile.
+		onWorker = counted()
+		// On the pool, while only this task waits.
+		return future.Try(co, final.SpawnBlocking(co, counted))
+	})
+	pooled, err := final.BlockOn(rt, both)
 	if err != nil {
 		return 0, 0, err
 	}

@@ -32,9 +32,9 @@ func (m *machine) enclosingName() string {
 	if receiver == nil {
 		return function.Name.Name
 	}
-	t, form := types.Unalias(receiver.Type()), "%s.%s"
-	if pointer, ok := t.(*types.Pointer); ok {
-		t, form = types.Unalias(pointer.Elem()), "(*%s).%s"
+	name := types.Unalias(pointee(receiver.Type())).(*types.Named).Obj().Name()
+	if isPointer(receiver.Type()) {
+		name = "(*" + name + ")"
 	}
-	return fmt.Sprintf(form, t.(*types.Named).Obj().Name(), function.Name.Name)
+	return name + "." + function.Name.Name
 }

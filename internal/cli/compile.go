@@ -13,7 +13,7 @@ func (a *app) compileCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "compile [PACKAGES]",
 		Short: "Lower async bodies to state machines, for go build -tags edo",
-		Long: "Compile lowers each future.Async, Do and TryAsync in the packages, to a state machine.\n" +
+		Long: "Compile lowers each future.Async, Do and TryAsync in the packages to a state machine.\n" +
 			"The machines go in a twin of each source file, NAME.edo.go, which `go build -tags edo` uses in its place.\n" +
 			"The default package is the one in this folder.",
 		RunE: func(cmd *cobra.Command, patterns []string) error {

@@ -74,9 +74,13 @@ func TestChat_05_RunningOutOfDescriptorsIsSurvived(t *testing.T) {
 		for i := range wire.FewDescriptors + 10 {
 			crowd = append(crowd, s.Dial(fmt.Sprint("guest", i)))
 		}
+		talk := func() {
+			ann.Send("crowded\n")
+			ann.Expect("ann: crowded\n", "When Accept fails for lack of descriptors, the clients that are connected must still be served.")
+		}
+		talk() // a server that has not yet noticed the crowd would seem to rest
 		s.ExpectRest("Accept fails for lack of descriptors, and will fail until a client leaves. The server must pause between tries.")
-		ann.Send("crowded\n")
-		ann.Expect("ann: crowded\n", "When Accept fails for lack of descriptors, the clients that are connected must still be served.")
+		talk()
 		for _, c := range crowd {
 			c.Close()
 		}

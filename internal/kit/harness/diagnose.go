@@ -63,7 +63,7 @@ func (s *source) explainAlarm(a *alarm) string {
 			"Each atomic or lock operation multiplies them. Look for a thread that keeps looping\n" +
 			"where it should sleep or give up. (On a very slow machine, set " + HangLimitEnv + "=30s.)"
 	}
-	busy, seen := busiest(a.Dumps)
+	busy, seen := busiest(a.Dumps, goroutine.moving)
 	// A loop that prints uses little CPU time, since it waits for each print to be read.
 	if busy.tireless || a.Kind == spinning && len(seen) > 0 {
 		return NeverFinished + ": this code keeps running. It is in an endless loop, or is far too slow.\n" + s.loop(busy, seen)
@@ -76,7 +76,7 @@ func (s *source) explainGrowth(dump string) string {
 	if at, found := breeder(dump); found {
 		return headline + "starting goroutines, and never stops.\n" + s.quote("at", at)
 	}
-	return headline + "adding to something, and never stops.\n" + s.loop(busiest([]string{dump}))
+	return headline + "adding to something, and never stops.\n" + s.loop(busiest([]string{dump}, goroutine.moving))
 }
 
 // loop shows a loop. If the loop is not the reader's code, it also shows the step

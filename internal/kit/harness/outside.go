@@ -30,9 +30,21 @@ func ExplainCrash(crash string) string {
 	return (&source{files: map[string]*sourceFile{}}).explainCrash(crash)
 }
 
+// serving reports whether a server's goroutine is at work. A server makes only one
+// system call that waits, in Reactor.Park, so every other call is work.
+func (g goroutine) serving() bool {
+	parked := slices.ContainsFunc(g.frames, func(f frame) bool { return f.within("Reactor.Park") })
+	return len(g.frames) > 0 && (g.moving() || g.state == "syscall" && !parked)
+}
+
+// AtRest reports whether a dump of a server shows none of the reader's code at work.
+func AtRest(dump string) bool {
+	return !slices.ContainsFunc(parseStacks(dump), goroutine.serving)
+}
+
 // ExplainLoop shows the code that keeps running in several dumps of another process.
 func ExplainLoop(dumps []string) string {
-	return (&source{files: map[string]*sourceFile{}}).loop(busiest(dumps))
+	return (&source{files: map[string]*sourceFile{}}).loop(busiest(dumps, goroutine.serving))
 }
 
 // ExplainWaits shows the lines of a project at which the tasks and goroutines

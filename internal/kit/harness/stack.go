@@ -110,11 +110,11 @@ func (g goroutine) moving() bool { return g.inWrite || slices.Contains(atWork, g
 // busiest returns the goroutine that the dumps most often show moving, cut back
 // to the calls that it never left: the innermost of those holds the loop. It
 // also returns every frame that was seen moving.
-func busiest(dumps []string) (busy goroutine, seen []frame) {
+func busiest(dumps []string, moving func(goroutine) bool) (busy goroutine, seen []frame) {
 	sightings := map[string][]goroutine{}
 	for _, dump := range dumps {
 		for _, g := range parseStacks(dump) {
-			if g.moving() && len(g.frames) > 0 {
+			if moving(g) && len(g.frames) > 0 {
 				seen = append(seen, g.frames...)
 				sightings[g.id] = append(sightings[g.id], g)
 				if len(sightings[g.id]) > len(sightings[busy.id]) {

@@ -52,7 +52,7 @@ type question struct {
 
 // A pulse is the state of the server at one moment.
 type pulse struct {
-	Idle      bool // no goroutine but the agent can run
+	Idle      bool // every goroutine but the agent waits, or is in a system call
 	CPU       time.Duration
 	Heap      int
 	Allocated int // since the start

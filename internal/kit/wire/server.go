@@ -188,26 +188,27 @@ func (s *Server) Until(cause string, holds func() bool) {
 func (s *Server) Settle() {
 	s.t.Helper()
 	for range 20 {
-		if s.idleFor(2) {
+		if s.holdsFor(2, question{}, func(p pulse) bool { return p.Idle }) {
 			return
 		}
 	}
 }
 
-// ExpectRest waits until the server has stopped using the processor.
+// ExpectRest waits until the server has stopped using the processor. It reads dumps,
+// because a loop of system calls is often Idle.
 func (s *Server) ExpectRest(cause string) {
 	s.t.Helper()
 	s.Until(cause, func() bool {
 		s.t.Helper()
-		return s.idleFor(10)
+		return s.holdsFor(10, question{Dump: true}, func(p pulse) bool { return harness.AtRest(p.Dump) })
 	})
 }
 
-func (s *Server) idleFor(pulses int) bool {
+func (s *Server) holdsFor(pulses int, q question, holds func(pulse) bool) bool {
 	s.t.Helper()
 	for range pulses {
 		time.Sleep(time.Millisecond)
-		if !s.measure(question{}).Idle {
+		if !holds(s.measure(q)) {
 			return false
 		}
 	}

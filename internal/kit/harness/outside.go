@@ -30,6 +30,8 @@ func ExplainCrash(crash string) string {
 	return (&source{files: map[string]*sourceFile{}}).explainCrash(crash)
 }
 
+func (f frame) inProject() bool { return strings.HasPrefix(f.file, "projects/") && !f.inTest() }
+
 // serving reports whether a server's goroutine is at work. A server makes only one
 // system call that waits, in Reactor.Park, so every other call is work.
 func (g goroutine) serving() bool {
@@ -43,8 +45,13 @@ func AtRest(dump string) bool {
 }
 
 // ExplainLoop shows the code that keeps running in several dumps of another process.
+// The project's code comes first: a task that spins also keeps waking the other workers.
 func ExplainLoop(dumps []string) string {
-	return (&source{files: map[string]*sourceFile{}}).loop(busiest(dumps, goroutine.serving))
+	busy, seen := busiest(dumps, func(g goroutine) bool { return g.serving() && slices.ContainsFunc(g.frames, frame.inProject) })
+	if len(seen) == 0 {
+		busy, seen = busiest(dumps, goroutine.serving)
+	}
+	return (&source{files: map[string]*sourceFile{}}).loop(busy, seen)
 }
 
 // ExplainWaits shows the lines of a project at which the tasks and goroutines
@@ -56,7 +63,7 @@ func ExplainWaits(dump string) string {
 	}
 	counts := map[place]int{}
 	for _, g := range parseStacks(dump) {
-		i := slices.IndexFunc(g.frames, func(f frame) bool { return strings.HasPrefix(f.file, "projects/") && !f.inTest() })
+		i := slices.IndexFunc(g.frames, frame.inProject)
 		if i < 0 || g.moving() {
 			continue
 		}

@@ -25,6 +25,8 @@ func TestEverySystemCallButTheReactorsWaitIsWork(t *testing.T) {
 	assert.False(t, AtRest(resting+acceptingTask))
 }
 
-func TestALoopOfSystemCallsIsShown(t *testing.T) {
-	assert.Contains(t, ExplainLoop([]string{parkedWorker + acceptingTask}), "projects/chat/server.go:1")
+func TestALoopOfSystemCallsIsShownBeforeTheWorkerThatItWakes(t *testing.T) {
+	const wokenWorker = "goroutine 9 [runnable]:\nedo/chapters/03-waker.(*CondParker).Park()\n\t/chapters/03-waker/parker.go:1\n\n"
+	assert.Contains(t, ExplainLoop([]string{wokenWorker, wokenWorker + acceptingTask}), "projects/chat/server.go:1")
+	assert.Contains(t, ExplainLoop([]string{parkedWorker + wokenWorker}), "chapters/03-waker/parker.go:1")
 }

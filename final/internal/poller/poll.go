@@ -1,4 +1,4 @@
-//go:build !linux || edo_poll
+//go:build unix && (!linux || edo_poll)
 
 package poller
 

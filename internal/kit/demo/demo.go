@@ -8,7 +8,6 @@ import (
 	"path/filepath"
 	"runtime"
 	"strings"
-	"syscall"
 	"time"
 
 	"github.com/edo/edo/internal/kit/blank"
@@ -60,11 +59,8 @@ func findRoot(file string) string {
 }
 
 // CPUTime returns how long this process has computed, on all its threads.
-func CPUTime() time.Duration {
-	var usage syscall.Rusage
-	_ = syscall.Getrusage(syscall.RUSAGE_SELF, &usage) // it fails only for a bad argument
-	return time.Duration(usage.Utime.Nano() + usage.Stime.Nano())
-}
+// On Windows it grows in steps of about 16 ms.
+func CPUTime() time.Duration { return cpuTime() }
 
 // Count writes n with commas between the thousands, as in 1,234,567.
 func Count[N ~int | ~int32 | ~int64 | ~uint | ~uint32 | ~uint64](n N) string {

@@ -10,15 +10,15 @@ import (
 	"sync/atomic"
 	"testing"
 
-	"golang.org/x/sys/unix"
+	"github.com/edo/edo/internal/kit/inherit"
 )
 
-// The child's descriptors. Its standard input is a pipe that ends when the
+// The child's pipes. Its standard input is a pipe that ends when the
 // parent does. Standard output is left to package testing, and standard error
 // to the runtime, so that nothing the reader prints is mistaken for their output.
 const (
-	printsFD = 3
-	notesFD  = 4
+	printsEnv = "EDO_PRINTS"
+	notesEnv  = "EDO_NOTES"
 )
 
 // maxStack makes endless recursion overflow at once; Go's own limit is 1 GB.
@@ -45,8 +45,8 @@ func send(n note) {
 }
 
 func becomeChild(t *testing.T) {
-	notes = os.NewFile(notesFD, "notes")
-	prints := os.NewFile(printsFD, "prints")
+	notes = inherit.Take(notesEnv)
+	prints := inherit.Take(printsEnv)
 	standard := []*os.File{os.Stdout, os.Stderr}
 	lifeline := os.Stdin
 	os.Stdin, _ = os.Open(os.DevNull)
@@ -54,7 +54,7 @@ func becomeChild(t *testing.T) {
 	log.SetOutput(prints)
 	t.Cleanup(func() {
 		// What follows is package testing's closing PASS or FAIL, not a print.
-		_ = unix.Dup2(unix.Stdout, printsFD)
+		setStdout(standard[0])
 	})
 	debug.SetMaxStack(maxStack)
 
@@ -66,3 +66,9 @@ func becomeChild(t *testing.T) {
 	limit, _ := hangLimit() // the parent has checked it
 	go newWatchdog(limit).watch()
 }
+
+// setStdout is hidden from the race detector. A goroutine that the body left running
+// may still print, and either file will do for that.
+//
+//go:norace
+func setStdout(file *os.File) { os.Stdout = file }

@@ -97,7 +97,7 @@ func (p *printer) finish() {
 	}
 }
 
-var crashStart = regexp.MustCompile(`panic: |fatal error: |runtime: goroutine stack exceeds|runtime: out of memory|^SIG[A-Z]+: |^={18}\n`)
+var crashStart = regexp.MustCompile(`panic: |fatal error: |runtime: goroutine stack exceeds|runtime: out of memory|runtime: VirtualAlloc of |^SIG[A-Z]+: |^Exception 0x|^={18}\n`)
 
 // A crashFilter splits the child's standard error into what println wrote, and the
 // runtime's crash report.

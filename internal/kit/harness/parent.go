@@ -13,8 +13,9 @@ import (
 	"strings"
 	"sync"
 	"sync/atomic"
-	"syscall"
 	"time"
+
+	"github.com/edo/edo/internal/kit/inherit"
 )
 
 // A result is all that a child left behind.
@@ -66,9 +67,10 @@ func runChild(test string, args []string, limit time.Duration) (*result, error) 
 
 	var heard pulse
 	var readers sync.WaitGroup
-	for _, read := range []func(io.Reader){
-		printsFD - 3: func(pipe io.Reader) { _, _ = io.Copy(prints, pipe) },
-		notesFD - 3:  func(pipe io.Reader) { r.readNotes(pipe, &heard) },
+	var passed []*os.File
+	for env, read := range map[string]func(io.Reader){
+		printsEnv: func(pipe io.Reader) { _, _ = io.Copy(prints, pipe) },
+		notesEnv:  func(pipe io.Reader) { r.readNotes(pipe, &heard) },
 	} {
 		ours, theirs, err := os.Pipe()
 		if err != nil {
@@ -76,13 +78,14 @@ func runChild(test string, args []string, limit time.Duration) (*result, error) 
 		}
 		defer ours.Close()
 		defer theirs.Close()
-		cmd.ExtraFiles = append(cmd.ExtraFiles, theirs)
+		inherit.Pass(cmd, env, theirs)
+		passed = append(passed, theirs)
 		readers.Go(func() { read(ours) })
 	}
 	if err := cmd.Start(); err != nil {
 		return nil, err
 	}
-	for _, theirs := range cmd.ExtraFiles {
+	for _, theirs := range passed {
 		theirs.Close()
 	}
 	r.stop = wait(cmd, &heard, max(limit, DefaultHangLimit)+2*time.Second)
@@ -123,10 +126,10 @@ func wait(cmd *exec.Cmd, heard *pulse, patience time.Duration) (why stop) {
 				peak, silence = size, 0 // it grows, so it is not frozen
 			}
 		}
-		end := syscall.SIGQUIT // the runtime answers with a dump
+		end := os.Signal(quit)
 		switch {
 		case peak > maxMemory && growing:
-			why, end = tooBig, syscall.SIGKILL // the watchdog has sent a dump already
+			why, end = tooBig, os.Kill // the watchdog has sent a dump already
 		case peak > maxMemory:
 			why = tooBig
 		case silence > patience:

@@ -15,19 +15,19 @@ import (
 	"runtime"
 	"runtime/debug"
 	"runtime/metrics"
-	"syscall"
 	"testing"
 	"time"
 
 	"github.com/edo/edo/internal/kit/demo"
+	"github.com/edo/edo/internal/kit/inherit"
 )
 
 const serverEnv = "EDO_SERVER"
 
-// The agent's descriptors. The questions end when the test's process does.
+// The agent's pipes. The questions end when the test's process does.
 const (
-	questionsFD = 3
-	answersFD   = 4
+	questionsEnv = "EDO_QUESTIONS"
+	answersEnv   = "EDO_ANSWERS"
 )
 
 // Main is the whole of a server project's TestMain. It runs the tests, or, in a
@@ -45,9 +45,10 @@ func Main(m *testing.M, main func()) {
 
 // A question asks the agent for a pulse, and says what to do first.
 type question struct {
-	Collect  bool // run the garbage collector
-	Dump     bool
-	FewFiles bool // lower the limit on descriptors to FewDescriptors
+	Collect   bool // run the garbage collector
+	Dump      bool
+	FewFiles  bool // lower the limit on descriptors to FewDescriptors
+	Interrupt bool // press Ctrl-C
 }
 
 // A pulse is the state of the server at one moment.
@@ -57,11 +58,12 @@ type pulse struct {
 	Heap      int
 	Allocated int // since the start
 	Dump      string
+	Err       string // why the agent could not do what the question said
 }
 
 func agent() {
-	questions := json.NewDecoder(os.NewFile(questionsFD, "questions"))
-	answers := json.NewEncoder(os.NewFile(answersFD, "answers"))
+	questions := json.NewDecoder(inherit.Take(questionsEnv))
+	answers := json.NewEncoder(inherit.Take(answersEnv))
 	for {
 		var q question
 		if questions.Decode(&q) != nil || answers.Encode(answer(q)) != nil {
@@ -71,13 +73,16 @@ func agent() {
 }
 
 func answer(q question) pulse {
+	var err error
 	if q.Collect {
 		runtime.GC()
 	}
 	if q.FewFiles {
 		time.Sleep(time.Millisecond) // Go opens descriptors for its first timer, and crashes if it cannot
-		// Lowering a limit cannot fail.
-		_ = syscall.Setrlimit(syscall.RLIMIT_NOFILE, &syscall.Rlimit{Cur: FewDescriptors, Max: FewDescriptors})
+		err = limitDescriptors()
+	}
+	if q.Interrupt {
+		err = interruptSelf()
 	}
 	samples := []metrics.Sample{
 		{Name: "/sched/goroutines/running:goroutines"},
@@ -88,6 +93,9 @@ func answer(q question) pulse {
 	metrics.Read(samples)
 	value := func(i int) int { return int(samples[i].Value.Uint64()) }
 	p := pulse{Idle: value(0)+value(1) <= 1, CPU: demo.CPUTime(), Heap: value(2), Allocated: value(3)}
+	if err != nil {
+		p.Err = err.Error()
+	}
 	if q.Dump {
 		buffer := make([]byte, 64<<10+runtime.NumGoroutine()*4<<10)
 		p.Dump = string(buffer[:runtime.Stack(buffer, true)])

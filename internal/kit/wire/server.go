@@ -2,7 +2,6 @@ package wire
 
 import (
 	"encoding/json"
-	"errors"
 	"fmt"
 	"net/netip"
 	"os"
@@ -11,6 +10,7 @@ import (
 	"time"
 
 	"github.com/edo/edo/internal/kit/harness"
+	"github.com/edo/edo/internal/kit/inherit"
 	"github.com/stretchr/testify/require"
 )
 
@@ -85,7 +85,9 @@ func (s *Server) launch(flags []string) error {
 	s.cmd = exec.Command(self, flags...)
 	s.cmd.Env = append(os.Environ(), serverEnv+"=1", "GOTRACEBACK=single")
 	s.cmd.Stdout, s.cmd.Stderr = &s.output, &s.output
-	s.cmd.ExtraFiles = []*os.File{questionsFD - 3: theirQuestions, answersFD - 3: theirAnswers}
+	isolate(s.cmd)
+	inherit.Pass(s.cmd, questionsEnv, theirQuestions)
+	inherit.Pass(s.cmd, answersEnv, theirAnswers)
 	if err := s.cmd.Start(); err != nil {
 		return err
 	}
@@ -114,16 +116,18 @@ func (s *Server) kill() {
 
 // ask returns false if the server has ended.
 func (s *Server) ask(q question) (p pulse, running bool) {
-	err := errors.Join(s.answers.SetReadDeadline(time.Now().Add(frozenAfter)), json.NewEncoder(s.questions).Encode(q))
+	frozen := time.AfterFunc(frozenAfter, s.kill) // on Windows a pipe has no deadline
+	err := json.NewEncoder(s.questions).Encode(q)
 	if err == nil {
 		err = s.decoder.Decode(&p)
 	}
-	if errors.Is(err, os.ErrDeadlineExceeded) {
+	if !frozen.Stop() {
 		s.t.Fatalf("The server's process did not run at all for %v.\n\n%s", frozenAfter, &s.exchange)
 	}
 	if err != nil {
 		<-s.exited
 	}
+	require.Empty(s.t, p.Err, "the test could not control the server's process")
 	return p, err == nil
 }
 
@@ -233,7 +237,7 @@ func (s *Server) Interrupt() {
 	s.Settle()
 	s.interrupted = true
 	s.exchange.note("the server", "gets SIGINT")
-	require.NoError(s.t, s.cmd.Process.Signal(os.Interrupt))
+	s.ask(question{Interrupt: true}) // the server may end before it answers
 }
 
 // ExpectExit waits until the server has ended with status 0.

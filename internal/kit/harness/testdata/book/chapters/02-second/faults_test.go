@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"log"
 	"os"
-	"syscall"
 	"testing"
 	"time"
 
@@ -79,7 +78,8 @@ func commit(t *testing.T) {
 			fmt.Println(os.Getpid())
 			Commit(os.Getenv("FIRST"))
 		case "signal":
-			syscall.Kill(os.Getpid(), syscall.SIGKILL)
+			self, _ := os.FindProcess(os.Getpid())
+			self.Kill()
 		}
 		Commit(fault)
 	})

@@ -1,6 +1,7 @@
 package explore
 
 import (
+	"crypto/rand"
 	"io"
 	"log"
 	"os"
@@ -15,15 +16,22 @@ type capture struct {
 }
 
 func startCapture() (*capture, error) {
-	writer, err := os.CreateTemp("", "edo-prints")
+	// On Windows, an open file can be removed only if it was opened through a Root.
+	dir, err := os.OpenRoot(os.TempDir())
 	if err != nil {
 		return nil, err
 	}
-	reader, err := os.Open(writer.Name())
+	defer dir.Close()
+	name := "edo-prints" + rand.Text()
+	writer, err := dir.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
 	if err != nil {
 		return nil, err
 	}
-	_ = os.Remove(writer.Name()) // at once, because a hang ends the process without a clean-up
+	reader, err := dir.Open(name)
+	if err != nil {
+		return nil, err
+	}
+	_ = dir.Remove(name) // at once, because a hang ends the process without a clean-up
 	c := &capture{writer, reader, os.Stdout, os.Stderr, log.Writer()}
 	os.Stdout, os.Stderr = writer, writer
 	log.SetOutput(writer)

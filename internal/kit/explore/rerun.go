@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"runtime"
 	"strconv"
 	"strings"
 	"testing"
@@ -75,8 +76,12 @@ func (r *rerun) command(t testing.TB) string {
 	if all := built.With("-tags"); all != "" {
 		tags = " -tags " + all
 	}
-	return fmt.Sprintf("go test ./%s/%s%s -v -run '%s$' -schedule %s",
-		filepath.Base(filepath.Dir(dir)), filepath.Base(dir), tags, topLevel(t), r)
+	pattern := "'" + topLevel(t) + "$'"
+	if runtime.GOOS == "windows" {
+		pattern = strings.ReplaceAll(pattern, "'", `"`) // cmd.exe knows no other quotes
+	}
+	return fmt.Sprintf("go test ./%s/%s%s -v -run %s -schedule %s",
+		filepath.Base(filepath.Dir(dir)), filepath.Base(dir), tags, pattern, r)
 }
 
 // runChosen runs the schedule that -schedule names, and tells its story whether or not it fails.

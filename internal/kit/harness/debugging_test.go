@@ -18,7 +18,7 @@ func TestAFailedScheduleIsToldWithItsPrintsAndCanBeRunAlone(t *testing.T) {
 	assert.Equal(t, 2, strings.Count(text, " saw "), "the other schedules print nothing:\n%s", text)
 	assert.Contains(t, text, "all passed. It shows only what the first one printed:\n  test  >> warming up\n")
 
-	command := regexp.MustCompile(`go test \./chapters/02-second -v -run '(\S+)' -schedule (2:\S+)\n`).FindStringSubmatch(text)
+	command := regexp.MustCompile(`go test \./chapters/02-second -v -run ['"](\S+)['"] -schedule (2:\S+)\n`).FindStringSubmatch(text)
 	require.NotNil(t, command, text)
 	rerun := func(schedule string, env ...string) (string, bool) {
 		return output(book(t, append(env, "FAULT=lost update")...), "-test.v", "-test.run", command[1], "-schedule", schedule)

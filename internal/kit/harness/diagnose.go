@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"regexp"
+	"runtime"
 	"slices"
 	"strings"
 
@@ -34,7 +35,11 @@ func diagnose(id step.ID, r *result, log testLog) string {
 	case log.verdict == "FAIL":
 		return ""
 	case r.state.Exited():
-		text = fmt.Sprintf("The process ended in the middle of the test (%s). os.Exit and log.Fatal do that.", r.state)
+		text = fmt.Sprintf("The process ended in the middle of the test (%s). os.Exit and log.Fatal do that", r.state)
+		if runtime.GOOS == "windows" { // where a process that is ended from outside has a status too
+			text += ", and so does Task Manager"
+		}
+		text += "."
 		for _, at := range s.exits(id) {
 			text += "\n" + s.quote("perhaps at", at)
 		}

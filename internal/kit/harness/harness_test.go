@@ -2,21 +2,22 @@ package harness
 
 import (
 	"bufio"
+	"bytes"
 	"fmt"
+	"net"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"runtime"
 	"strconv"
 	"strings"
 	"sync"
-	"syscall"
 	"testing"
 	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
-	"golang.org/x/sys/unix"
 
 	"github.com/edo/edo/internal/kit/step"
 )
@@ -35,7 +36,7 @@ func TestMain(m *testing.M) {
 }
 
 func compile(flags ...string) (string, error) {
-	binary := filepath.Join(scratch, "second"+strings.Join(flags, ""))
+	binary := filepath.Join(scratch, "second"+strings.Join(flags, "")+".exe") // Windows needs the ending
 	args := append([]string{"test", "-c", "-vet=off", "-ldflags=-s -w", "-o", binary}, flags...)
 	if out, err := exec.Command("go", append(args, "./"+chapter)...).CombinedOutput(); err != nil {
 		return "", fmt.Errorf("%w\n%s", err, out)
@@ -67,6 +68,10 @@ func output(cmd *exec.Cmd, args ...string) (text string, passed bool) {
 const soon = HangLimitEnv + "=200ms"
 
 func TestEachFaultIsExplained(t *testing.T) {
+	killed := "ended from outside (signal: killed)"
+	if runtime.GOOS == "windows" {
+		killed = "(exit status 1). os.Exit and log.Fatal do that, and so does Task Manager."
+	}
 	for fault, c := range map[string]struct{ env, want []string }{
 		"panic":      {nil, []string{"The code panicked: oh no\n", "at chapters/02-second/faults.go:26, in Commit (step 2.2)", `panic("oh no")`, "from chapters/02-second/faults_test.go:"}},
 		"goroutine":  {nil, []string{"panicked: elsewhere", "go func() {"}},
@@ -76,7 +81,7 @@ func TestEachFaultIsExplained(t *testing.T) {
 		"exit":       {nil, []string{"exit status 3", "os.Exit(3)"}},
 		"exit0":      {nil, []string{"called os.Exit", "os.Exit(0)"}},
 		"goexit":     {nil, []string{"called runtime.Goexit", "runtime.Goexit()"}},
-		"signal":     {nil, []string{"signal: killed"}},
+		"signal":     {nil, []string{killed}},
 		"receive":    {[]string{"VIRTUAL=1"}, []string{"Deadlock", "waits to receive from a channel", "<-make(chan int)"}},
 		"leak":       {[]string{"VIRTUAL=1"}, []string{"left a goroutine behind", "waits to send on a channel"}},
 		"relock":     {[]string{soon, "VIRTUAL=1"}, []string{"it is waiting", "a lock that is already held", "mu.Lock() // again"}},
@@ -128,6 +133,12 @@ func TestAGoroutineMayHaveLabels(t *testing.T) {
 	} {
 		assert.Equal(t, []goroutine{{id: "7", state: "select", bubbled: true}}, parseStacks(header), header)
 	}
+}
+
+func TestAPlaceMayBeOnAWindowsDrive(t *testing.T) {
+	// Go writes the paths in a stack with forward slashes on every system.
+	text := ExplainCrash("panic: oh\n\ngoroutine 7 [running]:\nmain.f()\n\tC:/Users/Ann Lee/projects/edo/projects/chat/hub.go:12 +0x1\n")
+	assert.Equal(t, "The code panicked: oh\n  at projects/chat/hub.go:12", text)
 }
 
 func TestAPanicInAnAsyncBodyIsShownAtItsLine(t *testing.T) {
@@ -205,7 +216,11 @@ func TestLinesAreQuotedThroughALink(t *testing.T) {
 	cmd := book(t, "FAULT=panic")
 	chapters, elsewhere := filepath.Dir(cmd.Dir), filepath.Join(t.TempDir(), "elsewhere")
 	require.NoError(t, os.Rename(chapters, elsewhere))
-	require.NoError(t, os.Symlink(elsewhere, chapters))
+	err := os.Symlink(elsewhere, chapters)
+	if _, missing := os.Stat(cmd.Dir); missing != nil && runtime.GOOS == "windows" {
+		t.Skip("Windows makes links only in developer mode, and Wine makes none")
+	}
+	require.NoError(t, err)
 	cmd.Env = append(cmd.Env, "PWD="+cmd.Dir) // as go test sets it
 	text, _ := output(cmd)
 	assert.Contains(t, text, `panic("oh no")`)
@@ -241,32 +256,38 @@ func TestSettings(t *testing.T) {
 }
 
 func TestTheChildEndsWithItsParent(t *testing.T) {
-	// The child inherits one end of this pipe, which closes when it is gone.
-	var ends [2]int
-	require.NoError(t, unix.Pipe(ends[:]))
-	ours, theirs := os.NewFile(uintptr(ends[0]), "ours"), os.NewFile(uintptr(ends[1]), "theirs")
-	defer ours.Close()
-	cmd := book(t, "FAULT=pid", "FIRST=loop", HangLimitEnv+"=1m")
-	cmd.ExtraFiles = []*os.File{nil, nil, nil, nil, theirs}
+	// The child holds a connection, which ends when it is gone.
+	listener, err := net.Listen("tcp4", "127.0.0.1:0")
+	require.NoError(t, err)
+	defer listener.Close()
+	cmd := book(t, "FAULT=pid", "FIRST=loop", "CONNECT="+listener.Addr().String(), HangLimitEnv+"=1m")
 	stdout, err := cmd.StdoutPipe()
 	require.NoError(t, err)
 	require.NoError(t, cmd.Start())
-	theirs.Close()
 	line, err := bufio.NewReader(stdout).ReadString('\n')
 	require.NoError(t, err)
-	child, err := strconv.Atoi(strings.TrimSpace(line))
+	pid, err := strconv.Atoi(strings.TrimSpace(line))
 	require.NoError(t, err)
+	child, err := os.FindProcess(pid)
+	require.NoError(t, err)
+	held, err := listener.Accept()
+	require.NoError(t, err)
+	defer held.Close()
 
-	gone := make(chan struct{})
-	go func() { _, _ = ours.Read(make([]byte, 1)); close(gone) }()
 	require.NoError(t, cmd.Process.Kill())
 	_ = cmd.Wait()
-	select {
-	case <-gone:
-	case <-time.After(30 * time.Second):
-		_ = syscall.Kill(child, syscall.SIGKILL)
+	require.NoError(t, held.SetReadDeadline(time.Now().Add(30*time.Second)))
+	if _, err := held.Read(make([]byte, 1)); os.IsTimeout(err) {
+		_ = child.Kill()
 		t.Fatal("the child outlived its parent")
 	}
+}
+
+func TestAProcessHoldsWhatItHasTouched(t *testing.T) {
+	const size = 64 << 20
+	touched := bytes.Repeat([]byte{1}, size)
+	assert.InDelta(t, 4*size, resident(os.Getpid()), 3*size)
+	runtime.KeepAlive(touched)
 }
 
 func TestASilentChildIsEnded(t *testing.T) {

@@ -3,8 +3,8 @@
 package harness
 
 import (
+	"reflect"
 	"runtime"
-	"syscall"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -20,7 +20,8 @@ func TestRunawayMemoryIsStoppedNearTheLimit(t *testing.T) {
 		text, _ := output(cmd)
 		assert.Regexp(t, want, text)
 		if runtime.GOOS == "linux" { // which counts in kilobytes
-			assert.Less(t, int(cmd.ProcessState.SysUsage().(*syscall.Rusage).Maxrss), maxMemory*3/2>>10, fault)
+			peak := reflect.ValueOf(cmd.ProcessState.SysUsage()).Elem().FieldByName("Maxrss") // Windows has no such field
+			assert.Less(t, int(peak.Int()), maxMemory*3/2>>10, fault)
 		}
 	}
 }

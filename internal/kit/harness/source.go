@@ -119,7 +119,7 @@ func (s *source) trace(g goroutine) string {
 	return strings.Join(lines, "\n")
 }
 
-var exitCall = regexp.MustCompile(`^[^/"]*\b(os\.Exit|syscall\.Exit|unix\.Exit|log\.Fatal(f|ln)?)\(`)
+var exitCall = regexp.MustCompile(`^[^/"]*\b(os\.Exit|syscall\.Exit|unix\.Exit|windows\.Exit(Process)?|log\.Fatal(f|ln)?)\(`)
 
 // exits finds the calls that end a process, which leave no stack to read.
 func (s *source) exits(through step.ID) (found []frame) {

@@ -16,7 +16,7 @@ const (
 var (
 	listeningLine = regexp.MustCompile(`listening on (\S+)\r?\n`)
 	crashStart    = regexp.MustCompile(`(?m)^(panic: |fatal error: |runtime: goroutine stack exceeds|=+\nWARNING: DATA RACE)`)
-	printedStack  = regexp.MustCompile(`(?m)^goroutine \d+ \[running\]:\n(.+\n\t.+\n)+`)
+	printedStack  = regexp.MustCompile(`(?m)^goroutine \d+ \[running.*:\n(.+\n\t.+\n)+`)
 )
 
 // An output keeps the end of what the server writes to its two streams.

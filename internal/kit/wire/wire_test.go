@@ -32,8 +32,9 @@ func TestOnlyForeignSocketsAreRefused(t *testing.T) {
 
 func TestOutputIsSplitIntoPrintsAndCrash(t *testing.T) {
 	const (
-		calm      = "goroutine 7 [running]:\nmain.f()\n\t/a.go:1\n"
-		panicking = "goroutine 8 [running]:\npanic({0x1})\n\t/panic.go:2\nmain.g()\n\t/a.go:3\n"
+		// Go 1.26 and Go 1.27 show labels differently.
+		calm      = "goroutine 7 [running labels:{\"task\": \"a\"}]:\nmain.f()\n\t/a.go:1\n"
+		panicking = "goroutine 8 [running] {task: a}:\npanic({0x1})\n\t/panic.go:2\nmain.g()\n\t/a.go:3\n"
 		report    = "panic: oh\n\ngoroutine 9 [running]:\n"
 	)
 	var o output

@@ -3,6 +3,7 @@ package second
 import (
 	"fmt"
 	"log"
+	"net"
 	"os"
 	"testing"
 	"time"
@@ -75,6 +76,11 @@ func commit(t *testing.T) {
 			explore.Check(t, explore.Options{}, func(*explore.Scenario) { fmt.Println("warming up") })
 			explore.Check(t, explore.Options{Preemptions: 1}, loseAnUpdate)
 		case "pid":
+			if address := os.Getenv("CONNECT"); address != "" {
+				conn, err := net.Dial("tcp4", address)
+				require.NoError(t, err)
+				defer conn.Close()
+			}
 			fmt.Println(os.Getpid())
 			Commit(os.Getenv("FIRST"))
 		case "signal":

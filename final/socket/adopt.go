@@ -4,12 +4,10 @@ import (
 	"errors"
 	"fmt"
 	"net"
-	"syscall"
-
-	"golang.org/x/sys/unix"
 
 	"github.com/edo/edo/final/future"
 	"github.com/edo/edo/final/internal/reactor"
+	"github.com/edo/edo/final/internal/sys"
 	"github.com/edo/edo/final/internal/task"
 )
 
@@ -31,9 +29,9 @@ func Adopt(s future.Scope, c net.Conn) (*Conn, error) {
 	}
 	local, remote := c.LocalAddr(), c.RemoteAddr()
 	if remote == nil {
-		return nil, adoptError(local, unix.ENOTCONN)
+		return nil, adoptError(local, sys.ENOTCONN)
 	}
-	k, source, err := takeOver(s, c.(syscall.Conn), remote)
+	k, source, err := takeOver(s, c.(sys.Conn), remote)
 	if err != nil {
 		return nil, err
 	}
@@ -54,7 +52,7 @@ func AdoptListener(s future.Scope, l net.Listener) (*Listener, error) {
 	default:
 		return nil, notASocket(l)
 	}
-	k, source, err := takeOver(s, l.(syscall.Conn), l.Addr())
+	k, source, err := takeOver(s, l.(sys.Conn), l.Addr())
 	if err != nil {
 		return nil, err
 	}
@@ -68,7 +66,7 @@ func AdoptListener(s future.Scope, l net.Listener) (*Listener, error) {
 
 // takeOver registers a second descriptor for the socket. Package net cannot let go of
 // its own, except by closing it.
-func takeOver(s future.Scope, socket syscall.Conn, addr net.Addr) (*kind, *reactor.Source, error) {
+func takeOver(s future.Scope, socket sys.Conn, addr net.Addr) (*kind, *reactor.Source, error) {
 	k, err := kindOf(addr.Network())
 	if err != nil {
 		return nil, nil, adoptError(addr, err)
@@ -77,15 +75,29 @@ func takeOver(s future.Scope, socket syscall.Conn, addr net.Addr) (*kind, *react
 	if err != nil {
 		return nil, nil, adoptError(addr, err)
 	}
-	fd, err := duplicate(socket)
-	if err != nil {
-		return nil, nil, adoptError(addr, err)
-	}
-	source, err := r.Register(fd)
+	source, err := registerCopy(r, socket)
 	if err != nil {
 		return nil, nil, adoptError(addr, err)
 	}
 	return k, source, nil
+}
+
+func registerCopy(r *reactor.Reactor, socket sys.Conn) (source *reactor.Source, err error) {
+	raw, err := socket.SyscallConn()
+	if err != nil {
+		return nil, err
+	}
+	if raw.Control(func(fd uintptr) { source, err = r.RegisterCopy(fd, func() {}) }) != nil {
+		return nil, net.ErrClosed
+	}
+	if err != nil {
+		return nil, err
+	}
+	if err := source.Control(sys.SetNonblock); err != nil { // it is off on Windows, and after File.Fd
+		source.Close()
+		return nil, err
+	}
+	return source, nil
 }
 
 func notASocket(v any) error {

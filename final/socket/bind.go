@@ -3,31 +3,26 @@ package socket
 import (
 	"context"
 	"errors"
-	"math"
 	"net"
 	"net/netip"
 	"slices"
 	"strings"
 
-	"golang.org/x/sys/unix"
-
 	"github.com/edo/edo/final/future"
 	"github.com/edo/edo/final/internal/reactor"
+	"github.com/edo/edo/final/internal/sys"
 	"github.com/edo/edo/final/internal/task"
 )
-
-// backlog asks for the longest queue of new connections that the system allows.
-const backlog = math.MaxInt32
 
 // A binding is a socket on its way to being a Listener or a PacketConn.
 type binding struct {
 	*kind
-	asked   net.Addr        // for errors
-	choices []unix.Sockaddr // a second is for a system that has no IPv6
+	asked   net.Addr       // for errors
+	choices []sys.Sockaddr // a second is for a system that has no IPv6
 	reuse   bool
 
 	source *reactor.Source
-	bound  unix.Sockaddr // has the port, if the system picked it
+	bound  sys.Sockaddr // has the port, if the system picked it
 }
 
 // bind is the work of Listen, and with datagrams that of ListenPacket.
@@ -40,7 +35,7 @@ func bind(s future.Scope, network, address string, datagrams bool) (*binding, er
 		return nil, b.opError("listen", nil, b.asked, &net.AddrError{Err: "unexpected address type", Addr: address})
 	}
 	for _, sa := range b.choices {
-		if err = b.bindTo(s, sa); !errors.Is(err, unix.EAFNOSUPPORT) && !errors.Is(err, unix.EPROTONOSUPPORT) {
+		if err = b.bindTo(s, sa); !errors.Is(err, sys.EAFNOSUPPORT) && !errors.Is(err, sys.EPROTONOSUPPORT) {
 			break
 		}
 	}
@@ -53,8 +48,8 @@ func planBinding(network, address string) (*binding, error) {
 		return nil, err
 	}
 	if k.protocol == unixStream {
-		sa := &unix.SockaddrUnix{Name: address}
-		return &binding{kind: k, asked: k.netAddr(sa), choices: []unix.Sockaddr{sa}, reuse: true}, nil
+		sa := &sys.SockaddrUnix{Name: address}
+		return &binding{kind: k, asked: k.netAddr(sa), choices: []sys.Sockaddr{sa}, reuse: true}, nil
 	}
 	if address == "" {
 		address = ":0"
@@ -68,22 +63,22 @@ func planBinding(network, address string) (*binding, error) {
 }
 
 // choices returns where to bind in order to listen on addr.
-func (k *kind) choices(addr netip.AddrPort) []unix.Sockaddr {
-	every4, every6 := &unix.SockaddrInet4{Port: int(addr.Port())}, &unix.SockaddrInet6{Port: int(addr.Port())}
+func (k *kind) choices(addr netip.AddrPort) []sys.Sockaddr {
+	every4, every6 := &sys.SockaddrInet4{Port: int(addr.Port())}, &sys.SockaddrInet6{Port: int(addr.Port())}
 	ip := addr.Addr()
 	wildcard := !ip.IsValid() || ip.IsUnspecified()
 	switch group := k.protocol == udp && ip.IsMulticast(); {
 	case !wildcard && !group:
-		return []unix.Sockaddr{sockaddr(addr)}
+		return []sys.Sockaddr{sockaddr(addr)}
 	case k.version == "4", group && ip.Is4():
-		return []unix.Sockaddr{every4}
+		return []sys.Sockaddr{every4}
 	case k.version == "6", group:
-		return []unix.Sockaddr{every6}
+		return []sys.Sockaddr{every6}
 	}
-	return []unix.Sockaddr{every6, every4} // an IPv6 socket takes both kinds
+	return []sys.Sockaddr{every6, every4} // an IPv6 socket takes both kinds
 }
 
-func (b *binding) bindTo(s future.Scope, sa unix.Sockaddr) error {
+func (b *binding) bindTo(s future.Scope, sa sys.Sockaddr) error {
 	r, err := task.Of(s).IO()
 	if err != nil {
 		return err
@@ -93,29 +88,29 @@ func (b *binding) bindTo(s future.Scope, sa unix.Sockaddr) error {
 		return err
 	}
 	if err := b.setUp(fd, sa); err != nil {
-		unix.Close(fd)
+		sys.Close(fd)
 		return err
 	}
-	b.bound = localName(fd)
+	b.bound = sys.LocalName(fd)
 	b.source, err = r.RegisterWith(fd, func() { removeFile(sa) })
 	return err
 }
 
-func (b *binding) setUp(fd int, sa unix.Sockaddr) error {
+func (b *binding) setUp(fd int, sa sys.Sockaddr) error {
 	if b.reuse {
 		if err := b.allowReuse(fd); err != nil {
 			return err
 		}
 	}
-	if err := unix.Bind(fd, sa); err != nil || b.protocol == udp {
-		return syscallError("bind", err)
+	if err := sys.Bind(fd, sa); err != nil || b.protocol == udp {
+		return sys.Named("bind", err)
 	}
-	return syscallError("listen", unix.Listen(fd, backlog))
+	return sys.Named("listen", sys.Listen(fd))
 }
 
 // removeFile removes the file that binding to sa made, if it made one.
-func removeFile(sa unix.Sockaddr) {
-	if sa, ok := sa.(*unix.SockaddrUnix); ok && !strings.HasPrefix(sa.Name, "@") {
-		_ = unix.Unlink(sa.Name) // its owner may have removed it already
+func removeFile(sa sys.Sockaddr) {
+	if sa, ok := sa.(*sys.SockaddrUnix); ok && !strings.HasPrefix(sa.Name, "@") {
+		_ = sys.Unlink(sa.Name) // its owner may have removed it already
 	}
 }

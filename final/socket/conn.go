@@ -4,16 +4,11 @@ import (
 	"io"
 	"net"
 
-	"golang.org/x/sys/unix"
-
 	"github.com/edo/edo/final/future"
 	"github.com/edo/edo/final/internal/reactor"
+	"github.com/edo/edo/final/internal/sys"
 	"github.com/edo/edo/final/internal/task"
 )
-
-// maxTransfer is the most that one system call is asked to move. Kernels refuse
-// or cut short larger requests.
-const maxTransfer = 1 << 30
 
 // A Conn is a connection: a TCP or Unix stream, or a UDP socket with one peer.
 // Several tasks may use it at once, though the bytes of concurrent writes may
@@ -25,9 +20,9 @@ type Conn struct {
 }
 
 // newConn prepares fd, which has just connected. The caller fills in the source.
-func (k *kind) newConn(fd int, local, remote unix.Sockaddr) *Conn {
+func (k *kind) newConn(fd int, local, remote sys.Sockaddr) *Conn {
 	if k.protocol == tcp {
-		tuneTCP(fd)
+		sys.TuneTCP(fd)
 	}
 	return &Conn{kind: k, local: k.netAddr(local), remote: k.netAddr(remote)}
 }
@@ -49,12 +44,13 @@ func (c *Conn) Drop() { c.Close() }
 // CloseWrite ends the stream that the peer reads, and leaves the other one open.
 func (c *Conn) CloseWrite() error {
 	return c.opError("close", c.source.Control(func(fd int) error {
-		return syscallError("shutdown", unix.Shutdown(fd, unix.SHUT_WR))
+		return sys.Named("shutdown", sys.CloseWrite(fd))
 	}))
 }
 
 // Control calls fn with the descriptor, so that it can set socket options. The
-// function must not block, keep the descriptor or use c.
+// function must not block, keep the descriptor or use c. On Windows, convert fd to a
+// syscall.Handle.
 func (c *Conn) Control(fn func(fd int) error) error {
 	return c.opError("control", c.source.Control(fn))
 }
@@ -64,7 +60,7 @@ func (c *Conn) Control(fn func(fd int) error) error {
 func (c *Conn) short(n, want int) bool { return c.kind.protocol == tcp && 0 < n && n < want }
 
 func (c *Conn) opError(op string, err error) error {
-	return c.kind.opError(op, c.local, c.remote, syscallError(op, err))
+	return c.kind.opError(op, c.local, c.remote, sys.Named(op, err))
 }
 
 // Read returns a future that reads at least one byte into buf, unless buf is
@@ -86,10 +82,10 @@ func (r *Read) Poll(cx *future.Context) future.Poll[future.Result[int]] {
 	if len(r.buf) == 0 {
 		return r.conn.pollEmpty(cx, "read", func(int) error { return nil })
 	}
-	buf := r.buf[:min(len(r.buf), maxTransfer)]
+	buf := r.buf[:min(len(r.buf), sys.MaxTransfer)]
 	var n int
 	done, err := r.op.Poll(task.Of(cx).Base(), func(fd int) (short bool, err error) {
-		n, err = sysRead(fd, buf)
+		n, err = sys.Read(fd, buf)
 		return r.conn.short(n, len(buf)), err
 	})
 	switch {
@@ -138,8 +134,8 @@ func (w *Write) Poll(cx *future.Context) future.Poll[future.Result[int]] {
 
 func (w *Write) attempt(fd int) (short bool, err error) {
 	rest := w.buf[w.written:]
-	rest = rest[:min(len(rest), maxTransfer)]
-	n, err := sysWrite(fd, rest)
+	rest = rest[:min(len(rest), sys.MaxTransfer)]
+	n, err := sys.Write(fd, rest)
 	w.written += max(n, 0)
 	return w.conn.short(n, len(rest)), err
 }
@@ -160,7 +156,7 @@ func (c *Conn) pollEmpty(cx *future.Context, op string, call func(fd int) error)
 
 // writeNothing fails if the stream can no longer be written.
 func writeNothing(fd int) error {
-	_, err := sysWrite(fd, nil)
+	_, err := sys.Write(fd, nil)
 	return err
 }
 

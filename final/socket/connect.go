@@ -3,10 +3,9 @@ package socket
 import (
 	"errors"
 
-	"golang.org/x/sys/unix"
-
 	"github.com/edo/edo/final/future"
 	"github.com/edo/edo/final/internal/reactor"
+	"github.com/edo/edo/final/internal/sys"
 	"github.com/edo/edo/final/internal/task"
 )
 
@@ -15,14 +14,14 @@ import (
 const connectTries = 3
 
 // connect returns a future for a connection to one address.
-func (k *kind) connect(peer unix.Sockaddr) future.Future[dialed] {
+func (k *kind) connect(peer sys.Sockaddr) future.Future[dialed] {
 	return future.TryAsync(func(co *future.Co) (conn *Conn, err error) {
 		for range connectTries {
 			if conn, err = k.connectOnce(co, peer); err == nil {
 				break
 			}
 			future.Await(co, future.Yield()) // a failure may come without waiting or using any budget
-			if k.protocol != tcp || !errors.Is(err, unix.EADDRNOTAVAIL) {
+			if k.protocol != tcp || !errors.Is(err, sys.EADDRNOTAVAIL) {
 				break
 			}
 		}
@@ -32,7 +31,7 @@ func (k *kind) connect(peer unix.Sockaddr) future.Future[dialed] {
 
 // connectOnce starts a connection, which is made or refused by the time the socket
 // can be written.
-func (k *kind) connectOnce(co *future.Co, peer unix.Sockaddr) (*Conn, error) {
+func (k *kind) connectOnce(co *future.Co, peer sys.Sockaddr) (*Conn, error) {
 	source, err := k.beginConnect(co, peer)
 	if err != nil {
 		return nil, err
@@ -51,13 +50,13 @@ func (k *kind) connectOnce(co *future.Co, peer unix.Sockaddr) (*Conn, error) {
 	})
 	if err := future.Await(co, future.OnDrop(connected, func() { op.Drop(); source.Close() })); err != nil {
 		source.Close()
-		return nil, syscallError("connect", err)
+		return nil, sys.Named("connect", err)
 	}
 	conn.source = source
 	return conn, nil
 }
 
-func (k *kind) beginConnect(s future.Scope, peer unix.Sockaddr) (*reactor.Source, error) {
+func (k *kind) beginConnect(s future.Scope, peer sys.Sockaddr) (*reactor.Source, error) {
 	r, err := task.Of(s).IO()
 	if err != nil {
 		return nil, err
@@ -66,32 +65,26 @@ func (k *kind) beginConnect(s future.Scope, peer unix.Sockaddr) (*reactor.Source
 	if err != nil {
 		return nil, err
 	}
-	if err := unix.Connect(fd, peer); err != nil && !errors.Is(err, unix.EINPROGRESS) && !errors.Is(err, unix.EINTR) {
-		unix.Close(fd)
-		return nil, syscallError("connect", err)
+	if err := sys.Connect(fd, peer); err != nil {
+		sys.Close(fd)
+		return nil, sys.Named("connect", err)
 	}
 	return r.Register(fd)
 }
 
 // finishConnect returns EAGAIN while fd is still connecting.
-func (k *kind) finishConnect(fd int, peer unix.Sockaddr) (*Conn, error) {
-	switch errno, err := unix.GetsockoptInt(fd, unix.SOL_SOCKET, unix.SO_ERROR); {
+func (k *kind) finishConnect(fd int, peer sys.Sockaddr) (*Conn, error) {
+	switch reached, err := sys.Connected(fd); {
 	case err != nil:
 		return nil, err
-	case errno != 0:
-		return nil, unix.Errno(errno)
-	}
-	switch reached, err := unix.Getpeername(fd); {
-	case errors.Is(err, unix.ENOTCONN):
-		return nil, unix.EAGAIN
-	case err == nil: // macOS has no name for a peer that has closed already
+	case reached != nil:
 		peer = reached
 	}
-	local := localName(fd)
+	local := sys.LocalName(fd)
 	// If nothing listens on a port of this machine, the system may pick that port for
 	// our end. TCP then connects the socket to itself.
 	if k.protocol == tcp && addrPort(local) == addrPort(peer) {
-		return nil, unix.ECONNREFUSED
+		return nil, sys.ECONNREFUSED
 	}
 	return k.newConn(fd, local, peer), nil
 }

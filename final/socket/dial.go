@@ -4,9 +4,8 @@ import (
 	"net"
 	"net/netip"
 
-	"golang.org/x/sys/unix"
-
 	"github.com/edo/edo/final/future"
+	"github.com/edo/edo/final/internal/sys"
 )
 
 type dialed = future.Result[*Conn]
@@ -24,7 +23,7 @@ type dialed = future.Result[*Conn]
 func Dial(network, address string) future.Future[future.Result[*Conn]] {
 	return future.TryAsync(func(co *future.Co) (*Conn, error) {
 		k, err := kindOf(network)
-		var peers []unix.Sockaddr
+		var peers []sys.Sockaddr
 		var first net.Addr
 		if err == nil {
 			peers, first, err = k.candidates(co, address)
@@ -39,13 +38,13 @@ func Dial(network, address string) future.Future[future.Result[*Conn]] {
 }
 
 // candidates returns at least one address to dial, and the first as an error shows it.
-func (k *kind) candidates(co *future.Co, address string) (peers []unix.Sockaddr, first net.Addr, err error) {
+func (k *kind) candidates(co *future.Co, address string) (peers []sys.Sockaddr, first net.Addr, err error) {
 	if address == "" {
 		return nil, nil, errMissingAddress
 	}
 	if k.protocol == unixStream {
-		sa := &unix.SockaddrUnix{Name: address}
-		return []unix.Sockaddr{sa}, k.netAddr(sa), nil
+		sa := &sys.SockaddrUnix{Name: address}
+		return []sys.Sockaddr{sa}, k.netAddr(sa), nil
 	}
 	addrs, err := future.Try(co, Resolve(k.network, address))
 	if err != nil {

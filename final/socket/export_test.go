@@ -4,14 +4,13 @@ import (
 	"net/netip"
 	"testing"
 
-	"golang.org/x/sys/unix"
-
 	"github.com/edo/edo/final/future"
+	"github.com/edo/edo/final/internal/sys"
 )
 
 // ConnectAny is Dial on "tcp" for addresses in an order that no resolver would give.
 func ConnectAny(addresses ...string) future.Future[dialed] {
-	var peers []unix.Sockaddr
+	var peers []sys.Sockaddr
 	for _, address := range addresses {
 		peers = append(peers, sockaddr(netip.MustParseAddrPort(address)))
 	}
@@ -22,9 +21,9 @@ func ConnectAny(addresses ...string) future.Future[dialed] {
 // OnNewSocket calls fn with each socket that is opened until the test ends, as
 // net.Dialer.Control would.
 func OnNewSocket(t *testing.T, fn func(fd int)) {
-	t.Cleanup(func() { newSocket = sysSocket })
+	t.Cleanup(func() { newSocket = sys.Socket })
 	newSocket = func(family, socketType int) (int, error) {
-		fd, err := sysSocket(family, socketType)
+		fd, err := sys.Socket(family, socketType)
 		if err == nil {
 			fn(fd)
 		}

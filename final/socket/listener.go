@@ -6,11 +6,10 @@ import (
 	"sync/atomic"
 	"time"
 
-	"golang.org/x/sys/unix"
-
 	"github.com/edo/edo/final/future"
 	"github.com/edo/edo/final/internal/clock"
 	"github.com/edo/edo/final/internal/reactor"
+	"github.com/edo/edo/final/internal/sys"
 	"github.com/edo/edo/final/internal/task"
 )
 
@@ -77,11 +76,11 @@ func (a *Accept) Poll(cx *future.Context) future.Poll[future.Result[*Conn]] {
 	}
 	var (
 		fd   int
-		peer unix.Sockaddr
+		peer sys.Sockaddr
 	)
 	done, err := a.op.Poll(in.Base(), func(listener int) (_ bool, err error) {
-		if fd, peer, err = sysAccept(listener); errors.Is(err, unix.ECONNABORTED) {
-			err = unix.EINTR // that client gave up in the queue: try the next
+		if fd, peer, err = sys.Accept(listener); errors.Is(err, sys.ECONNABORTED) {
+			err = sys.EINTR // that client gave up in the queue: try the next
 		}
 		return false, err
 	})
@@ -95,7 +94,7 @@ func (a *Accept) Poll(cx *future.Context) future.Poll[future.Result[*Conn]] {
 	if err != nil && !errors.Is(err, net.ErrClosed) && in.Clock != nil {
 		l.resumeAt.Store(int64(in.Clock.Now().Add(acceptPause)))
 	}
-	return future.Ready(future.Result[*Conn]{Value: conn, Err: l.opError("accept", syscallError(acceptCall, err))})
+	return future.Ready(future.Result[*Conn]{Value: conn, Err: l.opError("accept", sys.Named(sys.AcceptCall, err))})
 }
 
 // resting reports whether the listener is in a pause. If so, the task will be woken.
@@ -115,8 +114,8 @@ func (a *Accept) Drop() {
 	a.op.Drop()
 }
 
-func (l *Listener) register(fd int, peer unix.Sockaddr) (conn *Conn, err error) {
-	conn = l.kind.newConn(fd, localName(fd), peer)
+func (l *Listener) register(fd int, peer sys.Sockaddr) (conn *Conn, err error) {
+	conn = l.kind.newConn(fd, sys.LocalName(fd), peer)
 	if conn.source, err = l.source.Reactor().Register(fd); err != nil {
 		return nil, err
 	}

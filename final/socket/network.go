@@ -5,7 +5,7 @@ import (
 	"net"
 	"net/netip"
 
-	"golang.org/x/sys/unix"
+	"github.com/edo/edo/final/internal/sys"
 )
 
 var errMissingAddress = errors.New("missing address")
@@ -42,12 +42,12 @@ func kindOf(network string) (*kind, error) {
 }
 
 // netAddr returns sa as package net would.
-func (k *kind) netAddr(sa unix.Sockaddr) net.Addr {
+func (k *kind) netAddr(sa sys.Sockaddr) net.Addr {
 	if k.protocol != unixStream {
 		return k.ipAddr(addrPort(sa))
 	}
 	addr := &net.UnixAddr{Net: "unix"}
-	if sa, ok := sa.(*unix.SockaddrUnix); ok {
+	if sa, ok := sa.(*sys.SockaddrUnix); ok {
 		addr.Name = sa.Name
 	}
 	return addr

@@ -4,10 +4,9 @@ import (
 	"net"
 	"net/netip"
 
-	"golang.org/x/sys/unix"
-
 	"github.com/edo/edo/final/future"
 	"github.com/edo/edo/final/internal/reactor"
+	"github.com/edo/edo/final/internal/sys"
 	"github.com/edo/edo/final/internal/task"
 )
 
@@ -26,7 +25,7 @@ func ListenPacket(s future.Scope, network, address string) (*PacketConn, error) 
 	if err != nil {
 		return nil, err
 	}
-	return &PacketConn{source: b.source, kind: b.kind, local: b.netAddr(b.bound), ipv6: family(b.bound) == unix.AF_INET6}, nil
+	return &PacketConn{source: b.source, kind: b.kind, local: b.netAddr(b.bound), ipv6: family(b.bound) == sys.Inet6}, nil
 }
 
 // LocalAddr returns the address that c listens on.
@@ -45,7 +44,7 @@ func (c *PacketConn) Control(fn func(fd int) error) error {
 }
 
 func (c *PacketConn) opError(op string, peer net.Addr, err error) error {
-	return c.kind.opError(op, c.local, peer, syscallError(op, err))
+	return c.kind.opError(op, c.local, peer, sys.Named(op, err))
 }
 
 // A Packet is a datagram that has been received.
@@ -73,16 +72,16 @@ type ReadFrom struct {
 func (r *ReadFrom) Poll(cx *future.Context) future.Poll[future.Result[Packet]] {
 	var packet Packet
 	done, err := r.op.Poll(task.Of(cx).Base(), func(fd int) (bool, error) {
-		n, _, flags, from, err := unix.Recvmsg(fd, r.buf, nil, 0)
+		n, from, truncated, err := sys.ReadFrom(fd, r.buf)
 		if err == nil {
-			packet = Packet{Data: r.buf[:n], From: addrPort(from), Truncated: flags&unix.MSG_TRUNC != 0}
+			packet = Packet{Data: r.buf[:n], From: addrPort(from), Truncated: truncated}
 		}
 		return false, err
 	})
 	if !done {
 		return future.Pending[future.Result[Packet]]()
 	}
-	return future.Ready(future.Result[Packet]{Value: packet, Err: r.conn.opError("read", nil, syscallError("recvmsg", err))})
+	return future.Ready(future.Result[Packet]{Value: packet, Err: r.conn.opError("read", nil, sys.Named("recvmsg", err))})
 }
 
 // Drop stops waiting.
@@ -112,7 +111,7 @@ func (w *WriteTo) Poll(cx *future.Context) future.Poll[future.Result[int]] {
 	case !w.peer.IsValid():
 		return count(0, w.conn.opError("write", nil, err))
 	case err != nil:
-		return count(0, w.conn.opError("write", net.UDPAddrFromAddrPort(w.peer), syscallError("sendto", err)))
+		return count(0, w.conn.opError("write", net.UDPAddrFromAddrPort(w.peer), sys.Named("sendto", err)))
 	}
 	return count(len(w.buf), nil)
 }
@@ -122,11 +121,11 @@ func (w *WriteTo) attempt(fd int) (short bool, err error) {
 	case !ip.IsValid():
 		return false, errMissingAddress
 	case w.conn.ipv6:
-		return false, unix.Sendto(fd, w.buf, 0, sockaddr6(w.peer))
+		return false, sys.WriteTo(fd, w.buf, sockaddr6(w.peer))
 	case !ip.Is4():
 		return false, &net.AddrError{Err: "non-IPv4 address", Addr: ip.WithZone("").String()}
 	}
-	return false, unix.Sendto(fd, w.buf, 0, sockaddr(w.peer))
+	return false, sys.WriteTo(fd, w.buf, sockaddr(w.peer))
 }
 
 // Drop stops waiting.

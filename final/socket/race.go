@@ -4,10 +4,9 @@ import (
 	"slices"
 	"time"
 
-	"golang.org/x/sys/unix"
-
 	"github.com/edo/edo/final/future"
 	"github.com/edo/edo/final/internal/clock"
+	"github.com/edo/edo/final/internal/sys"
 	"github.com/edo/edo/final/internal/task"
 )
 
@@ -15,7 +14,7 @@ import (
 const fallbackDelay = 300 * time.Millisecond
 
 // connectAny returns a future for the first connection that is made to one of peers.
-func (k *kind) connectAny(peers []unix.Sockaddr) future.Future[dialed] {
+func (k *kind) connectAny(peers []sys.Sockaddr) future.Future[dialed] {
 	if len(peers) == 1 {
 		return k.connect(peers[0])
 	}
@@ -34,7 +33,7 @@ func (k *kind) connectAny(peers []unix.Sockaddr) future.Future[dialed] {
 type race struct {
 	kind     *kind
 	attempts []attempt
-	untried  []unix.Sockaddr
+	untried  []sys.Sockaddr
 	delay    clock.Alarm
 	family   int   // of the address that was tried when the delay began
 	err      error // of the first address
@@ -59,7 +58,7 @@ func (r *race) Poll(cx *future.Context) future.Poll[dialed] {
 		if len(r.untried) == 0 || in.Clock == nil || !r.delay.Poll(in.Clock, in.Base()) {
 			return future.Pending[dialed]()
 		}
-		r.family = r.try(func(sa unix.Sockaddr) bool { return family(sa) != r.family })
+		r.family = r.try(func(sa sys.Sockaddr) bool { return family(sa) != r.family })
 		r.delay.Reset(fallbackDelay)
 	}
 }
@@ -81,7 +80,7 @@ func (r *race) pollAttempts(cx *future.Context) *Conn {
 			r.err = result.Err
 		}
 		if len(r.untried) > 0 {
-			r.try(func(sa unix.Sockaddr) bool { return family(sa) == a.family })
+			r.try(func(sa sys.Sockaddr) bool { return family(sa) == a.family })
 		}
 	}
 	return nil
@@ -89,7 +88,7 @@ func (r *race) pollAttempts(cx *future.Context) *Conn {
 
 // try begins on the first untried address that is preferred, or else on the first of
 // all. It returns that address's family.
-func (r *race) try(preferred func(unix.Sockaddr) bool) int {
+func (r *race) try(preferred func(sys.Sockaddr) bool) int {
 	i := max(0, slices.IndexFunc(r.untried, preferred))
 	peer := r.untried[i]
 	r.untried = slices.Delete(r.untried, i, i+1)

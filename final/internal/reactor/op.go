@@ -3,10 +3,9 @@ package reactor
 import (
 	"errors"
 
-	"golang.org/x/sys/unix"
-
 	"github.com/edo/edo/final/internal/observe"
 	"github.com/edo/edo/final/internal/poller"
+	"github.com/edo/edo/final/internal/sys"
 	"github.com/edo/edo/final/internal/wake"
 )
 
@@ -57,8 +56,8 @@ func (op *Op) Poll(cx *wake.Context, attempt Attempt) (done bool, err error) {
 			return err
 		})
 		switch {
-		case errors.Is(err, unix.EINTR):
-		case errors.Is(err, unix.EAGAIN):
+		case errors.Is(err, sys.EINTR):
+		case errors.Is(err, sys.EAGAIN):
 			s.readiness.Clear(seen, op.interest)
 		default:
 			// After these two events more may wait behind a short read, with no event to come.

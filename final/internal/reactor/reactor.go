@@ -7,9 +7,8 @@ import (
 	"sync"
 	"time"
 
-	"golang.org/x/sys/unix"
-
 	"github.com/edo/edo/final/internal/poller"
+	"github.com/edo/edo/final/internal/sys"
 	"github.com/edo/edo/final/internal/wake"
 )
 
@@ -54,7 +53,7 @@ func (r *Reactor) RegisterWith(fd int, cleanup func()) (*Source, error) {
 	s.readiness.Set(poller.Read | poller.Write) // trying is cheaper than a turn of the driver
 	if err := r.add(s); err != nil {
 		cleanup()
-		unix.Close(fd)
+		sys.Close(fd)
 		return nil, err
 	}
 	return s, nil

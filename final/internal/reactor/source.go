@@ -5,9 +5,8 @@ import (
 	"os"
 	"sync"
 
-	"golang.org/x/sys/unix"
-
 	"github.com/edo/edo/final/internal/poller"
+	"github.com/edo/edo/final/internal/sys"
 	"github.com/edo/edo/final/internal/wake"
 )
 
@@ -66,23 +65,14 @@ func (s *Source) Close() error {
 	s.closed = true
 	s.reactor.remove(s)
 	s.cleanup()
-	stopLingering(s.fd)
-	err := unix.Close(s.fd)
+	sys.StopLingering(s.fd)
+	err := sys.Close(s.fd)
 	s.inUse.Unlock()
 
 	for _, waker := range s.becameReady(poller.Read|poller.Write|poller.Hangup, nil) {
 		waker.Wake(nil)
 	}
 	return os.NewSyscallError("close", err)
-}
-
-// stopLingering keeps close from waiting for unsent bytes, as SO_LINGER makes it do
-// on Linux even for a non-blocking socket. The kernel still sends them. A time of zero
-// stays: that asks for a reset, and does not wait.
-func stopLingering(fd int) {
-	if linger, err := unix.GetsockoptLinger(fd, unix.SOL_SOCKET, unix.SO_LINGER); err == nil && linger.Onoff != 0 && linger.Linger != 0 {
-		_ = unix.SetsockoptLinger(fd, unix.SOL_SOCKET, unix.SO_LINGER, &unix.Linger{}) // the close must go on
-	}
 }
 
 func (s *Source) becameReady(ready poller.Ready, woken []*wake.Waker) []*wake.Waker {

@@ -4,8 +4,7 @@ import (
 	"math/rand/v2"
 	"time"
 
-	"golang.org/x/sys/unix"
-
+	"github.com/edo/edo/final/internal/sys"
 	"github.com/edo/edo/final/internal/task"
 )
 
@@ -37,9 +36,7 @@ func (w *worker) steal() *task.Task {
 // still counts as a searcher, so the victim does not spend time waking it either.
 func (w *worker) restIfThrashing() {
 	if time.Since(w.stoleAt) < worthStealing {
-		// Linux stretches this to about 50 µs. A time.Sleep could last a millisecond.
-		nap := unix.NsecToTimeval(int64(time.Microsecond))
-		_, _ = unix.Select(0, nil, nil, nil, &nap) // a signal only ends it early
+		sys.Nap()
 	}
 }
 

@@ -1,4 +1,4 @@
-package socket
+package sys
 
 import "golang.org/x/sys/unix"
 

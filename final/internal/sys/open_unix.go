@@ -1,6 +1,6 @@
-//go:build !linux
+//go:build unix && !linux
 
-package socket
+package sys
 
 import (
 	"syscall"
@@ -8,15 +8,18 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-const acceptCall = "accept"
+// AcceptCall names Accept in an error.
+const AcceptCall = "accept"
 
-func sysSocket(family, socketType int) (int, error) {
+// Socket returns a non-blocking socket, which no child process inherits.
+func Socket(family, socketType int) (int, error) {
 	return withFlags(func() (int, error) { return unix.Socket(family, socketType, 0) })
 }
 
-func sysAccept(listener int) (fd int, peer unix.Sockaddr, err error) {
+// Accept returns a connection that is like a new [Socket], and its peer.
+func Accept(listener int) (fd int, peer Sockaddr, err error) {
 	fd, err = withFlags(func() (fd int, err error) {
-		fd, peer, err = unix.Accept(listener)
+		fd, peer, err = syscall.Accept(listener)
 		return fd, err
 	})
 	return fd, peer, err

@@ -1,6 +1,6 @@
-//go:build !darwin && !openbsd
+//go:build unix && !darwin && !openbsd
 
-package socket
+package sys
 
 import "golang.org/x/sys/unix"
 

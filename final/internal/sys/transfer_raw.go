@@ -1,6 +1,6 @@
 //go:build linux && (amd64 || arm64) && !race
 
-package socket
+package sys
 
 import (
 	"syscall"
@@ -10,9 +10,11 @@ import (
 // A socket of ours never blocks, so these need not tell Go's scheduler that they are
 // in the kernel. And recv and send skip the file layer that read and write go through.
 
-func sysRead(fd int, buf []byte) (int, error) { return transfer(syscall.SYS_RECVFROM, fd, buf, 0) }
+// Read reads from a socket.
+func Read(fd int, buf []byte) (int, error) { return transfer(syscall.SYS_RECVFROM, fd, buf, 0) }
 
-func sysWrite(fd int, buf []byte) (int, error) {
+// Write writes to a socket.
+func Write(fd int, buf []byte) (int, error) {
 	return transfer(syscall.SYS_SENDTO, fd, buf, syscall.MSG_NOSIGNAL)
 }
 

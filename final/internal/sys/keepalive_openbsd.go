@@ -1,3 +1,3 @@
-package socket
+package sys
 
 var keepAlive []tcpOption // OpenBSD has one setting for the whole system

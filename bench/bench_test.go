@@ -5,6 +5,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"testing"
 
@@ -100,6 +101,9 @@ func TestTheChartsAndTheReadmeShowTheManualsFigures(t *testing.T) {
 }
 
 func TestRunThatSkipsWorkIsRefused(t *testing.T) {
+	if runtime.GOOS == "windows" {
+		t.Skip("the benchmark does not run on Windows, and neither does this shell script")
+	}
 	script := filepath.Join(t.TempDir(), "lazy")
 	require.NoError(t, os.WriteFile(script, []byte("#!/bin/sh\necho '{\"done\":5,\"ns\":1}'\n"), 0o755))
 	_, err := new(bench).once(t.Context(), program{path: script}, job.Job{Workload: "yield", Tasks: 2, Times: 3})

@@ -109,12 +109,12 @@ func TestAnInterruptWritesTheTraceAndLeavesNoLogs(t *testing.T) {
 	path, temporary := filepath.Join(t.TempDir(), "trace.json"), t.TempDir()
 	cmd := exampletest.Command(t, "-for", "1m", "-trace", path)
 	var complaint strings.Builder
-	cmd.Env, cmd.Stderr = append(cmd.Env, "TMPDIR="+temporary), &complaint
+	cmd.Env, cmd.Stderr = append(cmd.Env, "TMPDIR="+temporary, "TMP="+temporary), &complaint
 	out, err := cmd.StdoutPipe()
 	require.NoError(t, err)
 	require.NoError(t, cmd.Start())
 	require.True(t, bufio.NewScanner(out).Scan(), "the heading comes once signals are caught")
-	require.NoError(t, cmd.Process.Signal(os.Interrupt))
+	require.NoError(t, exampletest.CtrlC(cmd))
 	assert.Error(t, cmd.Wait())
 	assert.Contains(t, complaint.String(), "interrupt")
 	text, err := os.ReadFile(path)

@@ -2,12 +2,13 @@ package main
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
+	"math"
 	"os"
 	"slices"
 	"sync"
 	"sync/atomic"
-	"syscall"
 	"time"
 
 	"github.com/edo/edo/final"
@@ -34,9 +35,19 @@ type result struct {
 	QueryP99     float64 // milliseconds
 	HeartbeatP99 float64 // milliseconds
 	CrossWakes   float64 // per query
-	Voluntary    float64 // context switches per query: a thread went to sleep
-	Involuntary  float64 // context switches per query: the kernel preempted a thread
+	Voluntary    figure  // context switches per query: a thread went to sleep
+	Involuntary  figure  // context switches per query: the kernel preempted a thread
 	Steps        float64 // of background jobs, per second
+}
+
+// A figure is NaN if this system does not measure it.
+type figure float64
+
+func (f figure) MarshalJSON() ([]byte, error) {
+	if math.IsNaN(float64(f)) {
+		return []byte("null"), nil
+	}
+	return json.Marshal(float64(f))
 }
 
 func (t trial) run(ctx context.Context, l layout) (_ result, err error) {
@@ -86,23 +97,23 @@ func (t trial) run(ctx context.Context, l layout) (_ result, err error) {
 		QueryP99:     p99(q),
 		HeartbeatP99: p99(h),
 		CrossWakes:   float64(after.crossWakes-before.crossWakes) / count,
-		Voluntary:    float64(after.usage.Nvcsw-before.usage.Nvcsw) / count,
-		Involuntary:  float64(after.usage.Nivcsw-before.usage.Nivcsw) / count,
+		Voluntary:    figure((after.voluntary - before.voluntary) / count),
+		Involuntary:  figure((after.involuntary - before.involuntary) / count),
 		Steps:        float64(after.steps-before.steps) / seconds,
 	}, nil
 }
 
 // A reading is the counters at one moment.
 type reading struct {
-	at         time.Time
-	usage      syscall.Rusage
-	crossWakes uint64
-	steps      int64
+	at                     time.Time
+	voluntary, involuntary float64
+	crossWakes             uint64
+	steps                  int64
 }
 
 func (t trial) read(steps *atomic.Int64) reading {
 	r := reading{at: time.Now(), steps: steps.Load()}
-	_ = syscall.Getrusage(syscall.RUSAGE_SELF, &r.usage) // fails only for a bad argument
+	r.voluntary, r.involuntary = contextSwitches()
 	for _, m := range t.rec.Metrics() {
 		r.crossWakes += m.CrossWakes
 	}

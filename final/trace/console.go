@@ -9,17 +9,16 @@ import (
 	"io/fs"
 	"net"
 	"os"
+	"path/filepath"
 	"strings"
 	"sync"
-	"syscall"
 	"time"
-
-	"golang.org/x/sys/unix"
 )
 
 // ServeConsole lets `edo console PATH` watch the recorder's runtimes, until
 // [Recorder.Close]. It makes a Unix socket at path, which only this user and root
-// can open. It replaces a socket that nobody listens on, and nothing else.
+// (on Windows, an administrator) can open. It replaces a socket that nobody listens on,
+// and nothing else. Under Wine, which has no Unix sockets, the error is errors.ErrUnsupported.
 //
 // It serves from goroutines of its own, so it answers when every worker is blocked.
 func (r *Recorder) ServeConsole(path string) error {
@@ -59,40 +58,31 @@ func (r *Recorder) answer(ctx context.Context, conn net.Conn) {
 	}
 }
 
-// listenPrivately sets the socket's mode between bind and listen, which net.Listen
+// listenPrivately limits who may open the socket between bind and listen, which net.Listen
 // cannot. Until it listens nobody can connect, so it is never open to others.
 func listenPrivately(path string) (net.Listener, error) {
-	switch limit := len(unix.RawSockaddrUnix{}.Path) - 1; {
+	switch {
 	case path == "" || path[0] == '@' || strings.ContainsRune(path, 0):
 		return nil, errors.New("it must be the name of a file, since an abstract socket is open to every user")
-	case len(path) > limit:
-		return nil, fmt.Errorf("the path is longer than %d bytes", limit)
+	case len(path) > maxPath:
+		return nil, fmt.Errorf("the path is longer than %d bytes", maxPath)
 	}
 	if err := removeStale(path); err != nil {
 		return nil, err
 	}
 
-	syscall.ForkLock.RLock()
-	fd, err := unix.Socket(unix.AF_UNIX, unix.SOCK_STREAM, 0)
-	if err == nil {
-		unix.CloseOnExec(fd)
-	}
-	syscall.ForkLock.RUnlock()
+	socket, err := bind(path)
 	if err != nil {
 		return nil, err
 	}
-	file := os.NewFile(uintptr(fd), path)
-	defer file.Close() // the listener has a copy
-	if err := unix.Bind(fd, &unix.SockaddrUnix{Name: path}); err != nil {
-		return nil, err
-	}
+	defer socket.Close() // the listener has a copy
 
 	var listener net.Listener
-	if err = os.Chmod(path, 0o600); err == nil {
-		err = unix.Listen(fd, unix.SOMAXCONN)
+	if err = makePrivate(path); err == nil {
+		err = listen(socket)
 	}
 	if err == nil {
-		listener, err = net.FileListener(file)
+		listener, err = net.FileListener(socket)
 	}
 	if err != nil {
 		return nil, errors.Join(err, os.Remove(path))
@@ -106,7 +96,8 @@ func removeStale(path string) error {
 	info, err := os.Lstat(path)
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
-		return nil
+		_, err := os.Stat(filepath.Dir(path)) // for a missing folder, Windows's bind blames the network
+		return err
 	case err != nil:
 		return err
 	case info.Mode().Type() != fs.ModeSocket:
@@ -117,7 +108,7 @@ func removeStale(path string) error {
 	case err == nil:
 		conn.Close()
 		return errors.New("another program is listening there")
-	case errors.Is(err, unix.ECONNREFUSED):
+	case errors.Is(err, errRefused):
 		return os.Remove(path)
 	}
 	return err

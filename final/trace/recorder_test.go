@@ -1,12 +1,12 @@
 package trace_test
 
 import (
+	"errors"
 	"io"
 	"io/fs"
 	"net"
 	"os"
 	"strings"
-	"syscall"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -16,6 +16,7 @@ import (
 	"github.com/edo/edo/final/future"
 	"github.com/edo/edo/final/internal/runtimetest"
 	"github.com/edo/edo/final/trace"
+	"github.com/edo/edo/internal/kit/wine"
 )
 
 // Package internal/finaltools/console tests what is said on the socket.
@@ -40,14 +41,19 @@ func TestCreate(t *testing.T) {
 	assert.Len(t, replay(t, text).find("done", 0), 1)
 }
 
-func TestTheSocketIsItsUsersAloneAndGoesAtClose(t *testing.T) {
+// needUnixSockets moves to an empty folder. Under Wine it checks the refusal, and skips the test.
+func needUnixSockets(t *testing.T) {
 	t.Chdir(t.TempDir())
-	defer syscall.Umask(syscall.Umask(0))
+	if wine.Running() {
+		require.ErrorIs(t, trace.NewRecorder(0).ServeConsole("s"), errors.ErrUnsupported)
+		t.Skip("Wine has no Unix sockets")
+	}
+}
+
+func TestTheSocketIsItsUsersAloneAndGoesAtClose(t *testing.T) {
+	needUnixSockets(t)
 	rec := trace.NewRecorder(0)
-	require.NoError(t, rec.ServeConsole("s"))
-	info, err := os.Stat("s")
-	require.NoError(t, err)
-	assert.Equal(t, fs.ModeSocket|0o600, info.Mode())
+	trace.CheckPrivate(t, "s", func() error { return rec.ServeConsole("s") })
 
 	ask := func(text string) string {
 		conn, err := net.Dial("unix", "s")
@@ -70,7 +76,7 @@ func TestTheSocketIsItsUsersAloneAndGoesAtClose(t *testing.T) {
 }
 
 func TestServeConsoleReplacesOnlyAStaleSocket(t *testing.T) {
-	t.Chdir(t.TempDir())
+	needUnixSockets(t)
 	rec := trace.NewRecorder(0)
 	defer rec.Close()
 	stale, err := net.ListenUnix("unix", &net.UnixAddr{Name: "s"})
@@ -83,13 +89,13 @@ func TestServeConsoleReplacesOnlyAStaleSocket(t *testing.T) {
 	for path, want := range map[string]string{
 		"s":                      "another program is listening",
 		"notes":                  "not a socket",
-		"missing/s":              "no such file",
 		"":                       "the name of a file",
 		"@abstract":              "open to every user",
 		strings.Repeat("s", 200): "longer than",
 	} {
 		assert.ErrorContains(t, rec.ServeConsole(path), want)
 	}
+	assert.ErrorIs(t, rec.ServeConsole("missing/s"), fs.ErrNotExist)
 	assert.FileExists(t, "notes")
 	assert.FileExists(t, "s")
 }

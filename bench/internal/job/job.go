@@ -13,7 +13,6 @@ import (
 	"runtime"
 	"slices"
 	"strings"
-	"syscall"
 	"time"
 )
 
@@ -84,12 +83,6 @@ func Idled(start func() int) Result {
 	before := cpuTime()
 	time.Sleep(time.Second)
 	return Result{"done": done, "cpu": float64(cpuTime()-before) / 1e3}
-}
-
-func cpuTime() int64 {
-	var usage syscall.Rusage
-	Check(syscall.Getrusage(syscall.RUSAGE_SELF, &usage))
-	return usage.Utime.Nano() + usage.Stime.Nano()
 }
 
 // Crowd splits the workload "crowded": Tasks go to sleep, and beside them a thousand

@@ -6,14 +6,12 @@ package exampletest
 import (
 	"bufio"
 	"fmt"
-	"log"
 	"net"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"strings"
 	"sync"
-	"syscall"
 	"testing"
 	"time"
 
@@ -27,6 +25,10 @@ const (
 	// DescriptorLimit is an environment variable that sets the server's ulimit -n.
 	DescriptorLimit = "EDO_EXAMPLE_NOFILE"
 
+	// wineVariable names .ci/wine, by its full path. Start then runs the Windows build of
+	// the example under it, so that Linux's own programs can be its clients.
+	wineVariable = "EDO_EXAMPLE_WINE"
+
 	patience = 2 * time.Minute
 )
 
@@ -35,13 +37,7 @@ func Main(m *testing.M, main func()) {
 	if os.Getenv(beTheServer) == "" {
 		os.Exit(m.Run())
 	}
-	var limit syscall.Rlimit
-	if _, err := fmt.Sscan(os.Getenv(DescriptorLimit), &limit.Cur); err == nil {
-		limit.Max = limit.Cur
-		if err := syscall.Setrlimit(syscall.RLIMIT_NOFILE, &limit); err != nil {
-			log.Fatal(err)
-		}
-	}
+	beforeMain()
 	main()
 }
 
@@ -49,6 +45,7 @@ func Main(m *testing.M, main func()) {
 func Command(t *testing.T, args ...string) *exec.Cmd {
 	cmd := exec.Command(os.Args[0], args...)
 	cmd.Env = append(os.Environ(), beTheServer+"=1", "GORACE=atexit_sleep_ms=0")
+	isolate(cmd)
 	t.Cleanup(func() {
 		if cmd.Process != nil {
 			_ = cmd.Process.Kill() // fails if it has ended, as it should have
@@ -69,13 +66,26 @@ type Server struct {
 }
 
 // Start runs the example on a free loopback port, until Interrupt or the test's end.
-func Start(t *testing.T, args ...string) *Server { return start(t, Command(t, args...)) }
+func Start(t *testing.T, args ...string) *Server {
+	if wine := os.Getenv(wineVariable); wine != "" {
+		return start(t, exec.Command(wine, append([]string{build(t, ".", "GOOS=windows")}, args...)...))
+	}
+	return start(t, Command(t, args...))
+}
 
 // StartOther is Start for the example in another folder, which it builds.
 func StartOther(t *testing.T, dir string) *Server {
-	program := filepath.Join(t.TempDir(), "example")
-	Output(t, exec.Command("go", "build", "-o", program, dir), "")
-	return start(t, exec.Command(program))
+	cmd := exec.Command(build(t, dir))
+	isolate(cmd)
+	return start(t, cmd)
+}
+
+func build(t *testing.T, dir string, env ...string) (program string) {
+	program = filepath.Join(t.TempDir(), "example.exe") // Windows needs the suffix
+	cmd := exec.Command("go", "build", "-buildvcs=false", "-o", program, dir)
+	cmd.Env = append(os.Environ(), env...)
+	Output(t, cmd, "")
+	return program
 }
 
 func start(t *testing.T, cmd *exec.Cmd) *Server {
@@ -102,10 +112,10 @@ func (s *Server) Log() string {
 	return string(text)
 }
 
-// Signal sends the server a SIGINT.
-func (s *Server) Signal() { assert.NoError(s.t, s.cmd.Process.Signal(os.Interrupt)) }
+// Signal sends the server a Ctrl-C.
+func (s *Server) Signal() { assert.NoError(s.t, CtrlC(s.cmd)) }
 
-// Interrupt sends a SIGINT, and expects a clean exit.
+// Interrupt sends a Ctrl-C, and expects a clean exit.
 func (s *Server) Interrupt() { s.end(s.Signal) }
 
 // Wait expects a clean exit, after a Signal.

@@ -21,7 +21,9 @@ func CheckTrace(t *testing.T, run func(args ...string), required ...string) {
 	require.NoError(t, json.Unmarshal(text, &file))
 	assert.Contains(t, file.TraceEvents, struct{ Cat string }{"poll"})
 
-	out, err := Command(t, append(required, "-trace", filepath.Join(path, "trace.json"))...).CombinedOutput()
+	underAFile := filepath.Join(path, "trace.json")
+	_, cause := os.Create(underAFile)
+	out, err := Command(t, append(required, "-trace", underAFile)...).CombinedOutput()
 	assert.Error(t, err)
-	assert.Contains(t, string(out), "trace.json: not a directory")
+	assert.Contains(t, string(out), cause.Error())
 }

@@ -5,13 +5,10 @@ package console
 import (
 	"context"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"io"
-	"io/fs"
 	"net"
 	"strings"
-	"syscall"
 	"time"
 
 	"github.com/edo/edo/final/trace"
@@ -62,9 +59,9 @@ func fetch(ctx context.Context, path string, q query) (report, error) {
 	}
 	conn, err := new(net.Dialer).DialContext(ctx, "unix", path)
 	switch {
-	case errors.Is(err, fs.ErrNotExist), errors.Is(err, syscall.ECONNREFUSED):
+	case nobodyListens(err):
 		return report{}, fmt.Errorf("no program is listening at %s: to listen, a program calls trace's Recorder.ServeConsole", path)
-	case errors.Is(err, fs.ErrPermission):
+	case forbidden(err):
 		return report{}, fmt.Errorf("only the user who runs the program may open %s", path)
 	case err != nil:
 		return report{}, err

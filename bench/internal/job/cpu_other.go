@@ -1,0 +1,5 @@
+//go:build !linux
+
+package job
+
+func cpuTime() int64 { panic("the benchmark needs Linux") }

@@ -1,0 +1,15 @@
+//go:build unix
+
+package console
+
+import (
+	"errors"
+	"io/fs"
+	"syscall"
+)
+
+func nobodyListens(err error) bool {
+	return errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ECONNREFUSED)
+}
+
+func forbidden(err error) bool { return errors.Is(err, fs.ErrPermission) }

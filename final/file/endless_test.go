@@ -5,7 +5,6 @@ import (
 	"errors"
 	"io"
 	"os"
-	"path/filepath"
 	"strings"
 	"testing"
 	"time"
@@ -13,7 +12,6 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 	"go.uber.org/goleak"
-	"golang.org/x/sys/unix"
 
 	"github.com/edo/edo/final"
 	"github.com/edo/edo/final/file"
@@ -23,12 +21,6 @@ import (
 )
 
 var overflow = strings.Repeat("0123456789", 30_000) // more than a pipe holds
-
-func makeFIFO(t *testing.T) (name string) {
-	name = filepath.Join(t.TempDir(), "a FIFO")
-	require.NoError(t, unix.Mkfifo(name, 0o600))
-	return name
-}
 
 func osPipe(t *testing.T) (r, w *os.File) {
 	r, w, err := os.Pipe()
@@ -110,18 +102,26 @@ func TestShutdownWaitsForADroppedWriteToAFullPipe(t *testing.T) {
 	})
 }
 
-func TestDroppedReadStillTakesInputThatWasThere(t *testing.T) {
+func TestALoopThatDropsEachReadStillGetsAllTheInput(t *testing.T) {
 	inTask(t, func(t *testing.T, co *future.Co, _ string) {
 		r, w := osPipe(t)
-		f := file.New(r)
-		for range 100 {
-			_, err := w.WriteString("x")
-			require.NoError(t, err)
-			if _, ready := pollOnce(co, f.Read(make([]byte, 1))); !ready {
-				require.Eventually(t, func() bool { return !file.HasInput(r) }, runtimetest.Patience, time.Millisecond)
-				require.Equal(t, "x", read(t, co, f, 1))
+		go func() {
+			defer w.Close()
+			for i := range 200 {
+				_, _ = w.WriteString(overflow[i : i+1])
+				time.Sleep(time.Duration(i%10) * 50 * time.Microsecond)
 			}
+		}()
+		f, buf, got := file.New(r), make([]byte, 9), ""
+		for {
+			read, _ := pollOnce(co, f.Read(buf))
+			if got += string(buf[:read.Value]); read.Err != nil {
+				assert.Equal(t, io.EOF, read.Err)
+				break
+			}
+			future.Await(co, future.Yield())
 		}
+		assert.Equal(t, overflow[:200], got)
 	})
 }
 
@@ -139,48 +139,6 @@ func TestCloseOfAPipeWaitsForADroppedWriteUnlessItIsDropped(t *testing.T) {
 		giveUp(t, co, f.Write([]byte(overflow)))
 		giveUp(t, co, f.Close())
 		assert.Less(t, len(readAll(t, co, file.New(r))), len(overflow))
-	})
-}
-
-func TestCloseDoesNotWaitForTheOtherEndOfAFIFO(t *testing.T) {
-	thenClose(t, func(t *testing.T, co *future.Co) func() {
-		opened, read := makeFIFO(t), makeFIFO(t)
-		giveUp(t, co, file.OpenFile(opened, os.O_WRONLY, 0))
-		giveUp(t, co, file.ReadFile(read))
-		return func() {
-			assert.NoError(t, os.WriteFile(read, []byte("discarded"), 0))
-			got, err := os.ReadFile(opened) // ends only if the file is closed
-			assert.NoError(t, err)
-			assert.Empty(t, got)
-		}
-	})
-}
-
-func TestFIFOIsOpenedAtBothEndsWithOneBlockingThread(t *testing.T) {
-	inTask(t, func(t *testing.T, co *future.Co, _ string) {
-		name := makeFIFO(t)
-		ends := must(t, co, future.TryJoin(file.Open(name), file.OpenFile(name, os.O_WRONLY, 0)))
-		defer ends[0].Drop()
-		must(t, co, ends[1].Write([]byte("through")))
-		ends[1].Drop()
-		assert.Equal(t, "through", readAll(t, co, ends[0]))
-	})
-}
-
-func TestDeadlineOrCloseOfTheOSFileEndsARead(t *testing.T) {
-	inTask(t, func(t *testing.T, co *future.Co, _ string) {
-		r, _ := osPipe(t)
-		defer func(usual *os.File) { os.Stdin = usual }(os.Stdin)
-		os.Stdin = r // as tests of a program do
-		f, buf := file.New(r), make([]byte, 1)
-		require.NoError(t, r.SetReadDeadline(time.Now().Add(time.Millisecond)))
-		assert.ErrorIs(t, future.Await(co, f.Read(buf)).Err, os.ErrDeadlineExceeded)
-
-		require.NoError(t, r.SetReadDeadline(time.Time{}))
-		read := f.Read(buf)
-		giveUp(t, co, future.Borrow(read))
-		r.Close()
-		assert.ErrorIs(t, future.Await(co, read).Err, os.ErrClosed)
 	})
 }
 

@@ -10,6 +10,16 @@ import (
 	"github.com/edo/edo/final/future"
 )
 
+// A kind says how a file's reads wait. Unless it is onDisk they may wait for ever, so
+// they are calls, and not the pool's.
+type kind int
+
+const (
+	onDisk kind = iota
+	device      // such as a terminal
+	pipe        // or a socket
+)
+
 // A File is an open file. It belongs to one task at a time, and does one operation
 // at a time.
 //
@@ -17,8 +27,8 @@ import (
 // touches the caller's buffer. The next operation waits for it first, and fails
 // with its error, if it had one, instead of starting.
 type File struct {
-	os      *os.File
-	endless bool // its reads are calls, and not the pool's
+	os   *os.File
+	kind kind
 
 	job     future.Future[future.Result[error]] // the last job, until its end has been seen
 	reading bool                                // that job is a read
@@ -32,7 +42,7 @@ type File struct {
 
 // New takes over f, which may also be a pipe or a terminal, such as os.Stdin.
 // It does not make f non-blocking, so a shell that shares f is not disturbed.
-func New(f *os.File) *File { return &File{os: f, endless: endless(f.Stat())} }
+func New(f *os.File) *File { return &File{os: f, kind: kindOf(f.Stat())} }
 
 // Write returns a future that writes all of buf. Its result is the count, which is
 // less than len(buf) only with an error.
@@ -90,7 +100,7 @@ func (f *File) Close() future.Future[error] {
 		if !f.reading { // a read from a pipe might never end, unless closing ends it
 			earlier = future.Await(co, f.settle())
 		}
-		closeErr, err := future.Try(co, final.SpawnBlocking(co, f.os.Close))
+		closeErr, err := future.Try(co, final.SpawnBlocking(co, f.close))
 		if err != nil {
 			f.Drop() // the pool has shut down
 		}
@@ -99,8 +109,9 @@ func (f *File) Close() future.Future[error] {
 }
 
 // Drop closes the file immediately, and is harmless after Close: use it in a defer.
-// A dropped write that has not started is lost.
-func (f *File) Drop() { f.os.Close() }
+// A dropped write that has not started is lost. On Windows, Drop waits for a job that the
+// disk is in the middle of.
+func (f *File) Drop() { _ = f.close() }
 
 // run does job, after any job that was left running.
 func (f *File) run(co *future.Co, job func() error) error {
@@ -113,7 +124,7 @@ func (f *File) run(co *future.Co, job func() error) error {
 }
 
 func (f *File) start(s future.Scope, job func() error) {
-	if !f.endless || !f.reading { // Close waits for the pool, so a program that exits loses no write
+	if f.kind == onDisk || !f.reading { // Close waits for the pool, so a program that exits loses no write
 		f.job = final.SpawnBlocking(s, job)
 		return
 	}

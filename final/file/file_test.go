@@ -17,6 +17,7 @@ import (
 	"github.com/edo/edo/final/future"
 	"github.com/edo/edo/final/futuretest"
 	"github.com/edo/edo/final/internal/runtimetest"
+	"github.com/edo/edo/final/internal/runtimetest/processtest"
 	"github.com/edo/edo/final/stream"
 	"github.com/edo/edo/final/timer"
 )
@@ -130,16 +131,10 @@ func TestDroppedWriteFinishesInOrderOrIsReported(t *testing.T) {
 
 func TestDroppedOpenClosesTheFile(t *testing.T) {
 	inTask(t, func(t *testing.T, co *future.Co, name string) {
-		lowestFree := func() uintptr {
-			f, err := os.Open(os.DevNull)
-			require.NoError(t, err)
-			defer f.Close()
-			return f.Fd()
-		}
-		before := lowestFree()
+		before := processtest.Descriptors(t)
 		abandon(t, co, file.Create(name))
 		must(t, co, file.ReadFile(name)) // queues behind it
-		assert.Equal(t, before, lowestFree())
+		assert.Equal(t, before, processtest.Descriptors(t))
 	})
 }
 

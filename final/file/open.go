@@ -68,7 +68,7 @@ func OpenFile(name string, flag int, perm fs.FileMode) future.Future[future.Resu
 func onPath[T any](co *future.Co, name string, job func() (T, error)) (v T, err error) {
 	c, err := future.Try(co, final.SpawnBlocking(co, func() *call[future.Result[T]] {
 		c, run := newCall(func() future.Result[T] { return future.ResultOf(job()) })
-		if endless(os.Stat(name)) { // even to open a FIFO is to wait for its other end
+		if endless(name) { // even to open a FIFO is to wait for its other end
 			go run()
 		} else {
 			run()

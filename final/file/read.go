@@ -2,9 +2,7 @@ package file
 
 import (
 	"errors"
-	"os"
 	"sync"
-	"time"
 
 	"github.com/edo/edo/final/future"
 	"github.com/edo/edo/final/internal/reactor"
@@ -18,7 +16,8 @@ const maxRead = 1 << 20
 // or io.EOF at the end of the file. A terminal can be read again after that.
 //
 // Dropping it loses nothing: what the job reads is kept for the next Read. If it was
-// still waiting for input it takes none, and it clears any read deadline.
+// still waiting for input it takes none, and it clears any read deadline. But on a
+// Windows console the job goes on waiting, so the next line is this File's.
 func (f *File) Read(buf []byte) future.Future[future.Result[int]] { return &read{file: f, buf: buf} }
 
 type read struct {
@@ -66,7 +65,7 @@ func (r *read) Poll(cx *future.Context) future.Poll[future.Result[int]] {
 // is input, because another process may take that input first.
 func (r *read) waitsForInput(cx *future.Context) bool {
 	if r.watched == nil {
-		if !r.file.endless || len(r.buf) == 0 {
+		if r.file.kind == onDisk || len(r.buf) == 0 {
 			return false
 		}
 		if r.watched = watch(cx, r.file.os); r.watched == nil {
@@ -101,12 +100,12 @@ func (r *read) Drop() {
 	*r = read{}
 }
 
-// fill starts a job that reads into f.unread. If it waits in Go's own poller, as it does
-// on a file from os.Pipe, then interrupt ends it with nothing read.
+// fill starts a job that reads into f.unread. If it has to wait, interrupt ends it with
+// nothing read, where the system allows that.
 func (f *File) fill(s future.Scope, size int) (interrupt func()) {
 	var (
-		first       sync.Once // the interrupt, or the end of the read
-		interrupted bool
+		first  sync.Once // the interrupt, or the end of the read
+		resume func()    // undoes the interrupt; nil if there was none
 	)
 	f.reading = true
 	f.start(s, func() error {
@@ -114,17 +113,13 @@ func (f *File) fill(s future.Scope, size int) (interrupt func()) {
 			f.scratch = make([]byte, size)
 		}
 		n, err := f.os.Read(f.scratch[:size])
-		if first.Do(func() {}); interrupted {
-			_ = f.os.SetReadDeadline(time.Time{}) // fails only if the file is closed
-			if errors.Is(err, os.ErrDeadlineExceeded) {
+		if first.Do(func() {}); resume != nil {
+			if resume(); errors.Is(err, errInterrupted) {
 				err = nil
 			}
 		}
 		f.unread, f.readErr = f.scratch[:n], err
 		return nil
 	})
-	return func() {
-		// With input there, the job must get it. Otherwise a loop that drops each read soon would never read.
-		first.Do(func() { interrupted = !hasInput(f.os) && f.os.SetReadDeadline(time.Unix(1, 0)) == nil })
-	}
+	return func() { first.Do(func() { resume = f.interrupt() }) }
 }

@@ -1,76 +1,21 @@
 package file_test
 
 import (
-	"bufio"
 	"fmt"
 	"io"
-	"log"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"syscall"
 	"testing"
-	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 	"golang.org/x/sys/unix"
 
-	"github.com/edo/edo/final"
 	"github.com/edo/edo/final/file"
 	"github.com/edo/edo/final/future"
-	"github.com/edo/edo/final/internal/runtimetest"
 	"github.com/edo/edo/final/internal/runtimetest/processtest"
-	"github.com/edo/edo/final/timer"
 )
-
-func TestMain(m *testing.M) {
-	processtest.Main(m, map[string]func(){
-		"give up": func() {
-			program(func(co *future.Co) {
-				future.Await(co, timer.TryTimeout(10*time.Millisecond, file.New(os.Stdin).Read(make([]byte, 9))))
-			})
-			fmt.Println("closed")
-			var word string
-			_, err := fmt.Scan(&word)
-			fmt.Println(word, err)
-		},
-		"echo": func() {
-			program(func(co *future.Co) {
-				for in, buf := file.New(os.Stdin), make([]byte, 9); ; {
-					read := in.Read(buf)
-					early := future.Await(co, future.Select(future.Borrow(read), future.Yield()))
-					future.Await(co, final.SpawnBlocking(co, func() error { _, err := fmt.Println("reading"); return err }))
-					if !early.IsLeft {
-						early.Left = future.Await(co, read)
-					}
-					fmt.Printf("%q %v\n", buf[:early.Left.Value], early.Left.Err)
-				}
-			})
-		},
-		"print": func() {
-			program(func(co *future.Co) { future.Await(co, file.New(os.Stdout).Write([]byte("x"))) })
-		},
-	})
-}
-
-// program runs body on a runtime with one blocking thread, and closes that. The
-// process's argument names a setting.
-func program(body func(co *future.Co)) {
-	setting := os.Args[len(os.Args)-1]
-	rt, err := final.New(final.Config{
-		MaxBlockingThreads: 1,
-		CurrentThread:      setting == "CurrentThread",
-		DisableIO:          setting == "DisableIO",
-	})
-	if err != nil {
-		log.Fatal(err)
-	}
-	defer rt.Close()
-	if _, err := final.BlockOn(rt, future.Do(body)); err != nil {
-		log.Fatal(err)
-	}
-}
 
 // A link opens something with two ends: one for a program, and one for its user.
 type link func(t *testing.T) (theirs, ours *os.File)
@@ -113,28 +58,6 @@ func openFIFO(t *testing.T) (theirs, ours *os.File) {
 	name := makeFIFO(t)
 	ours = own(t, openFD(t, name, unix.O_RDWR))
 	return own(t, openFD(t, name, unix.O_RDONLY)), ours
-}
-
-// converse starts cmd on stdin, and returns a check of the next line that it prints.
-func converse(t *testing.T, cmd *exec.Cmd, stdin *os.File) (expect func(line string)) {
-	r, w, err := os.Pipe()
-	require.NoError(t, err)
-	defer w.Close()
-	cmd.Stdin, cmd.Stdout, cmd.Stderr = stdin, w, w
-	require.NoError(t, cmd.Start())
-	t.Cleanup(func() { _ = cmd.Wait(); r.Close() }) // the end of the test kills it
-	require.NoError(t, r.SetReadDeadline(time.Now().Add(runtimetest.Patience)))
-	lines := bufio.NewScanner(r)
-	return func(line string) {
-		t.Helper()
-		require.True(t, lines.Scan(), "no %q: %v", line, lines.Err())
-		require.Equal(t, line, lines.Text())
-	}
-}
-
-func enter(t *testing.T, keyboard *os.File, text string) {
-	_, err := keyboard.WriteString(text)
-	require.NoError(t, err)
 }
 
 func TestCloseDoesNotWaitForIdleStdinNorTakeItsNextLine(t *testing.T) {

@@ -1,6 +1,6 @@
-//go:build !race
+//go:build !race && unix
 
-// The race detector changes what is allocated.
+// The race detector changes what is allocated. On Windows each transfer takes a goroutine.
 
 package pipe_test
 

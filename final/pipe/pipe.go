@@ -5,6 +5,10 @@
 // belongs to the runtime on which it was made, and is closed when that runtime closes,
 // if not before. Several tasks may use it at once. No child process inherits it.
 //
+// Windows cannot say when a pipe is ready. There a goroutine does each read and write, in
+// a buffer of its own, and holds a thread while it waits. It is not a thread of the blocking
+// pool, and closing the runtime does not wait for the other end.
+//
 // For standard input and output, use file.New. For a pipe to a child, see package process.
 package pipe
 
@@ -20,13 +24,12 @@ import (
 	"github.com/edo/edo/final/internal/task"
 )
 
-var errBlocking = errors.New("the file is in blocking mode, and other processes may rely on that; use file.New")
-
 // NewReader takes over f. If there is an error, f is still the caller's.
 //
-// The file must be in non-blocking mode already, as one from os.Pipe is until its Fd
-// method is called. For a FIFO, give os.OpenFile the flag syscall.O_NONBLOCK. The mode
+// On Unix the file must be in non-blocking mode already, as one from os.Pipe is until its
+// Fd method is called. For a FIFO, give os.OpenFile the flag syscall.O_NONBLOCK. The mode
 // is never changed here, because it is shared with every process that has the file.
+// On Windows it may be any pipe, named or not.
 func NewReader(s future.Scope, f *os.File) (*Reader, error) {
 	e, err := adopt(s, f)
 	if err != nil {
@@ -46,6 +49,7 @@ func NewWriter(s future.Scope, f *os.File) (*Writer, error) {
 
 // An end is what a Reader and a Writer have in common.
 type end struct {
+	device device
 	source *reactor.Source
 	name   string
 }
@@ -56,23 +60,16 @@ func adopt(s future.Scope, f *os.File) (end, error) {
 		return end{}, err
 	}
 	e := end{name: f.Name()}
-	controlErr := raw.Control(func(fd uintptr) { e.source, err = register(s, fd) })
+	r, err := task.Of(s).IO()
+	if err != nil {
+		return end{}, e.pathError("open", err)
+	}
+	controlErr := raw.Control(func(fd uintptr) { err = e.register(r, fd) })
 	if err := cmp.Or(controlErr, err); err != nil {
 		return end{}, e.pathError("open", err)
 	}
-	f.Close() // Go's own poller has f, so the reactor got a copy
+	f.Close() // Go's own poller may have f, so e got a copy
 	return e, nil
-}
-
-func register(s future.Scope, fd uintptr) (*reactor.Source, error) {
-	r, err := task.Of(s).IO()
-	if err != nil {
-		return nil, err
-	}
-	if !nonBlocking(fd) {
-		return nil, errBlocking
-	}
-	return r.RegisterCopy(fd, func() {})
 }
 
 func (e *end) close() error { return e.pathError("close", e.source.Close()) }

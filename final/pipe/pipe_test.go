@@ -4,10 +4,11 @@ import (
 	"io"
 	"io/fs"
 	"os"
-	"path/filepath"
+	"runtime"
 	"strings"
 	"syscall"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -94,11 +95,16 @@ func TestDroppedReadLosesNothingAndDroppedWriteSaysHowFarItGot(t *testing.T) {
 
 func TestWriterOutlivesItsReader(t *testing.T) {
 	withPipe(t, func(t *testing.T, co *future.Co, r *pipe.Reader, w *pipe.Writer) {
-		write := w.Write([]byte(overflow))
-		waiting(t, write)
+		write := final.Spawn(co, w.Write([]byte(overflow)))
+		for buf, got := make([]byte, 1<<10), 0; got <= 1<<16; {
+			n, err := future.Try(co, r.Read(buf))
+			require.NoError(t, err)
+			got += n
+		}
 		r.Drop()
-		n, err := future.Try(co, write)
-		assert.Positive(t, n)
+		n, err := future.Await(co, write).Value.Get()
+		assert.GreaterOrEqual(t, n, 1<<16)
+		assert.Less(t, n, len(overflow))
 		assert.ErrorIs(t, err, syscall.EPIPE)
 		assert.EqualError(t, err, "write |1: broken pipe")
 	})
@@ -118,6 +124,59 @@ func TestCloseEndsWaitingAndLaterOperations(t *testing.T) {
 	})
 }
 
+func TestCloseNeverWaitsForAReadThatIsJustBeginning(t *testing.T) {
+	rt := runtimetest.New(t, final.Config{})
+	runtimetest.Run(t, rt, func(*future.Co) {
+		for i := range 200 {
+			r, w := open(t, rt)
+			waiting(t, r.Read(make([]byte, 1))).Drop()
+			for began := time.Now(); time.Since(began) < time.Duration(i)*time.Microsecond; {
+			}
+			require.NoError(t, r.Close())
+			require.NoError(t, w.Close())
+		}
+	})
+}
+
+func TestSeveralTasksShareEachEnd(t *testing.T) {
+	withPipe(t, func(t *testing.T, co *future.Co, r *pipe.Reader, w *pipe.Writer) {
+		var reads []future.Future[future.Result[string]]
+		var writes []future.Future[future.Result[future.Result[int]]]
+		letters := []string{"a", "b", "c"}
+		for _, letter := range letters {
+			reads = append(reads, final.Spawn(co, future.Async(func(co *future.Co) string { return readAll(t, co, r) })))
+			writes = append(writes, final.Spawn(co, w.Write([]byte(strings.Repeat(letter, 200_000)))))
+		}
+		for _, wrote := range future.Await(co, future.Join(writes...)) {
+			assert.Equal(t, future.Ok(200_000), wrote.Value)
+		}
+		require.NoError(t, w.Close())
+		texts, err := future.Try(co, future.TryJoin(reads...))
+		require.NoError(t, err)
+		for _, letter := range letters {
+			assert.Equal(t, 200_000, strings.Count(strings.Join(texts, ""), letter))
+		}
+	})
+}
+
+func TestRuntimeClosesWithoutWaitingForTheOtherEnds(t *testing.T) {
+	runtimetest.Each(t, func(t *testing.T, rt *final.Runtime) {
+		unread, ours := osPipe(t)
+		w, err := pipe.NewWriter(rt, ours)
+		require.NoError(t, err)
+		ours, _ = osPipe(t)
+		r, err := pipe.NewReader(rt, ours)
+		require.NoError(t, err)
+		write := w.Write([]byte(overflow))
+		waiting(t, write)
+		waiting(t, r.Read(make([]byte, 1)))
+		require.NoError(t, rt.Close())
+		got, err := io.ReadAll(unread)
+		require.NoError(t, err)
+		assert.True(t, overflow[:write.Written()] == string(got))
+	})
+}
+
 func TestEveryOperationIsCharged(t *testing.T) {
 	r, w := open(t, runtimetest.New(t, final.Config{}))
 	for _, op := range []stream.Count{w.Write([]byte("x")), w.Write(nil), r.Read(make([]byte, 1)), r.Read(nil)} {
@@ -126,37 +185,27 @@ func TestEveryOperationIsCharged(t *testing.T) {
 		assert.False(t, ready)
 		assert.True(t, task.Woken())
 		_, ready = task.PollBudget(1)
+		if !ready && runtime.GOOS == "windows" { // that began the transfer
+			require.Eventually(t, task.Woken, runtimetest.Patience, time.Millisecond)
+			_, ready = task.PollBudget(1)
+		}
 		assert.True(t, ready)
 	}
-}
-
-func TestFIFO(t *testing.T) {
-	runtimetest.Each(t, func(t *testing.T, rt *final.Runtime) {
-		name := filepath.Join(t.TempDir(), "a FIFO")
-		require.NoError(t, syscall.Mkfifo(name, 0o600))
-		f, err := os.OpenFile(name, os.O_RDONLY|syscall.O_NONBLOCK, 0)
-		require.NoError(t, err)
-		r, err := pipe.NewReader(rt, f)
-		require.NoError(t, err)
-		for _, text := range []string{"first writer", "second"} {
-			require.NoError(t, os.WriteFile(name, []byte(text), 0))
-			runtimetest.Run(t, rt, func(co *future.Co) { assert.Equal(t, text, readAll(t, co, r)) })
-		}
-	})
 }
 
 func TestRefusalsNameTheCauseAndNothingIsLeftOpen(t *testing.T) {
 	before := processtest.Descriptors(t)
 	rt, noIO := runtimetest.New(t, final.Config{}), runtimetest.New(t, final.Config{DisableIO: true})
-	r, w := osPipe(t)
-	r.Fd()
+	r, why := unsuitable(t)
 	_, err := pipe.NewReader(rt, r)
-	assert.ErrorContains(t, err, "blocking mode")
+	assert.ErrorContains(t, err, why)
 	assert.NoError(t, r.Close(), "a refused file stays open")
 	_, err = pipe.NewReader(rt, r)
 	assert.ErrorContains(t, err, "closed file")
 	_, err = pipe.NewReader(rt, nil)
 	assert.ErrorIs(t, err, fs.ErrInvalid)
+	r, w := osPipe(t)
+	r.Close()
 	_, err = pipe.NewWriter(noIO, w)
 	assert.ErrorContains(t, err, "DisableIO")
 	assert.NoError(t, w.Close())

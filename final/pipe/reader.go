@@ -22,7 +22,7 @@ func (r *Reader) Drop() { r.Close() }
 // Its result is the count, or io.EOF if the pipe is empty and no process has its
 // other end open.
 //
-// Dropping it loses nothing: bytes are read only in the poll that is ready.
+// Dropping it loses nothing: bytes are taken only in the poll that is ready.
 func (r *Reader) Read(buf []byte) *Read {
 	return &Read{end: &r.end, buf: buf, op: r.end.source.Reading()}
 }
@@ -41,7 +41,7 @@ func (r *Read) Poll(cx *future.Context) future.Poll[future.Result[int]] {
 	}
 	var n int
 	done, err := r.op.Poll(task.Of(cx).Base(), func(fd int) (_ bool, err error) {
-		n, err = sysRead(fd, r.buf)
+		n, err = r.end.read(fd, r.buf)
 		return false, err
 	})
 	switch {

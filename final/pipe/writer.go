@@ -20,13 +20,16 @@ func (w *Writer) Drop() { w.Close() }
 // less than len(buf) only with an error. If the other end is closed, the error is
 // syscall.EPIPE, and SIGPIPE does not end the program.
 //
-// Dropping it may leave part of buf written: [Write.Written] says how much.
+// Dropping it may leave part of buf written: [Write.Written] says how much. On Windows
+// that includes up to 64 KiB which are still on their way. They arrive even after Close,
+// unless the program exits before the other end has read them.
 func (w *Writer) Write(buf []byte) *Write {
 	return &Write{end: &w.end, buf: buf, op: w.end.source.Writing()}
 }
 
 // A Write is the future that [Writer.Write] returns.
 type Write struct {
+	sending sending
 	end     *end
 	buf     []byte
 	written int
@@ -47,12 +50,6 @@ func (w *Write) Poll(cx *future.Context) future.Poll[future.Result[int]] {
 			return future.Ready(future.ResultOf(w.written, w.end.pathError("write", err)))
 		}
 	}
-}
-
-func (w *Write) attempt(fd int) (_ bool, err error) {
-	n, err := sysWrite(fd, w.buf[w.written:])
-	w.written += max(n, 0)
-	return false, err
 }
 
 // Written returns how many bytes have been written so far. It stays valid after Drop.

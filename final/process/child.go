@@ -2,7 +2,6 @@ package process
 
 import (
 	"context"
-	"errors"
 	"os"
 	"os/exec"
 	"sync"
@@ -11,6 +10,7 @@ import (
 	"github.com/edo/edo/final/cancel"
 	"github.com/edo/edo/final/future"
 	"github.com/edo/edo/final/internal/reactor"
+	"github.com/edo/edo/final/internal/sys"
 	"github.com/edo/edo/final/internal/task"
 	"github.com/edo/edo/final/pipe"
 )
@@ -23,8 +23,9 @@ type Child struct {
 	Stdin          *pipe.Writer
 	Stdout, Stderr *pipe.Reader
 
-	cmd  *exec.Cmd
-	exit *reactor.Source // can be read once the process has ended; closing it calls finish
+	cmd   *exec.Cmd
+	exit  *reactor.Source // can be read once the process has ended; closing it calls finish
+	ended reactor.Attempt // succeeds from then on
 
 	reaping sync.Once
 	reaped  *cancel.Token // is canceled once cmd.Wait has returned err
@@ -32,7 +33,8 @@ type Child struct {
 }
 
 // Signal sends sig to the child. After a finished Wait, the error is os.ErrProcessDone.
-func (c *Child) Signal(sig os.Signal) error { return c.cmd.Process.Signal(sig) }
+// Windows has only os.Kill: for any other signal, the error is errors.ErrUnsupported.
+func (c *Child) Signal(sig os.Signal) error { return signal(c.cmd.Process, sig) }
 
 // Kill makes the child exit at once, and does not wait for that.
 func (c *Child) Kill() error { return c.Signal(os.Kill) }
@@ -73,7 +75,7 @@ type wait struct {
 func (w *wait) Poll(cx *future.Context) future.Poll[error] {
 	c := w.child
 	if w.reaped == nil {
-		if done, _ := w.exit.Poll(task.Of(cx).Base(), reactor.Readable); !done { // it is closed only after the end
+		if done, _ := w.exit.Poll(task.Of(cx).Base(), c.ended); !done { // it is closed only after the end
 			return future.Pending[error]()
 		}
 		c.reap()
@@ -117,24 +119,17 @@ func (c *Child) finish() {
 	}
 }
 
-// watch returns the source for c.exit. If it fails, it has called finish.
-func (c *Child) watch(r *reactor.Reactor) (exit *reactor.Source, err error) {
-	noPidfd := c.cmd.Process.WithHandle(func(pidfd uintptr) { exit, err = r.RegisterCopy(pidfd, c.finish) })
-	if !errors.Is(noPidfd, os.ErrNoHandle) {
-		return exit, err
+// watchOnThread is watch where the reactor cannot see a process end. It begins the wait now.
+func (c *Child) watchOnThread(r *reactor.Reactor) (err error) {
+	c.ended = func(int) (bool, error) {
+		if !c.reaped.Canceled() {
+			return false, sys.EAGAIN
+		}
+		return false, nil
 	}
-	return c.watchOnThread(r)
-}
-
-// watchOnThread begins the wait now. A pipe that is closed after it stands for a pidfd.
-func (c *Child) watchOnThread(r *reactor.Reactor) (*reactor.Source, error) {
-	ended, running, err := os.Pipe()
-	if err != nil {
-		c.finish()
-		return nil, err
+	if c.exit, err = r.RegisterBare(c.finish); err == nil {
+		context.AfterFunc(c.reaped.Context(), c.exit.Signal)
+		c.reap()
 	}
-	defer ended.Close()
-	context.AfterFunc(c.reaped.Context(), func() { running.Close() })
-	c.reap()
-	return r.RegisterCopy(ended.Fd(), c.finish)
+	return err
 }

@@ -2,7 +2,6 @@ package process
 
 import (
 	"context"
-	"syscall"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -22,19 +21,17 @@ func TestChildIsWatchedOnAThread(t *testing.T) {
 		start := func(role string) *Child {
 			c := &Child{cmd: processtest.Self(t, role), reaped: cancel.New(context.Background())}
 			require.NoError(t, c.cmd.Start())
-			var err error
-			c.exit, err = c.watchOnThread(task.Of(rt).Reactor)
-			require.NoError(t, err)
+			require.NoError(t, c.watchOnThread(task.Of(rt).Reactor))
 			return c
 		}
 		failed, dropped, forgotten := start("fail"), start("idle"), start("idle")
 		runtimetest.Run(t, rt, func(co *future.Co) {
 			assert.EqualError(t, future.Await(co, failed.Wait()), "exit status 3")
 			dropped.Drop()
-			assert.EqualError(t, future.Await(co, dropped.Wait()), "signal: killed")
+			assert.EqualError(t, future.Await(co, dropped.Wait()), processtest.Killed)
 		})
-		require.NoError(t, syscall.Kill(forgotten.cmd.Process.Pid, 0))
+		require.False(t, processtest.Gone(forgotten.cmd))
 		require.NoError(t, rt.Close())
-		assert.ErrorIs(t, syscall.Kill(forgotten.cmd.Process.Pid, 0), syscall.ESRCH)
+		assert.True(t, processtest.Gone(forgotten.cmd))
 	})
 }

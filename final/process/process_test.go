@@ -6,9 +6,9 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"maps"
 	"os"
 	"os/exec"
-	"os/signal"
 	"strings"
 	"syscall"
 	"testing"
@@ -16,7 +16,6 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
-	"golang.org/x/sys/unix"
 
 	"github.com/edo/edo/final"
 	"github.com/edo/edo/final/future"
@@ -30,11 +29,12 @@ import (
 
 var (
 	self     = processtest.Self
+	gone     = processtest.Gone
 	overflow = strings.Repeat("0123456789", 30_000) // more than a pipe holds
 )
 
 func TestMain(m *testing.M) {
-	processtest.Main(m, map[string]func(){
+	roles := map[string]func(){
 		"cat":  func() { _, _ = io.Copy(os.Stdout, os.Stdin) },
 		"idle": func() { time.Sleep(time.Hour) },
 		"fail": func() {
@@ -45,26 +45,14 @@ func TestMain(m *testing.M) {
 			fmt.Fprint(os.Stderr, "the cause")
 			os.Exit(3)
 		},
-		"polite": func() {
-			signals := make(chan os.Signal, 1)
-			signal.Notify(signals, syscall.SIGTERM)
-			fmt.Print("!")
-			fmt.Print(<-signals)
-		},
-		"inherited": func() {
-			for fd := range uintptr(256) {
-				closeOnExec, err := unix.FcntlInt(fd, unix.F_GETFD, 0)
-				if flags, _ := unix.FcntlInt(fd, unix.F_GETFL, 0); err == nil && closeOnExec == 0 {
-					fmt.Print(fd, ":", flags&unix.O_NONBLOCK, " ")
-				}
-			}
-		},
 		"leave a cat": func() {
 			cat := exec.Command(os.Args[0])
 			cat.Env, cat.Stdin, cat.Stdout = processtest.Environ("cat"), os.Stdin, os.Stdout
 			fmt.Print(cat.Start())
 		},
-	})
+	}
+	maps.Copy(roles, systemRoles)
+	processtest.Main(m, roles)
 }
 
 // inTask runs body on each flavour, with one worker and one blocking thread. It checks that
@@ -100,9 +88,6 @@ func readAll(t *testing.T, co *future.Co, r *pipe.Reader) string {
 		text.Write(buf[:n])
 	}
 }
-
-// gone reports whether cmd's process is neither running nor a zombie.
-func gone(cmd *exec.Cmd) bool { return syscall.Kill(cmd.Process.Pid, 0) != nil }
 
 // afterJobs waits until the pool's one thread has done all the jobs that it has now.
 func afterJobs(co *future.Co) { future.Await(co, final.SpawnBlocking(co, func() int { return 0 })) }
@@ -173,7 +158,7 @@ func TestWaitMayBeDroppedRepeatedAndShared(t *testing.T) {
 
 		require.NoError(t, child.Kill())
 		err := future.Await(co, child.Wait())
-		assert.EqualError(t, err, "signal: killed")
+		assert.EqualError(t, err, processtest.Killed)
 		assert.Same(t, err, future.Await(co, child.Wait()))
 		assert.Same(t, err, future.Await(co, other).Value)
 		assert.True(t, gone(cmd))
@@ -201,18 +186,7 @@ func TestWaitIncludesCopyingAndMayBeDroppedDuringIt(t *testing.T) {
 		}
 		afterJobs(co)
 		feed.Close()
-		assert.EqualError(t, future.Await(co, child.Wait()), "signal: killed")
-	})
-}
-
-func TestSignalLetsTheChildCleanUp(t *testing.T) {
-	inTask(t, func(t *testing.T, co *future.Co) {
-		child := start(t, co, self(t, "polite"), process.Stdout)
-		defer child.Drop()
-		require.NoError(t, future.Await(co, child.Stdout.Read(make([]byte, 1))).Err)
-		require.NoError(t, child.Signal(syscall.SIGTERM))
-		assert.NoError(t, future.Await(co, child.Wait()))
-		assert.Equal(t, "terminated", readAll(t, co, child.Stdout))
+		assert.EqualError(t, future.Await(co, child.Wait()), processtest.Killed)
 	})
 }
 
@@ -272,7 +246,7 @@ func TestCloseKillsAndReapsEveryChild(t *testing.T) {
 			assert.True(t, gone(cmd), i)
 		}
 		runtimetest.Run(t, runtimetest.New(t, final.Config{}), func(co *future.Co) {
-			assert.EqualError(t, future.Await(co, survivor.Wait()), "signal: killed")
+			assert.EqualError(t, future.Await(co, survivor.Wait()), processtest.Killed)
 			assert.ErrorIs(t, future.Await(co, survivor.Stdout.Read(make([]byte, 1))).Err, fs.ErrClosed)
 		})
 	})
@@ -304,7 +278,7 @@ func TestContextAndWaitDelayOfTheCmdAreKept(t *testing.T) {
 		idle.Env = processtest.Environ("idle")
 		child := start(t, co, idle)
 		cancel()
-		assert.EqualError(t, future.Await(co, child.Wait()), "signal: killed")
+		assert.EqualError(t, future.Await(co, child.Wait()), processtest.Killed)
 
 		r, w, err := os.Pipe()
 		require.NoError(t, err)
@@ -318,22 +292,10 @@ func TestContextAndWaitDelayOfTheCmdAreKept(t *testing.T) {
 	})
 }
 
-func TestChildInheritsThreeBlockingDescriptorsAndNoMore(t *testing.T) {
-	want, err := self(t, "inherited").Output()
-	require.NoError(t, err)
-	require.Contains(t, string(want), "0:0 1:0 2:0 ")
-	inTask(t, func(t *testing.T, co *future.Co) {
-		defer start(t, co, self(t, "idle"), process.Stdin, process.Stdout, process.Stderr).Drop()
-		child := start(t, co, self(t, "inherited"), process.Stdin, process.Stdout, process.Stderr)
-		defer child.Drop()
-		assert.Equal(t, string(want), readAll(t, co, child.Stdout))
-	})
-}
-
 func TestFailureToStartNamesTheCause(t *testing.T) {
 	inTask(t, func(t *testing.T, co *future.Co) {
 		assert.ErrorIs(t, future.Await(co, process.Run(exec.Command("no-such-program"))), exec.ErrNotFound)
-		assert.ErrorIs(t, future.Await(co, process.Output(exec.Command("/no/such/program"))).Err, fs.ErrNotExist)
+		assert.ErrorIs(t, future.Await(co, process.Output(&exec.Cmd{Path: "/no/such/program.exe"})).Err, fs.ErrNotExist)
 		assert.EqualError(t, future.Await(co, process.Start(self(t, "idle"), process.Stdin, 7)).Err, "process: there is no stream 7")
 
 		taken := self(t, "idle")
@@ -348,26 +310,6 @@ func TestFailureToStartNamesTheCause(t *testing.T) {
 		cmd := self(t, "idle")
 		assert.ErrorContains(t, future.Await(co, process.Run(cmd)), "DisableIO")
 		assert.Nil(t, cmd.Process)
-	})
-}
-
-func TestRunningOutOfDescriptorsAtEachStepLeavesNothing(t *testing.T) {
-	var usual unix.Rlimit
-	require.NoError(t, unix.Getrlimit(unix.RLIMIT_NOFILE, &usual))
-	inTask(t, func(t *testing.T, co *future.Co) {
-		require.NoError(t, future.Await(co, process.Run(self(t, "cat")))) // package os looks for pidfd only once
-		for low := (unix.Rlimit{Cur: 3, Max: usual.Max}); ; low.Cur++ {
-			cmd := self(t, "idle")
-			require.NoError(t, unix.Setrlimit(unix.RLIMIT_NOFILE, &low))
-			child, err := future.Try(co, process.Start(cmd, process.Stdin, process.Stdout, process.Stderr))
-			require.NoError(t, unix.Setrlimit(unix.RLIMIT_NOFILE, &usual))
-			if err == nil {
-				child.Drop()
-				return
-			}
-			require.ErrorIs(t, err, syscall.EMFILE)
-			require.True(t, cmd.Process == nil || gone(cmd))
-		}
 	})
 }
 

@@ -9,7 +9,8 @@
 // A drop does not call the Cmd's Cancel.
 //
 // On Linux 5.4 and later, the reactor watches a running child, which holds no thread.
-// Elsewhere each child holds a thread, but not one of the blocking pool's.
+// Elsewhere each child holds a thread, but not one of the blocking pool's. On Windows,
+// so does each of its pipes while it is waited for.
 //
 // A Cmd's Stdin, Stdout and Stderr may be any io.Reader or io.Writer. Package os/exec
 // then copies on goroutines, and a wait includes that copying. It may go on after a drop,
@@ -95,7 +96,7 @@ func launch(s future.Scope, cmd *exec.Cmd, piped []Stream) (_ *Child, err error)
 	if err := cmd.Start(); err != nil {
 		return nil, err
 	}
-	if c.exit, err = c.watch(r); err != nil {
+	if err := c.watch(r); err != nil {
 		return nil, fmt.Errorf("process: %w", err)
 	}
 	return c, nil

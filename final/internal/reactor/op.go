@@ -84,7 +84,9 @@ func (op *Op) wait(waker *wake.Waker) bool {
 	}
 	op.waited = true
 	_ = s.Control(func(fd int) error { // if s is closed, Close wakes us
-		s.reactor.poller.Rearm(fd, op.interest)
+		if fd != noDescriptor {
+			s.reactor.poller.Rearm(fd, op.interest)
+		}
 		return nil
 	})
 	return true

@@ -8,7 +8,6 @@ import (
 	"time"
 
 	"github.com/edo/edo/final/internal/poller"
-	"github.com/edo/edo/final/internal/sys"
 	"github.com/edo/edo/final/internal/wake"
 )
 
@@ -53,7 +52,7 @@ func (r *Reactor) RegisterWith(fd int, cleanup func()) (*Source, error) {
 	s.readiness.Set(poller.Read | poller.Write) // trying is cheaper than a turn of the driver
 	if err := r.add(s); err != nil {
 		cleanup()
-		sys.Close(fd)
+		_ = s.release()
 		return nil, err
 	}
 	return s, nil
@@ -71,8 +70,10 @@ func (r *Reactor) add(s *Source) error {
 	}
 	s.index = r.free[len(r.free)-1]
 	rec := &r.records[s.index]
-	if err := r.poller.Add(s.fd, poller.Token{Index: s.index, Generation: rec.generation}); err != nil {
-		return err
+	if s.fd != noDescriptor {
+		if err := r.poller.Add(s.fd, poller.Token{Index: s.index, Generation: rec.generation}); err != nil {
+			return err
+		}
 	}
 	rec.source, r.free = s, r.free[:len(r.free)-1]
 	return nil
@@ -81,7 +82,9 @@ func (r *Reactor) add(s *Source) error {
 func (r *Reactor) remove(s *Source) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	r.poller.Remove(s.fd)
+	if s.fd != noDescriptor {
+		r.poller.Remove(s.fd)
+	}
 	r.records[s.index] = record{generation: r.records[s.index].generation + 1}
 	r.free = append(r.free, s.index)
 }

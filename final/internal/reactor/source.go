@@ -65,14 +65,21 @@ func (s *Source) Close() error {
 	s.closed = true
 	s.reactor.remove(s)
 	s.cleanup()
-	sys.StopLingering(s.fd)
-	err := sys.Close(s.fd)
+	err := s.release()
 	s.inUse.Unlock()
 
 	for _, waker := range s.becameReady(poller.Read|poller.Write|poller.Hangup, nil) {
 		waker.Wake(nil)
 	}
 	return os.NewSyscallError("close", err)
+}
+
+func (s *Source) release() error {
+	if s.fd == noDescriptor {
+		return nil
+	}
+	sys.StopLingering(s.fd)
+	return sys.Close(s.fd)
 }
 
 func (s *Source) becameReady(ready poller.Ready, woken []*wake.Waker) []*wake.Waker {

@@ -26,6 +26,7 @@ import (
 	"github.com/edo/edo/final/socket"
 	"github.com/edo/edo/final/timer"
 	"github.com/edo/edo/final/trace"
+	"github.com/edo/edo/internal/kit/wine"
 )
 
 const path = "console.sock"
@@ -37,8 +38,16 @@ type program struct {
 	rec *trace.Recorder
 }
 
-func newProgram(t *testing.T, config final.Config) program {
+// inEmptyFolder makes room for a socket at path.
+func inEmptyFolder(t *testing.T) {
+	if wine.Running() {
+		t.Skip("Wine has no Unix sockets")
+	}
 	t.Chdir(t.TempDir())
+}
+
+func newProgram(t *testing.T, config final.Config) program {
+	inEmptyFolder(t)
 	config.Trace = trace.NewRecorder(0)
 	rt, err := final.New(config)
 	require.NoError(t, err)
@@ -380,7 +389,7 @@ func TestTheProgramsTextStaysTextAndFitsAnyScreen(t *testing.T) {
 }
 
 func TestAWrongSocketIsExplained(t *testing.T) {
-	t.Chdir(t.TempDir())
+	inEmptyFolder(t)
 	assert.ErrorContains(t, Print(t.Context(), io.Discard, path, "id"), "no program is listening at "+path)
 
 	listener, err := net.Listen("unix", path)

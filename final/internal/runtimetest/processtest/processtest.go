@@ -35,13 +35,3 @@ func Self(t testing.TB, role string, args ...string) *exec.Cmd {
 func Environ(role string) []string {
 	return append(os.Environ(), roleVariable+"="+role, "GORACE=atexit_sleep_ms=0")
 }
-
-// Descriptors returns how many descriptors the process has open.
-func Descriptors(t testing.TB) int {
-	dir, err := os.Open("/dev/fd") // this starts Go's own poller, if nothing has yet
-	require.NoError(t, err)
-	defer dir.Close()
-	names, err := dir.Readdirnames(-1)
-	require.NoError(t, err)
-	return len(names)
-}

@@ -1,9 +1,12 @@
+//go:build unix
+
 package file
 
 import (
 	"io/fs"
 	"os"
 	"syscall"
+	"time"
 
 	"golang.org/x/sys/unix"
 
@@ -12,14 +15,35 @@ import (
 	"github.com/edo/edo/final/internal/task"
 )
 
-// endless reports whether an operation on a file may wait for ever, because the file is
-// not on a disk. It takes the results of a Stat.
-func endless(info fs.FileInfo, err error) bool {
+// errInterrupted is how a read ends after an interrupt.
+var errInterrupted = os.ErrDeadlineExceeded
+
+// kindOf takes the results of a Stat.
+func kindOf(info fs.FileInfo, err error) kind {
 	if err != nil {
-		return false
+		return onDisk
 	}
-	kind := info.Sys().(*syscall.Stat_t).Mode & unix.S_IFMT // info.Mode calls an eventfd a regular file
-	return kind != unix.S_IFREG && kind != unix.S_IFDIR && kind != unix.S_IFBLK
+	switch info.Sys().(*syscall.Stat_t).Mode & unix.S_IFMT { // info.Mode calls an eventfd a regular file
+	case unix.S_IFREG, unix.S_IFDIR, unix.S_IFBLK:
+		return onDisk
+	case unix.S_IFIFO, unix.S_IFSOCK:
+		return pipe
+	}
+	return device
+}
+
+// endless reports whether opening or reading the named file may wait for ever.
+func endless(name string) bool { return kindOf(os.Stat(name)) != onDisk }
+
+func (f *File) close() error { return f.os.Close() }
+
+// interrupt ends a read that waits in Go's own poller, as it does on a file from os.Pipe.
+func (f *File) interrupt() (resume func()) {
+	// With input there, the job must get it. Otherwise a loop that drops each read soon would never read.
+	if hasInput(f.os) || f.os.SetReadDeadline(time.Unix(1, 0)) != nil {
+		return nil
+	}
+	return func() { _ = f.os.SetReadDeadline(time.Time{}) } // fails only if the file is closed
 }
 
 // watch returns a source that is readable when f is. It returns nil if a read should

@@ -1,4 +1,4 @@
-//go:build unix && (!linux || edo_poll)
+//go:build unix && (edo_poll || !(linux || darwin || freebsd))
 
 package poller
 

@@ -20,9 +20,9 @@ func (r *Reactor) AdoptSocket(fd int) (*Conn, error) {
 }
 
 // PollWhenWritable is pollIO in the Writable direction. When c is marked as
-// writable, it gives c's descriptor to call. If call returns unix.EAGAIN, it
-// waits for the next mark. Any other error, or nil, is its answer. call must
-// not use c, not even to close it.
+// writable, it gives c's descriptor to call. If call returns unix.EAGAIN (on
+// Windows, winsock.WSAEWOULDBLOCK), it waits for the next mark. Any other error,
+// or nil, is its answer. call must not use c, not even to close it.
 func (c *Conn) PollWhenWritable(cx *future.Context, call func(fd int) error) future.Poll[error] {
 	result, ready := pollIO(cx, c.source, Writable, func(fd int) (struct{}, error) {
 		return struct{}{}, call(fd)

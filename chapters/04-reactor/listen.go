@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"net/netip"
 
-	"golang.org/x/sys/unix"
+	"github.com/edo/edo/internal/kit/rawsock"
 )
 
 // Listen returns a listener on an IPv4 address and port, such as
@@ -14,13 +14,8 @@ func (r *Reactor) Listen(address string) (*Listener, error) {
 	if err != nil || !at.Addr().Is4() {
 		return nil, fmt.Errorf("listen on %q: want an IPv4 address and a port, as in 127.0.0.1:7000", address)
 	}
-	fd, err := unix.Socket(unix.AF_INET, unix.SOCK_STREAM, 0)
+	fd, bound, err := rawsock.Listen(at)
 	if err != nil {
-		return nil, fmt.Errorf("listen on %s: %w", at, err)
-	}
-	bound, err := bindAndListen(fd, at)
-	if err != nil {
-		_ = unix.Close(fd)
 		return nil, fmt.Errorf("listen on %s: %w", at, err)
 	}
 	s, err := r.watch(fd)
@@ -28,24 +23,6 @@ func (r *Reactor) Listen(address string) (*Listener, error) {
 		return nil, fmt.Errorf("listen on %s: %w", at, err)
 	}
 	return &Listener{source: s, addr: bound.String()}, nil
-}
-
-func bindAndListen(fd int, at netip.AddrPort) (bound netip.AddrPort, err error) {
-	// Lets a restarted server have its port while old connections are still closing.
-	if err := unix.SetsockoptInt(fd, unix.SOL_SOCKET, unix.SO_REUSEADDR, 1); err != nil {
-		return bound, err
-	}
-	if err := unix.Bind(fd, &unix.SockaddrInet4{Addr: at.Addr().As4(), Port: int(at.Port())}); err != nil {
-		return bound, err
-	}
-	if err := unix.Listen(fd, unix.SOMAXCONN); err != nil {
-		return bound, err
-	}
-	name, err := unix.Getsockname(fd)
-	if err != nil {
-		return bound, err
-	}
-	return netip.AddrPortFrom(at.Addr(), uint16(name.(*unix.SockaddrInet4).Port)), nil
 }
 
 // Addr returns the address that l listens on.

@@ -3,9 +3,8 @@ package reactor
 import (
 	"time"
 
-	"golang.org/x/sys/unix"
-
 	future "github.com/edo/edo/chapters/01-future"
+	"github.com/edo/edo/internal/kit/rawsock"
 )
 
 // This file lets the demos look inside. No step uses it.
@@ -23,7 +22,7 @@ func (c *Conn) PeekToken() Token { return c.source.token }
 // PeekKernel returns the first bytes that wait in the kernel, and leaves them there.
 func (c *Conn) PeekKernel() []byte {
 	buffer := make([]byte, 64)
-	n, _, _ := unix.Recvfrom(c.source.fd, buffer, unix.MSG_PEEK|unix.MSG_DONTWAIT)
+	n, _ := rawsock.Peek(c.source.fd, buffer)
 	return buffer[:max(n, 0)]
 }
 

@@ -1,4 +1,4 @@
-//go:build !linux || edo_poll
+//go:build (!linux || edo_poll) && !windows
 
 package reactor
 

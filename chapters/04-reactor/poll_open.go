@@ -3,13 +3,13 @@
 package reactor
 
 import (
-	"os"
+	"fmt"
 
-	"golang.org/x/sys/unix"
+	"github.com/edo/edo/internal/kit/rawsock"
 )
 
-// poll(2) reports a ready descriptor on every call, and an idle socket is
-// always writable, so a plain loop would never sleep. The poller makes edges of
+// poll(2) and WSAPoll report a ready descriptor on every call, and an idle socket
+// is always writable, so a plain loop would never sleep. The poller makes edges of
 // its own: a direction is disarmed once it has been reported, and is armed
 // again when a system call would block.
 
@@ -19,25 +19,25 @@ var bellToken = Token{Index: -1}
 func openPoller() (*poller, error) {
 	bell, err := openBell()
 	if err != nil {
-		return nil, os.NewSyscallError("pipe", err)
+		return nil, fmt.Errorf("open the bell: %w", err)
 	}
-	return &poller{bell: bell, poll: unix.Poll, watched: map[int]watch{}}, nil
+	return &poller{bell: bell, poll: rawsock.Poll, watched: map[int]watch{}}, nil
 }
 
 // list returns what to ask the kernel, and each entry's token: the bell, and
 // every descriptor that has a direction armed.
-func (p *poller) list() (entries []unix.PollFd, tokens []Token) {
+func (p *poller) list() (entries []rawsock.PollFd, tokens []Token) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	entries = append(entries, unix.PollFd{Fd: int32(p.bell.fd), Events: unix.POLLIN})
+	entries = append(entries, rawsock.Entry(p.bell.fd, rawsock.POLLIN))
 	tokens = append(tokens, bellToken)
 	for fd, w := range p.watched {
-		entry := unix.PollFd{Fd: int32(fd)}
+		entry := rawsock.Entry(fd, 0)
 		if w.armed&Readable != 0 {
-			entry.Events |= unix.POLLIN
+			entry.Events |= rawsock.POLLIN
 		}
 		if w.armed&Writable != 0 {
-			entry.Events |= unix.POLLOUT
+			entry.Events |= rawsock.POLLOUT
 		}
 		if entry.Events != 0 {
 			entries, tokens = append(entries, entry), append(tokens, w.token)
@@ -69,6 +69,6 @@ func (p *poller) rearm(fd int, direction Ready) {
 func (p *poller) interrupt() { p.bell.ring() }
 
 func (p *poller) close() {
-	_ = unix.Close(p.bell.fd)
-	_ = unix.Close(p.bell.handle)
+	_ = rawsock.Close(p.bell.fd)
+	_ = rawsock.Close(p.bell.handle)
 }

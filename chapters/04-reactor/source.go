@@ -6,8 +6,8 @@ import (
 
 	future "github.com/edo/edo/chapters/01-future"
 	waker "github.com/edo/edo/chapters/03-waker"
+	"github.com/edo/edo/internal/kit/rawsock"
 	"github.com/edo/edo/internal/kit/sync"
-	"golang.org/x/sys/unix"
 )
 
 // New returns a reactor that watches no sockets yet.
@@ -51,8 +51,8 @@ func (r *Reactor) watch(fd int) (*source, error) {
 	s.token = r.table.insert(&s.readiness)
 	r.mu.Unlock()
 
-	unix.CloseOnExec(fd)
-	err := unix.SetNonblock(fd, true)
+	rawsock.CloseOnExec(fd)
+	err := rawsock.SetNonblock(fd, true)
 	if err == nil {
 		err = r.poller.add(fd, s.token)
 	}
@@ -95,7 +95,7 @@ func (s *source) close() {
 	}
 	s.closed = true
 	_ = s.reactor.poller.remove(s.fd)
-	_ = unix.Close(s.fd)
+	_ = rawsock.Close(s.fd)
 	s.mu.Unlock()
 
 	s.reactor.mu.Lock()

@@ -6,12 +6,13 @@ import (
 	"errors"
 	"fmt"
 	"log"
+	"syscall"
 	"time"
 
 	future "github.com/edo/edo/chapters/01-future"
 	waker "github.com/edo/edo/chapters/03-waker"
 	"github.com/edo/edo/internal/kit/demo"
-	"golang.org/x/sys/unix"
+	"github.com/edo/edo/internal/kit/rawsock"
 )
 
 // read is the future of some bytes from fd. It adds its system calls to calls.
@@ -19,8 +20,8 @@ func read(fd int, calls *int) future.Future[time.Time] {
 	buffer := make([]byte, 64)
 	return future.Func[time.Time](func(cx *future.Context) future.Poll[time.Time] {
 		*calls++
-		_, err := unix.Read(fd, buffer)
-		if errors.Is(err, unix.EAGAIN) || errors.Is(err, unix.EINTR) {
+		_, err := rawsock.Read(fd, buffer)
+		if errors.Is(err, rawsock.EAGAIN) || errors.Is(err, syscall.EINTR) {
 			cx.Waker().Wake() // nobody else will
 			return future.Pending[time.Time]()
 		}
@@ -31,14 +32,14 @@ func read(fd int, calls *int) future.Future[time.Time] {
 
 // client returns our end of a socket whose other end speaks after delay.
 func client(delay time.Duration, nonBlocking bool) int {
-	ends, err := unix.Socketpair(unix.AF_UNIX, unix.SOCK_STREAM, 0)
+	ours, theirs, err := rawsock.Pair()
 	check(err)
-	check(unix.SetNonblock(ends[0], nonBlocking))
+	check(rawsock.SetNonblock(ours, nonBlocking))
 	time.AfterFunc(delay, func() {
-		_, err := unix.Write(ends[1], []byte("hello"))
+		_, err := rawsock.Write(theirs, []byte("hello"))
 		check(err)
 	})
-	return ends[0]
+	return ours
 }
 
 func serveBoth(name string, nonBlocking bool) {

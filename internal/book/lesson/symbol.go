@@ -91,21 +91,21 @@ func Pick(root fs.FS, decls []Decl, place, symbol string) (Decl, error) {
 	if len(found) == 1 {
 		return found[0], nil
 	}
-	usual := slices.DeleteFunc(slices.Clone(found), func(d Decl) bool { return !OnLinux(root, d.File) })
+	usual := slices.DeleteFunc(slices.Clone(found), func(d Decl) bool { return !BuiltOn("linux", root, d.File) })
 	if len(usual) != 1 {
 		return Decl{}, fmt.Errorf("%s is in both %s and %s: name the file", symbol, found[0].File, found[1].File)
 	}
 	return usual[0], nil
 }
 
-// OnLinux reports whether a plain "go build" on Linux compiles file.
-func OnLinux(root fs.FS, file string) bool {
-	linux := build.Context{
-		GOOS: "linux", GOARCH: "amd64", Compiler: "gc", ReleaseTags: build.Default.ReleaseTags,
+// BuiltOn reports whether a plain "go build" on the system called goos compiles file.
+func BuiltOn(goos string, root fs.FS, file string) bool {
+	system := build.Context{
+		GOOS: goos, GOARCH: "amd64", Compiler: "gc", ReleaseTags: build.Default.ReleaseTags,
 		JoinPath: path.Join,
 		OpenFile: func(name string) (io.ReadCloser, error) { return root.Open(name) },
 	}
-	built, _ := linux.MatchFile(path.Split(file))
+	built, _ := system.MatchFile(path.Split(file))
 	return built && !strings.HasSuffix(file, "_test.go")
 }
 

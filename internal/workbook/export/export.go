@@ -177,6 +177,7 @@ func (m *Module) follow(importPath string) (string, error) {
 		return "sync/atomic", nil
 	case dir == "internal/kit/sync":
 		return m.Path + "/internal/sync", nil
+	case dir == "internal/kit/rawsock", dir == "internal/kit/winsock": // these are copied as they are
 	case strings.HasPrefix(dir, "internal/kit/"):
 		return "", fmt.Errorf("it imports %s, which %w", dir, errNeedsKit)
 	}

@@ -43,6 +43,10 @@ func (m *merge) file(name string) ([]byte, error) {
 		}
 		if starter != nil {
 			edits = append(edits, restore(f, starter, func(d rewrite.Decl) bool { return m.livesElsewhere(name, d) })...)
+			// Older books had no twins for Windows, so their files did not make way for one.
+			if starter.Mentions("!windows") && !f.Mentions("windows") {
+				edits = append(edits, f.Exclude("windows"))
+			}
 		}
 	}
 	if len(edits) == 0 {
@@ -110,9 +114,37 @@ func nearby[V any](name string, files map[string]V) []string {
 	return append([]string{name}, others...)
 }
 
+// origins lists the files of the book from which the named file may have got d:
+// itself, any that the reader has taken d out of, and then the rest. So a function
+// that the reader has moved is not taken for its twin.
+func origins[V any](m *merge, name string, d rewrite.Decl, files map[string]V) []string {
+	var left, rest []string
+	for _, other := range nearby(name, files) {
+		if other == name || m.hasLeft(other, d) {
+			left = append(left, other)
+		} else {
+			rest = append(rest, other)
+		}
+	}
+	return append(left, rest...)
+}
+
+// hasLeft reports whether the named file was supplied with d, and no longer has it.
+func (m *merge) hasLeft(name string, d rewrite.Decl) bool {
+	if !slices.ContainsFunc(d.Names, func(declared string) bool { return m.record.Files[name].Decls[declared] != declRecord{} }) {
+		return false
+	}
+	if f := m.edited[name]; f != nil {
+		_, has := f.Find(d.Names...)
+		return !has
+	}
+	src, _ := m.read(name) // the plan has read it
+	return src == nil
+}
+
 // counterpart finds the book's version of a declaration in the named file.
 func (m *merge) counterpart(name string, d rewrite.Decl) (*rewrite.File, rewrite.Decl) {
-	for _, other := range nearby(name, m.Book.starters) {
+	for _, other := range origins(m, name, d, m.Book.starters) {
 		if starter := m.Book.starters[other]; starter != nil {
 			if found, ok := starter.Find(d.Names...); ok {
 				return starter, found
@@ -124,7 +156,7 @@ func (m *merge) counterpart(name string, d rewrite.Decl) (*rewrite.File, rewrite
 
 // recorded finds what was supplied for a declaration in the named file.
 func (m *merge) recorded(name string, d rewrite.Decl) (declRecord, bool) {
-	for _, other := range nearby(name, m.record.Files) {
+	for _, other := range origins(m, name, d, m.record.Files) {
 		for _, declared := range d.Names {
 			if old, ok := m.record.Files[other].Decls[declared]; ok {
 				return old, true

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"go/doc/comment"
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/alecthomas/chroma/v2/lexers"
@@ -34,14 +35,19 @@ func (w *writer) card(id step.ID, line int) (string, error) {
 		return "", fmt.Errorf("step %s already has a card", id)
 	}
 	w.cards[id] = true
-	var onLinux, elsewhere []lesson.Decl
+	var onLinux, onBSD, onWindows []lesson.Decl
 	for _, d := range w.starters {
-		if d.Step == id && lesson.OnLinux(w.root, d.File) {
+		switch {
+		case d.Step != id:
+		case lesson.BuiltOn("linux", w.root, d.File):
 			onLinux = append(onLinux, d)
-		} else if d.Step == id {
-			elsewhere = append(elsewhere, d)
+		case lesson.BuiltOn("windows", w.root, d.File):
+			onWindows = append(onWindows, d)
+		default:
+			onBSD = append(onBSD, d)
 		}
 	}
+	all := slices.Concat(onLinux, onBSD, onWindows)
 	if id.Project != "" && id.Project != w.Name {
 		return "", fmt.Errorf("%s is not on this page", id.Label())
 	}
@@ -52,14 +58,17 @@ func (w *writer) card(id step.ID, line int) (string, error) {
 		return "", fmt.Errorf(`put the card under a heading "### %s: Title"`, id.Title())
 	}
 
-	w.Cards = append(w.Cards, Card{id, declared(append(onLinux, elsewhere...))})
+	w.Cards = append(w.Cards, Card{id, declared(all)})
 
 	var out strings.Builder
 	fmt.Fprintf(&out, `<div class="card" data-step="%s"><p class="card-title">Your turn: %s <span class="status"></span></p>`, id, id.Label())
 	out.WriteString(`<pre class="compile-error" hidden></pre>`)
 	out.WriteString(starters(onLinux))
-	if elsewhere != nil {
-		out.WriteString(fold("twin", "On macOS or a BSD, write this instead", starters(elsewhere)))
+	if onBSD != nil {
+		out.WriteString(fold("twin", "On macOS or a BSD, write this instead", starters(onBSD)))
+	}
+	if onWindows != nil {
+		out.WriteString(fold("twin", "On Windows, write this instead", starters(onWindows)))
 	}
 	out.WriteString(`<p class="typed-in">Type this in your <b>workspace</b> folder. At the top of the clone it tests our answers, not yours.</p>`)
 	out.WriteString(commands(fmt.Sprintf("go test ./%s -run %s", w.Dir(), strings.TrimSuffix(id.TestPrefix(), "_"))))
@@ -67,7 +76,7 @@ func (w *writer) card(id step.ID, line int) (string, error) {
 		out.WriteString(fold("hint", fmt.Sprintf("Hint %d", i+1), w.hint(hint, line)))
 	}
 	if id.Project == "" { // a stage has no one solution; edo diff shows the project's
-		out.WriteString(fold("solution", "Solution", solutions(append(onLinux, elsewhere...))))
+		out.WriteString(fold("solution", "Solution", solutions(all)))
 	}
 	return out.String() + "</div>\n", nil
 }

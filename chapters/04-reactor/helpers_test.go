@@ -10,39 +10,14 @@ import (
 	waker "github.com/edo/edo/chapters/03-waker"
 	"github.com/edo/edo/internal/kit/harness"
 	"github.com/edo/edo/internal/kit/probe"
+	"github.com/edo/edo/internal/kit/rawsock"
+	"github.com/edo/edo/internal/kit/socktest"
 	"github.com/stretchr/testify/require"
-	"golang.org/x/sys/unix"
 )
 
 const both = Readable | Writable
 
 var directions = []Ready{Readable, Writable}
-
-// socketPair returns two non-blocking sockets joined to each other. What is
-// written to one has reached the other by the time the write returns.
-func socketPair(t *testing.T) (ours, peer int) {
-	ends, err := unix.Socketpair(unix.AF_UNIX, unix.SOCK_STREAM, 0)
-	require.NoError(t, err)
-	for _, fd := range ends {
-		require.NoError(t, unix.SetNonblock(fd, true))
-	}
-	return ends[0], ends[1]
-}
-
-func send(t *testing.T, fd int, text string) {
-	_, err := unix.Write(fd, []byte(text))
-	require.NoError(t, err)
-}
-
-// readable asks the kernel whether a read of fd would return at once.
-func readable(fd int) bool {
-	for {
-		entry := []unix.PollFd{{Fd: int32(fd), Events: unix.POLLIN}}
-		if _, err := unix.Poll(entry, 0); !errors.Is(err, unix.EINTR) {
-			return entry[0].Revents&unix.POLLIN != 0
-		}
-	}
-}
 
 func newBell(t *testing.T) bell {
 	t.Helper()
@@ -68,7 +43,7 @@ func newReactor(t *testing.T) *Reactor {
 // newConn returns a Conn on a real reactor, and the descriptor of its other end.
 func newConn(t *testing.T) (r *Reactor, c *Conn, peer int) {
 	r = newReactor(t)
-	ours, peer := socketPair(t)
+	ours, peer := socktest.Pair(t)
 	s, err := r.watch(ours)
 	require.NoError(t, err)
 	return r, &Conn{source: s}, peer
@@ -117,13 +92,13 @@ func settle[T any](t *testing.T, r *Reactor, f future.Future[future.Result[T]], 
 // says how that got past pollIO.
 func refuseEAGAIN(t *testing.T, err error) {
 	t.Helper()
-	const fault = "The result is EAGAIN, which is not a failure: the future must wait.\n  its error: %v\n%s"
+	fault := socktest.Local("The result is EAGAIN, which is not a failure: the future must wait.\n  its error: %v\n%s")
 	switch {
-	case err == unix.EAGAIN: //nolint:errorlint // a wrapped one has another cause
-		t.Fatalf(fault, err, "pollIO turns EAGAIN into waiting, but only if the system call is made inside the call that it is given.")
-	case errors.Is(err, unix.EAGAIN):
-		t.Fatalf(fault, err, "This step wraps the error, and your pollIO (step 4.10) does not recognise a wrapped EAGAIN. Does it compare with == or a switch?\nEither use errors.Is there, for EINTR too, or give pollIO the kernel's error unchanged.")
-	case err != nil && strings.Contains(err.Error(), unix.EAGAIN.Error()):
+	case err == rawsock.EAGAIN: //nolint:errorlint // a wrapped one has another cause
+		t.Fatalf(fault, err, socktest.Local("pollIO turns EAGAIN into waiting, but only if the system call is made inside the call that it is given."))
+	case errors.Is(err, rawsock.EAGAIN):
+		t.Fatalf(fault, err, socktest.Local("This step wraps the error, and your pollIO (step 4.10) does not recognise a wrapped EAGAIN. Does it compare with == or a switch?\nEither use errors.Is there, for EINTR too, or give pollIO the kernel's error unchanged."))
+	case err != nil && strings.Contains(err.Error(), rawsock.EAGAIN.Error()):
 		t.Fatalf(fault, err, "This step keeps only the error's text, so pollIO cannot recognise it. Give pollIO the kernel's error unchanged.")
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/edo/edo/internal/kit/harness"
+	"github.com/edo/edo/internal/kit/socktest"
 	"github.com/stretchr/testify/require"
 	"golang.org/x/sys/unix"
 )
@@ -23,8 +24,8 @@ func news(t *testing.T, p *poller) []unix.EpollEvent {
 func TestStep4_02_AddWatchesBothDirectionsUnderTheToken(t *testing.T) {
 	harness.Run(t, func(t *testing.T) {
 		p := newPoller(t)
-		ours, peer := socketPair(t)
-		send(t, peer, "hello")
+		ours, peer := socktest.Pair(t)
+		socktest.Send(t, peer, ours, "hello")
 		require.NoError(t, p.add(ours, Token{Index: 700, Generation: 3}), "epoll refused to add a good socket.")
 
 		events := news(t, p)
@@ -39,12 +40,12 @@ func TestStep4_02_AddWatchesBothDirectionsUnderTheToken(t *testing.T) {
 func TestStep4_02_EachChangeIsReportedOnce(t *testing.T) {
 	harness.Run(t, func(t *testing.T) {
 		p := newPoller(t)
-		ours, peer := socketPair(t)
+		ours, peer := socktest.Pair(t)
 		require.NoError(t, p.add(ours, Token{}))
 		news(t, p) // a new socket has room
 
 		require.True(t, len(news(t, p)) == 0, "epoll reported the same idle socket twice, so it is level-triggered. An idle socket is always writable, and the reactor would never sleep.")
-		send(t, peer, "hello")
+		socktest.Send(t, peer, ours, "hello")
 		require.True(t, len(news(t, p)) == 1, "Data arrived and epoll did not report it. The watch must last beyond the first event.")
 	})
 }
@@ -52,7 +53,7 @@ func TestStep4_02_EachChangeIsReportedOnce(t *testing.T) {
 func TestStep4_02_RemoveEndsTheWatch(t *testing.T) {
 	harness.Run(t, func(t *testing.T) {
 		p := newPoller(t)
-		ours, peer := socketPair(t)
+		ours, peer := socktest.Pair(t)
 		require.NoError(t, p.add(ours, Token{}))
 		require.NoError(t, p.remove(ours), "epoll refused to remove a socket that it was watching.")
 
@@ -65,7 +66,7 @@ func TestStep4_02_RemoveEndsTheWatch(t *testing.T) {
 func TestStep4_02_TheKernelsErrorsAreReturned(t *testing.T) {
 	harness.Run(t, func(t *testing.T) {
 		p := newPoller(t)
-		ours, _ := socketPair(t)
+		ours, _ := socktest.Pair(t)
 		require.ErrorIs(t, p.add(-1, Token{}), unix.EBADF, "add hid the kernel's error. Its caller would wait on a descriptor that nobody watches.")
 		require.ErrorIs(t, p.remove(ours), unix.ENOENT, "remove hid the kernel's error for a socket that was never added.")
 	})

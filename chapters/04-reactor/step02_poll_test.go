@@ -7,6 +7,7 @@ import (
 
 	"github.com/edo/edo/internal/kit/explore"
 	"github.com/edo/edo/internal/kit/harness"
+	"github.com/edo/edo/internal/kit/socktest"
 	"github.com/edo/edo/internal/kit/sync"
 	"github.com/stretchr/testify/require"
 )
@@ -28,7 +29,7 @@ func TestStep4_02_AddWatchesBothDirectionsUnderTheToken(t *testing.T) {
 		require.True(t, watches(p, 40), "The descriptor is not in p.watched, so the kernel will never be asked about it.")
 		require.Equal(t, token, p.watched[40].token, "The watch does not hold the token, which is how we learn whom an event is for.")
 		require.Equal(t, named(both), named(p.watched[40].armed), "A new watch is not armed in both directions. A task that waits in the other would wait for ever.")
-		require.True(t, readable(p.bell.fd), "add did not ring the bell. A wait under way would keep sleeping with the old list, and never report this socket.")
+		require.True(t, socktest.BecomesReadable(p.bell.fd), "add did not ring the bell. A wait under way would keep sleeping with the old list, and never report this socket.")
 	})
 }
 
@@ -42,7 +43,7 @@ func TestStep4_02_RemoveEndsTheWatch(t *testing.T) {
 
 		require.False(t, watches(p, 40), "A removed descriptor is still in p.watched.")
 		require.True(t, watches(p, 41), "remove took away another descriptor's watch.")
-		require.True(t, readable(p.bell.fd), "remove did not ring the bell. A wait under way would go on asking about a socket that has closed.")
+		require.True(t, socktest.BecomesReadable(p.bell.fd), "remove did not ring the bell. A wait under way would go on asking about a socket that has closed.")
 	})
 }
 
@@ -101,7 +102,7 @@ func TestStep4_02_TheBellRingsAfterTheChange(t *testing.T) {
 				listed = len(entries) - 1 // one is the bell's
 			})
 			s.Wait()
-			if listed != len(p.watched) && !readable(p.bell.fd) {
+			if listed != len(p.watched) && !socktest.BecomesReadable(p.bell.fd) {
 				s.Failf("%s rang the bell too early: the reactor has the old list, and no ring is left to end its wait", name)
 			}
 		})

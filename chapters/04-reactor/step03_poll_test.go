@@ -6,8 +6,8 @@ import (
 	"testing"
 
 	"github.com/edo/edo/internal/kit/harness"
+	"github.com/edo/edo/internal/kit/rawsock"
 	"github.com/stretchr/testify/require"
-	"golang.org/x/sys/unix"
 )
 
 func TestStep4_03_FlagsBecomeDirections(t *testing.T) {
@@ -24,14 +24,14 @@ func TestStep4_03_FlagsBecomeDirections(t *testing.T) {
 			why   string
 		}{
 			{"no flags", 0, 0, plain},
-			{"POLLIN", unix.POLLIN, Readable, plain},
-			{"POLLOUT", unix.POLLOUT, Writable, plain},
-			{"POLLIN|POLLOUT", unix.POLLIN | unix.POLLOUT, both, several},
-			{"POLLERR", unix.POLLERR, both, broken},
-			{"POLLHUP", unix.POLLHUP, both, broken},
-			{"POLLNVAL", unix.POLLNVAL, both, broken},
-			{"POLLIN|POLLHUP", unix.POLLIN | unix.POLLHUP, both, broken},
-			{"POLLOUT|POLLERR", unix.POLLOUT | unix.POLLERR, both, broken},
+			{"POLLIN", rawsock.POLLIN, Readable, plain},
+			{"POLLOUT", rawsock.POLLOUT, Writable, plain},
+			{"POLLIN|POLLOUT", rawsock.POLLIN | rawsock.POLLOUT, both, several},
+			{"POLLERR", rawsock.POLLERR, both, broken},
+			{"POLLHUP", rawsock.POLLHUP, both, broken},
+			{"POLLNVAL", rawsock.POLLNVAL, both, broken},
+			{"POLLIN|POLLHUP", rawsock.POLLIN | rawsock.POLLHUP, both, broken},
+			{"POLLOUT|POLLERR", rawsock.POLLOUT | rawsock.POLLERR, both, broken},
 		} {
 			require.Equal(t, named(c.want), named(readyFrom(c.flags)), "readyFrom is wrong for %s. %s", c.name, c.why)
 		}

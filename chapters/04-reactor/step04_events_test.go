@@ -7,6 +7,7 @@ import (
 
 	waker "github.com/edo/edo/chapters/03-waker"
 	"github.com/edo/edo/internal/kit/harness"
+	"github.com/edo/edo/internal/kit/socktest"
 	"github.com/stretchr/testify/require"
 )
 
@@ -32,9 +33,9 @@ func TestStep4_04_EachReadySocketGivesOneEvent(t *testing.T) {
 		require.Empty(t, look(t, p), "wait returned events, though no socket is watched. Only what the kernel filled in this time is an event.")
 
 		quiet, talking := Token{Index: 5, Generation: 1}, Token{Index: 9, Generation: 2}
-		first, firstPeer := socketPair(t)
-		second, secondPeer := socketPair(t)
-		send(t, secondPeer, "hello")
+		first, firstPeer := socktest.Pair(t)
+		second, secondPeer := socktest.Pair(t)
+		socktest.Send(t, secondPeer, second, "hello")
 		p.interrupt() // so that the bell comes before the sockets
 		require.NoError(t, p.add(first, quiet))
 		require.NoError(t, p.add(second, talking))
@@ -45,7 +46,7 @@ func TestStep4_04_EachReadySocketGivesOneEvent(t *testing.T) {
 
 		require.True(t, len(look(t, p)) == 0, "Nothing has changed, and wait reported a socket again. If an old event can end a wait, the reactor never sleeps.\n"+ifRepeated)
 
-		send(t, firstPeer, "hello")
+		socktest.Send(t, firstPeer, first, "hello")
 		found = look(t, p)
 		require.True(t, strings.Contains(found[quiet], named(Readable)), "Data arrived, and wait did not report its socket as Readable.\n"+ifMissed)
 		require.True(t, len(found) == 1, "Data arrived on one socket, and wait reported others too.\n"+ifRepeated)
@@ -55,7 +56,7 @@ func TestStep4_04_EachReadySocketGivesOneEvent(t *testing.T) {
 func TestStep4_04_TheZeroTokenIsASocket(t *testing.T) {
 	harness.Run(t, func(t *testing.T) {
 		p := newPoller(t)
-		fd, _ := socketPair(t)
+		fd, _ := socktest.Pair(t)
 		require.NoError(t, p.add(fd, Token{}))
 		require.Equal(t, map[Token]string{{}: named(Writable)}, look(t, p),
 			"wait did not report the socket whose token is {0, 0}. That is the first socket's token in every program. Only bellToken is the bell's.")
@@ -70,7 +71,7 @@ func TestStep4_04_TheBellEndsAWaitAndIsSilenced(t *testing.T) {
 		events, err := p.wait(waker.Forever)
 		require.NoError(t, err, "A ring of the bell is not an error.")
 		require.Empty(t, events, "Only the bell rang, and wait returned an event.")
-		require.False(t, readable(p.bell.fd), "wait left the bell ringing. Every later wait would end at once, and the reactor would spin.")
+		require.False(t, socktest.Readable(p.bell.fd), "wait left the bell ringing. Every later wait would end at once, and the reactor would spin.")
 	})
 }
 

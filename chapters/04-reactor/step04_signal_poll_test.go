@@ -1,4 +1,4 @@
-//go:build !linux || edo_poll
+//go:build (!linux || edo_poll) && !windows
 
 package reactor
 
@@ -10,38 +10,10 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// Where a wait on poll(2) is likely to have gone wrong.
-const (
-	ifEmpty    = "An entry whose Revents is zero has no event, and must be skipped.\nAnd a slice that is made with a length starts with that many zero Events, before any append."
-	ifRepeated = "poll(2) repeats itself, unless each event goes to p.disarm with its descriptor, int(entry.Fd)."
-	ifMissed   = "poll(2) does not gather the ready entries at the front. Look at them all, and not at the first n."
-)
-
-// waitFailing makes one wait, in which the system call fails with cause.
-func waitFailing(t *testing.T, cause error) ([]Event, error) {
-	t.Helper()
-	p, calls := newPoller(t), 0
-	p.poll = func([]unix.PollFd, int) (int, error) {
-		calls++
-		require.Equal(t, 1, calls, "The system call failed with %q, and wait made it again. It must return, so that its caller can work out a new timeout.", cause)
-		return -1, cause
-	}
-	events, err := p.wait(0)
-	require.Equal(t, 1, calls, "wait did not call p.poll. That is unix.Poll, but kept where this test can interrupt it.")
-	return events, err
-}
-
 func TestStep4_04_ASignalIsNotAFailure(t *testing.T) {
 	harness.Run(t, func(t *testing.T) {
 		events, err := waitFailing(t, unix.EINTR)
 		require.NoError(t, err, "A signal cut the wait short (EINTR), and wait called that a failure. Go signals its own threads, so a healthy program would crash at random.")
 		require.Empty(t, events, "A wait that a signal cut short has no events.")
-	})
-}
-
-func TestStep4_04_OtherErrorsAreReturned(t *testing.T) {
-	harness.Run(t, func(t *testing.T) {
-		_, err := waitFailing(t, unix.EINVAL)
-		require.ErrorIs(t, err, unix.EINVAL, "The system call failed, and wait hid the error. Only EINTR is harmless: after any other, the reactor would spin and hear nothing.")
 	})
 }

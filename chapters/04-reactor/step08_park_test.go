@@ -10,9 +10,9 @@ import (
 	waker "github.com/edo/edo/chapters/03-waker"
 	"github.com/edo/edo/internal/kit/explore"
 	"github.com/edo/edo/internal/kit/harness"
+	"github.com/edo/edo/internal/kit/socktest"
 	"github.com/edo/edo/internal/kit/sync"
 	"github.com/stretchr/testify/require"
-	"golang.org/x/sys/unix"
 )
 
 func TestStep4_08_ParkWaitsOnceWithItsTimeout(t *testing.T) {
@@ -100,9 +100,9 @@ func TestStep4_08_TheTableIsReadUnderTheLock(t *testing.T) {
 
 func TestStep4_08_AFailedPollerPanics(t *testing.T) {
 	harness.Run(t, func(t *testing.T) {
-		r := &Reactor{poller: &fakePoller{err: unix.EBADF}}
+		r := &Reactor{poller: &fakePoller{err: socktest.EINVAL}}
 		defer func() {
-			require.True(t, strings.Contains(fmt.Sprint(recover()), unix.EBADF.Error()), "The poller failed, and Park did not panic with its error. The executor would spin, get no event from any socket, and nobody would know why.")
+			require.True(t, strings.Contains(fmt.Sprint(recover()), socktest.EINVAL.Error()), "The poller failed, and Park did not panic with its error. The executor would spin, get no event from any socket, and nobody would know why.")
 		}()
 		r.Park(0)
 	})

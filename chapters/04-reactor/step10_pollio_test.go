@@ -10,8 +10,9 @@ import (
 	"github.com/edo/edo/internal/kit/explore"
 	"github.com/edo/edo/internal/kit/harness"
 	"github.com/edo/edo/internal/kit/probe"
+	"github.com/edo/edo/internal/kit/rawsock"
+	"github.com/edo/edo/internal/kit/socktest"
 	"github.com/stretchr/testify/require"
-	"golang.org/x/sys/unix"
 )
 
 // fakeSource returns a source with no socket behind it, after one event.
@@ -54,14 +55,14 @@ func TestStep4_10_NoCallUntilTheSocketIsReady(t *testing.T) {
 
 func TestStep4_10_AValueOrAnErrorIsTheResult(t *testing.T) {
 	harness.Run(t, func(t *testing.T) {
-		for _, want := range []future.Result[int]{{Value: 7}, {Err: unix.ECONNRESET}} {
+		for _, want := range []future.Result[int]{{Value: 7}, {Err: socktest.ECONNRESET}} {
 			s, _ := fakeSource(Readable)
 			cx, _ := probe.NewContext()
-			call := answers(t, "pollIO made the call again after it had its answer. Only EAGAIN and EINTR need another try.", want.Err)
+			call := answers(t, socktest.Local("pollIO made the call again after it had its answer. Only EAGAIN and EINTR need another try."), want.Err)
 			result, ready := pollIO(cx, s, Readable, call).Get()
 			require.True(t, ready, "The call gave its answer (error: %v), and pollIO returned Pending.", want.Err)
 			require.True(t, result == want, "pollIO must give the call's answer as attempt returns it, which is %d and %v. It gave %d and %v.", want.Value, want.Err, result.Value, result.Err)
-			require.Equal(t, named(Readable), bits(&s.readiness), "pollIO cleared the readiness with no EAGAIN. There may be more data, and no new edge will announce it.")
+			require.Equal(t, named(Readable), bits(&s.readiness), socktest.Local("pollIO cleared the readiness with no EAGAIN. There may be more data, and no new edge will announce it."))
 		}
 	})
 }
@@ -82,26 +83,15 @@ func TestStep4_10_WouldBlockMeansWait(t *testing.T) {
 		for _, direction := range directions {
 			s, kernel := fakeSource(both)
 			cx, w := probe.NewContext()
-			call := answers(t, "The call said EAGAIN, and pollIO made it again with no new event. Unless the readiness is cleared, it spins.", unix.EAGAIN)
+			call := answers(t, socktest.Local("The call said EAGAIN, and pollIO made it again with no new event. Unless the readiness is cleared, it spins."), rawsock.EAGAIN)
 			_, ready := pollIO(cx, s, direction, call).Get()
-			require.False(t, ready, "pollIO gave EAGAIN as a result. It is not a failure: it means \"not yet\".")
-			require.Equal(t, named(both&^direction), bits(&s.readiness), "After EAGAIN, the bit of that direction must be clear, and the other untouched.")
-			require.True(t, slices.Contains(kernel.rearmed, direction), "pollIO did not call s.rearm, with its own direction, after EAGAIN. On poll(2), the kernel would never be asked about this direction again.")
-			require.Zero(t, w.Wakes(), "pollIO woke its own task after EAGAIN, instead of leaving that to the next event.")
+			require.False(t, ready, socktest.Local("pollIO gave EAGAIN as a result. It is not a failure: it means \"not yet\".")+socktest.IfEAGAIN)
+			require.Equal(t, named(both&^direction), bits(&s.readiness), socktest.Local("After EAGAIN, the bit of that direction must be clear, and the other untouched."))
+			require.True(t, slices.Contains(kernel.rearmed, direction), socktest.Local("pollIO did not call s.rearm, with its own direction, after EAGAIN. On poll(2), the kernel would never be asked about this direction again."))
+			require.Zero(t, w.Wakes(), socktest.Local("pollIO woke its own task after EAGAIN, instead of leaving that to the next event."))
 			s.readiness.Set(direction)
-			require.True(t, w.Wakes() > 0, "After EAGAIN, pollIO returned Pending and nobody holds its waker.")
+			require.True(t, w.Wakes() > 0, socktest.Local("After EAGAIN, pollIO returned Pending and nobody holds its waker."))
 		}
-	})
-}
-
-func TestStep4_10_ASignalMeansTryAgain(t *testing.T) {
-	harness.Run(t, func(t *testing.T) {
-		s, _ := fakeSource(Readable)
-		cx, _ := probe.NewContext()
-		call := answers(t, "pollIO made the call again after it had succeeded.", unix.EINTR, unix.EINTR, nil)
-		result, ready := pollIO(cx, s, Readable, call).Get()
-		require.True(t, ready, "pollIO returned Pending after EINTR. The socket is as ready as it was, so no new edge is coming.")
-		require.NoError(t, result.Err, "pollIO gave EINTR as a result. A signal says nothing about the socket, and a healthy connection would fail at random.")
 	})
 }
 
@@ -115,9 +105,9 @@ func TestStep4_10_DataThatArrivesDuringTheCallIsRead(t *testing.T) {
 				return 7, nil
 			}
 			s.readiness.Set(Readable) // just after the kernel found nothing
-			return -1, unix.EAGAIN
+			return -1, rawsock.EAGAIN
 		}).Get()
-		require.True(t, ready, "Data arrived just after the call said EAGAIN, and pollIO did not read it. No further event will come for that data.\nAn EAGAIN speaks only for the tick from before the call, and only the readiness can say whether the task may wait.")
+		require.True(t, ready, socktest.Local("Data arrived just after the call said EAGAIN, and pollIO did not read it. No further event will come for that data.\nAn EAGAIN speaks only for the tick from before the call, and only the readiness can say whether the task may wait."))
 	})
 }
 
@@ -132,8 +122,8 @@ func TestStep4_10_NoDataIsStrandedBetweenThreads(t *testing.T) {
 				if arrived.Load() {
 					return 7, nil
 				}
-				s.Notef("read says EAGAIN")
-				return -1, unix.EAGAIN
+				s.Notef("read says %s", socktest.Local("EAGAIN"))
+				return -1, rawsock.EAGAIN
 			}
 			cx, w := probe.NewContext()
 			var ready bool

@@ -6,8 +6,8 @@ import (
 	"testing"
 
 	"github.com/edo/edo/internal/kit/harness"
+	"github.com/edo/edo/internal/kit/socktest"
 	"github.com/stretchr/testify/require"
-	"golang.org/x/sys/unix"
 )
 
 func TestStep4_12_ReadWaitsForTheFirstByteOnly(t *testing.T) {
@@ -16,8 +16,8 @@ func TestStep4_12_ReadWaitsForTheFirstByteOnly(t *testing.T) {
 		buffer := make([]byte, 64)
 		for _, text := range []string{"hello", "!"} {
 			read := c.Read(buffer)
-			w := settle(t, r, read, "Read is Ready though nothing has arrived, and the peer is still there.\nThen unix.Read gives -1 and EAGAIN, which pollIO must get to see. That is not the end of the stream.")
-			send(t, peer, text)
+			w := settle(t, r, read, socktest.Local("Read is Ready though nothing has arrived, and the peer is still there.\nThen unix.Read gives -1 and EAGAIN, which pollIO must get to see. That is not the end of the stream."))
+			socktest.Send(t, peer, c.source.fd, text)
 			r.Park(0)
 			require.True(t, w.Wakes() > 0, "Data arrived, and the task that waits in Read was not woken. Is it waiting in the right direction?")
 
@@ -32,7 +32,7 @@ func TestStep4_12_ReadWaitsForTheFirstByteOnly(t *testing.T) {
 func TestStep4_12_OneEdgeServesManyReads(t *testing.T) {
 	harness.Run(t, func(t *testing.T) {
 		r, c, peer := newConn(t)
-		send(t, peer, "abcdef")
+		socktest.Send(t, peer, c.source.fd, "abcdef")
 		r.Park(0)
 		c.Read(make([]byte, 2)) // never polled
 		for _, want := range []string{"ab", "cd", "ef"} {
@@ -47,8 +47,8 @@ func TestStep4_12_OneEdgeServesManyReads(t *testing.T) {
 func TestStep4_12_TheEndOfTheStreamIsEOF(t *testing.T) {
 	harness.Run(t, func(t *testing.T) {
 		r, c, peer := newConn(t)
-		send(t, peer, "bye")
-		require.NoError(t, unix.Shutdown(peer, unix.SHUT_WR))
+		socktest.Send(t, peer, c.source.fd, "bye")
+		socktest.CloseWrite(t, peer)
 		buffer := make([]byte, 64)
 		_, err := finish(t, r, "Read", c.Read(buffer))
 		require.NoError(t, err, "The peer sent data before it closed, and that must be read first.")
@@ -69,14 +69,14 @@ func TestStep4_12_AFailureIsNotTheEnd(t *testing.T) {
 		require.NoError(t, client.Close())
 
 		_, err = finish(t, r, "A Read after the peer reset the connection", c.Read(make([]byte, 64)))
-		require.ErrorIs(t, err, unix.ECONNRESET, "The connection failed, and Read did not give the kernel's error. With io.EOF or no error, the caller would not know that bytes may be missing.")
+		require.ErrorIs(t, err, socktest.ECONNRESET, "The connection failed, and Read did not give the kernel's error. With io.EOF or no error, the caller would not know that bytes may be missing.")
 	})
 }
 
 func TestStep4_12_AnEmptyBufferIsNotTheEnd(t *testing.T) {
 	harness.Run(t, func(t *testing.T) {
 		r, c, peer := newConn(t)
-		send(t, peer, "hello")
+		socktest.Send(t, peer, c.source.fd, "hello")
 		n, err := finish(t, r, "A Read into an empty buffer", c.Read(nil))
 		require.NoError(t, err, "A Read into an empty buffer gave an error. It got zero bytes because it asked for none: the peer is still there.")
 		require.Zero(t, n)

@@ -16,7 +16,8 @@ type bell struct {
 }
 
 // openBell returns a silent bell, or the kernel's error. Nothing that is done to
-// the bell can ever put a thread to sleep.
+// the bell can ever put a thread to sleep, and a program that this one starts
+// does not inherit it.
 //
 //edo:step 4.1
 func openBell() (bell, error) {

@@ -1,20 +1,20 @@
 package budget
 
 import (
-	"errors"
 	"net"
 	"syscall"
 	"testing"
 	"time"
 
 	"github.com/stretchr/testify/require"
-	"golang.org/x/sys/unix"
 
 	future "github.com/edo/edo/chapters/01-future"
 	waker "github.com/edo/edo/chapters/03-waker"
 	reactor "github.com/edo/edo/chapters/04-reactor"
 	timer "github.com/edo/edo/chapters/05-timer"
 	"github.com/edo/edo/internal/kit/harness"
+	"github.com/edo/edo/internal/kit/rawsock"
+	"github.com/edo/edo/internal/kit/socktest"
 )
 
 // A rig is a Runtime with real sockets and no threads. Tasks and blocking jobs
@@ -142,11 +142,8 @@ func (c *client) say(text string) {
 func (c *client) listen() int {
 	require.NoError(c.t, c.raw.Control(func(fd uintptr) {
 		buffer := make([]byte, 64<<10)
-		for !c.hungUp {
-			n, err := unix.Read(int(fd), buffer)
-			if errors.Is(err, unix.EAGAIN) || errors.Is(err, unix.EINTR) {
-				return
-			}
+		for !c.hungUp && socktest.Readable(int(fd)) {
+			n, _ := rawsock.Read(int(fd), buffer)
 			c.heard, c.hungUp = append(c.heard, buffer[:max(n, 0)]...), n <= 0
 		}
 	}))

@@ -1,22 +1,18 @@
 package budget
 
 import (
-	"errors"
-	"io"
-	"os"
-	"path/filepath"
 	"reflect"
 	"strings"
 	"testing"
 	"time"
 
 	"github.com/stretchr/testify/require"
-	"golang.org/x/sys/unix"
 
 	future "github.com/edo/edo/chapters/01-future"
 	executor "github.com/edo/edo/chapters/02-executor"
 	reactor "github.com/edo/edo/chapters/04-reactor"
 	"github.com/edo/edo/internal/kit/harness"
+	"github.com/edo/edo/internal/kit/socktest"
 )
 
 const unanswered = "A client sent some bytes, and they never came back."
@@ -98,34 +94,9 @@ func TestStep7_12_AFailedWriteEndsIt(t *testing.T) {
 	})
 }
 
-// descriptor returns the descriptor that chapter 4 keeps inside a socket.
-func descriptor[S *reactor.Conn | *reactor.Listener](socket S) int {
-	return int(reflect.ValueOf(socket).Elem().FieldByName("source").Elem().FieldByName("fd").Int())
-}
-
-// failAfter makes conn take the given number of bytes more, and then fail. No
-// socket can be told to do that, so its descriptor is pointed at a file that is
-// about to reach the process's size limit. The function returned says how many
-// bytes it took.
-func failAfter(t *testing.T, conn *reactor.Conn, bytes int64) (taken func() int) {
-	const limit = 16 << 20
-	file, err := os.Create(filepath.Join(t.TempDir(), "wire"))
-	require.NoError(t, err)
-	t.Cleanup(func() { file.Close() })
-	start, err := file.Seek(limit-bytes, io.SeekStart)
-	require.NoError(t, err)
-
-	var old unix.Rlimit
-	require.NoError(t, unix.Getrlimit(unix.RLIMIT_FSIZE, &old))
-	require.NoError(t, unix.Setrlimit(unix.RLIMIT_FSIZE, &unix.Rlimit{Cur: limit, Max: old.Max}))
-	t.Cleanup(func() { require.NoError(t, unix.Setrlimit(unix.RLIMIT_FSIZE, &old)) })
-
-	require.NoError(t, unix.Dup2(int(file.Fd()), descriptor(conn)))
-	return func() int {
-		end, err := file.Seek(0, io.SeekCurrent)
-		require.NoError(t, err)
-		return int(end - start)
-	}
+// descriptor returns where chapter 4 keeps a socket's descriptor.
+func descriptor[S *reactor.Conn | *reactor.Listener](socket S) *int {
+	return (*int)(reflect.ValueOf(socket).Elem().FieldByName("source").Elem().FieldByName("fd").Addr().UnsafePointer())
 }
 
 func TestStep7_12_AWriteThatFailsHalfWayIsCounted(t *testing.T) {
@@ -134,7 +105,7 @@ func TestStep7_12_AWriteThatFailsHalfWayIsCounted(t *testing.T) {
 		conn, c := r.connect()
 		echo := echoing(r, conn, time.Hour)
 		r.stopBeforeWrite(echo, c, "hello")
-		taken := failAfter(t, conn, 3)
+		taken := socktest.FailAfter(t, *descriptor(conn), 3)
 		echoed, _ := finish(r, "echo, after a Write that failed,", echo)
 		require.Equal(t, taken(), echoed, "A Write sent some of its bytes and then failed. Those were written too, so they count.\nAdd Write's count before you look at its error.")
 	})
@@ -165,12 +136,7 @@ func TestStep7_12_AWriteMayWaitForLong(t *testing.T) {
 		conn, c := r.connect()
 		echo := echoing(r, conn, time.Minute)
 		r.stopBeforeWrite(echo, c, "x")
-		// A full socket may find room later. A full pipe, which nobody reads, never does.
-		pipe := make([]int, 2)
-		require.NoError(t, errors.Join(unix.Pipe(pipe), unix.SetNonblock(pipe[1], true), unix.Dup2(pipe[1], descriptor(conn))))
-		filling := conn.Write(make([]byte, 2<<20))
-		filling.Poll(unlimited())
-		future.Drop(filling)
+		socktest.Clog(t, *descriptor(conn))
 
 		task := start(r, echo)
 		r.settle()

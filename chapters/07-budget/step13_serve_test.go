@@ -4,16 +4,15 @@ import (
 	"bytes"
 	"io"
 	"net"
-	"os"
 	"testing"
 	"time"
 
 	"github.com/stretchr/testify/require"
-	"golang.org/x/sys/unix"
 
 	future "github.com/edo/edo/chapters/01-future"
 	waker "github.com/edo/edo/chapters/03-waker"
 	"github.com/edo/edo/internal/kit/harness"
+	"github.com/edo/edo/internal/kit/socktest"
 )
 
 // serverOn returns a server on the rig, and what it has logged.
@@ -117,13 +116,10 @@ func TestStep7_13_ServeEndsOnAnyError(t *testing.T) {
 		r := newRig(t)
 		s, _ := serverOn(r)
 		// Accept fails on anything that is not a listening socket.
-		notListening, err := os.Open(os.DevNull)
-		require.NoError(t, err)
-		defer notListening.Close()
-		require.NoError(t, unix.Dup2(int(notListening.Fd()), descriptor(r.listener)))
+		*descriptor(r.listener), _ = socktest.Pair(t)
 		r.Reactor.RaiseFalseAlarm()
-		err, _ = finish(r, "Serve, whose Accept failed,", s.Serve(r.listener))
-		require.ErrorIs(t, err, unix.ENOTSOCK, "Serve must end with the first error from Accept, whatever it is.")
+		err, _ := finish(r, "Serve, whose Accept failed,", s.Serve(r.listener))
+		require.ErrorIs(t, err, socktest.EINVAL, "Serve must end with the first error from Accept, whatever it is.")
 	})
 }
 

@@ -32,22 +32,30 @@ func main() {
 }
 
 func command(tool *check.Tool) *cobra.Command {
+	var compare, traps, wine bool
 	root := &cobra.Command{
 		Use: "author", Short: "Check the book's tests, and record its output",
 		SilenceUsage: true, SilenceErrors: true,
 		CompletionOptions: cobra.CompletionOptions{DisableDefaultCmd: true},
-		PersistentPreRunE: func(*cobra.Command, []string) error { return locate(tool) },
+		PersistentPreRunE: func(*cobra.Command, []string) error {
+			if err := locate(tool); err != nil || !wine {
+				return err
+			}
+			return tool.UseWine(filepath.Join(tool.Root, ".ci", "wine"))
+		},
 	}
 	verb := func(use, short string, run func(context.Context, []string) error) *cobra.Command {
 		cmd := &cobra.Command{Use: use, Short: short, RunE: func(cmd *cobra.Command, args []string) error { return run(cmd.Context(), args) }}
 		root.AddCommand(cmd)
 		return cmd
 	}
-	var compare, traps bool
-	verb("blanks [CHAPTER|STEP...]", "Check that each step is complete, and needs no later one", tool.Blanks).
-		Flags().BoolVarP(&tool.Verbose, "verbose", "v", false, "show what a project's starter is told")
-	verb("answers [CHAPTER|STEP...]", "Check that wrong answers are told why, and right ones pass", tool.Answers).
-		Flags().BoolVarP(&tool.Verbose, "verbose", "v", false, "show what each wrong answer is told")
+	blanks := verb("blanks [CHAPTER|STEP...]", "Check that each step is complete, and needs no later one", tool.Blanks)
+	blanks.Flags().BoolVarP(&tool.Verbose, "verbose", "v", false, "show what a project's starter is told")
+	answers := verb("answers [CHAPTER|STEP...]", "Check that wrong answers are told why, and right ones pass", tool.Answers)
+	answers.Flags().BoolVarP(&tool.Verbose, "verbose", "v", false, "show what each wrong answer is told")
+	for _, cmd := range []*cobra.Command{blanks, answers} {
+		cmd.Flags().BoolVar(&wine, "wine", false, "check the steps as Windows builds them, under Wine")
+	}
 	verb("mutate [CHAPTER|STEP...]", "Check that the tests notice small changes to the solutions", tool.Mutate)
 	verb("record [CHAPTER|STEP|site|copies...]", "Record the output of the {{run}} directives",
 		func(ctx context.Context, args []string) error { return tool.Record(ctx, args, compare) }).

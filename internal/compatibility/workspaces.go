@@ -65,7 +65,7 @@ func myTally() int64 {
 func readers(answers []answer) []*reader {
 	var all []*reader
 	for _, a := range answers {
-		for i := 0; a.right; i++ {
+		for i := 0; a.right && (builds(a.file, "") || builds(a.file, "edo_poll")); i++ {
 			if i == len(all) {
 				all = append(all, &reader{name: fmt.Sprint("other-ways-", i+1), tag: []string{"", "edo_poll"}[i%2]})
 			}

@@ -87,6 +87,9 @@ func (c *chapter) answers() ([]answer, error) {
 			}
 			for _, a := range found {
 				a.variant = v
+				if c.wine != "" && !c.isProject() {
+					a = a.forWindows()
+				}
 				if _, err := v.step(a.id); err != nil {
 					return nil, fmt.Errorf("%s: %w", a.place, err)
 				}

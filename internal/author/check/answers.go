@@ -82,7 +82,11 @@ func (a answer) check(hangLimit string, stage *stage) error {
 func (a answer) test(tests binary, hangLimit string) error {
 	v := a.variant
 	if !a.wrong {
-		result, err := tests.test(v.steps, nil)
+		steps := v.steps
+		if v.wine != "" { // each test is a process, which is slow to start there
+			steps = []step.Step{{ID: a.id}}
+		}
+		result, err := tests.test(steps, nil)
 		if err == nil && !result.passed {
 			err = errors.New("this right answer fails:" + quoted(result.output))
 		}

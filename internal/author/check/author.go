@@ -27,6 +27,8 @@ type Tool struct {
 	Scratch string // where copies of the chapters are kept between runs
 	Out     io.Writer
 	Verbose bool
+
+	wine string // see UseWine
 }
 
 // ErrFaults means that a check found faults, and has printed them.

@@ -25,6 +25,7 @@ type chapter struct {
 	*report
 	ctx      context.Context
 	verbose  bool
+	wine     string // runs the tests, if they are built for Windows
 	solved   tree
 	project  *project.Project // nil unless the target is one
 	scratch  string
@@ -43,7 +44,7 @@ type variant struct {
 // withChapter locks the chapter's scratch folder while it does its work. The
 // folder's path never changes, since Go's build cache depends on it.
 func (t *Tool) withChapter(ctx context.Context, target target, r *report, work func(*chapter) error) error {
-	c := &chapter{target: target, report: r, ctx: ctx, verbose: t.Verbose, scratch: filepath.Join(t.Scratch, path.Base(target.dir))}
+	c := &chapter{target: target, report: r, ctx: ctx, verbose: t.Verbose, wine: t.wine, scratch: filepath.Join(t.Scratch, path.Base(target.dir))}
 	if err := os.MkdirAll(c.scratch, 0o777); err != nil {
 		return err
 	}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
 	"os/exec"
 	"path/filepath"
 	"slices"
@@ -67,6 +68,9 @@ type binary struct {
 // that name is up to date.
 func (v *variant) compile(name string, files tree) (binary, error) {
 	b := binary{v, filepath.Join(v.scratch, name+strings.Join(v.tags, "")+".test"), map[step.ID]string{}}
+	if v.wine != "" {
+		b.path += ".exe" // the harness cannot start it again under any other name
+	}
 	if len(v.tests) == 0 {
 		return b, errors.New("there are no tests")
 	}
@@ -84,7 +88,12 @@ func (b binary) test(steps []step.Step, env []string, flags ...string) (outcome,
 		prefixes = append(prefixes, s.ID.TestPrefix())
 	}
 	flags = append(flags, "-test.run=^("+strings.Join(prefixes, "|")+")")
-	return run(b.ctx, filepath.Join(b.module(), b.dir), env, b.path, flags...)
+	program := b.path
+	if b.wine != "" {
+		program, flags = b.wine, append([]string{b.path}, flags...)
+		env = append(env, "EDO_WINE="+os.Getenv("EDO_WINE"))
+	}
+	return run(b.ctx, filepath.Join(b.module(), b.dir), env, program, flags...)
 }
 
 // hangLimit returns a setting under which a hang ends quickly, and the steps'
@@ -92,7 +101,7 @@ func (b binary) test(steps []step.Step, env []string, flags ...string) (outcome,
 func (b binary) hangLimit(steps []step.Step, env ...string) (setting string, err error) {
 	set := func(limit time.Duration) string { return harness.HangLimitEnv + "=" + limit.String() }
 	first := 100 * time.Millisecond
-	if b.project != nil {
+	if b.project != nil || b.wine != "" {
 		first = harness.DefaultHangLimit // these tests wait for real threads and sockets
 	}
 	for limit := first; ; limit = min(2*limit, harness.DefaultHangLimit) {

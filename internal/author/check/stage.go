@@ -25,7 +25,7 @@ const (
 // sceneHangLimit is many times what a whole scene needs.
 const sceneHangLimit = harness.HangLimitEnv + "=400ms"
 
-// A stage plays answers through a chapter's scene. It is nil where there is no scene.
+// A stage plays answers through a chapter's scene. It is nil where there is no scene, and under Wine.
 type stage struct {
 	*variant
 	demo            map[string][]byte
@@ -37,7 +37,7 @@ type stage struct {
 // stage joins the demo to the chapter's tests, as their external test package.
 // An answer then costs one link, and not two.
 func (v *variant) stage() (*stage, error) {
-	if v.solved.MapFS[v.dir+"/demo/replay.go"] == nil {
+	if v.solved.MapFS[v.dir+"/demo/replay.go"] == nil || v.wine != "" {
 		return nil, nil
 	}
 	s := &stage{variant: v, demo: map[string][]byte{}}

@@ -13,11 +13,12 @@ type (
 
 // The flags of a PollFd, and the error of a call that would have had to wait.
 const (
-	POLLIN  = unix.POLLIN
-	POLLOUT = unix.POLLOUT
-	POLLERR = unix.POLLERR
-	POLLHUP = unix.POLLHUP
-	EAGAIN  = unix.EAGAIN
+	POLLIN   = unix.POLLIN
+	POLLOUT  = unix.POLLOUT
+	POLLERR  = unix.POLLERR
+	POLLHUP  = unix.POLLHUP
+	POLLNVAL = unix.POLLNVAL
+	EAGAIN   = unix.EAGAIN
 )
 
 // These are the system's own calls.

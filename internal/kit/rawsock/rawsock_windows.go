@@ -19,11 +19,12 @@ type (
 
 // The flags of a PollFd, and the error of a call that would have had to wait.
 const (
-	POLLIN  = winsock.POLLIN
-	POLLOUT = winsock.POLLOUT
-	POLLERR = winsock.POLLERR
-	POLLHUP = winsock.POLLHUP
-	EAGAIN  = winsock.WSAEWOULDBLOCK
+	POLLIN   = winsock.POLLIN
+	POLLOUT  = winsock.POLLOUT
+	POLLERR  = winsock.POLLERR
+	POLLHUP  = winsock.POLLHUP
+	POLLNVAL = winsock.POLLNVAL
+	EAGAIN   = winsock.WSAEWOULDBLOCK
 )
 
 // These are Winsock's calls.

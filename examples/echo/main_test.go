@@ -6,6 +6,7 @@ import (
 	"math/rand/v2"
 	"net"
 	"os"
+	"runtime"
 	"sync"
 	"testing"
 	"time"
@@ -88,6 +89,9 @@ func TestBadAddressIsExplained(t *testing.T) {
 }
 
 func TestServerOutlivesRunningOutOfDescriptors(t *testing.T) {
+	if runtime.GOOS == "windows" {
+		t.Skip("Windows has no limit on descriptors that a test can lower")
+	}
 	t.Setenv(exampletest.DescriptorLimit, "32")
 	server := exampletest.Start(t)
 	server.MayLog = "too many open files"

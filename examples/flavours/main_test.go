@@ -32,7 +32,7 @@ func TestInterruptWritesTheTrace(t *testing.T) {
 		require.NoError(t, cmd.Start())
 		_, err = stdout.Read(make([]byte, 1)) // the first flavour has finished
 		require.NoError(t, err)
-		require.NoError(t, cmd.Process.Signal(os.Interrupt))
+		require.NoError(t, exampletest.CtrlC(cmd))
 		_ = cmd.Wait() // it fails, unless the second has finished too
 	})
 }

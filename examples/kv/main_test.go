@@ -13,6 +13,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/edo/edo/examples/internal/exampletest"
+	"github.com/edo/edo/internal/kit/wine"
 )
 
 func TestMain(m *testing.M) { exampletest.Main(m, main) }
@@ -191,6 +192,10 @@ func TestInterruptLetsRepliesFinishAndASecondDoesNot(t *testing.T) {
 func TestInterruptWritesTheTraceAndClosesTheConsole(t *testing.T) {
 	t.Chdir(t.TempDir())
 	exampletest.CheckTrace(t, func(args ...string) {
+		if wine.Running() { // it has no Unix sockets
+			exampletest.Start(t, args...).Interrupt()
+			return
+		}
 		server := exampletest.Start(t, append(args, "-console", "kv.sock")...)
 		assert.FileExists(t, "kv.sock")
 		server.Interrupt()

@@ -93,7 +93,7 @@ func TestIdleConnectionIsClosed(t *testing.T) {
 
 func TestClientIsClosedIfTheServerIsDown(t *testing.T) {
 	r := start(t)
-	r.MayLog = "connection refused"
+	r.MayLog = "refused"
 	r.behind.Close()
 	requireClosed(t, r.Dial())
 	r.Interrupt()

@@ -4,6 +4,7 @@ import (
 	"net"
 	"os"
 	"os/exec"
+	"runtime"
 	"strings"
 	"testing"
 
@@ -13,6 +14,9 @@ import (
 
 // NeedRedisTools skips the test if Redis's own programs are missing, except under CI.
 func NeedRedisTools(t *testing.T) {
+	if runtime.GOOS == "windows" {
+		t.Skip("Redis has no programs for Windows; on Linux, " + wineVariable + " tests the Windows build with them")
+	}
 	if _, err := exec.LookPath("redis-benchmark"); err != nil && os.Getenv("CI") == "" {
 		t.Skip("redis-benchmark is not installed (Debian has it in redis-tools)")
 	}

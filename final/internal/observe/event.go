@@ -116,10 +116,10 @@ type log struct {
 	room    atomic.Int64 // goes negative, by one for each event that is dropped
 	mu      sync.Mutex
 	events  []Event
-	started time.Time
+	started time.Duration // by the stopwatch
 }
 
-func (l *log) now() time.Duration { return time.Since(l.started) }
+func (l *log) now() time.Duration { return stopwatch() - l.started }
 
 func (l *log) add(e Event) {
 	if l.room.Load() <= 0 { // a full log takes no lock

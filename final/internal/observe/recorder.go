@@ -13,7 +13,6 @@ import (
 	"slices"
 	"sync"
 	"sync/atomic"
-	"time"
 )
 
 // A Recorder watches any number of runtimes. The zero Recorder keeps no events.
@@ -76,7 +75,7 @@ func (r *Recorder) Watch(subject Subject) *Runtime {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	if len(r.runtimes) == 0 {
-		r.log.started = time.Now()
+		r.log.started = stopwatch()
 	}
 	r.runtimes = append(r.runtimes, rt)
 	rt.ID = int32(len(r.runtimes))

@@ -111,6 +111,12 @@ func TestFilesAsPeopleKeepThem(t *testing.T) {
 	p.write("faulty.go", faulty)
 	p.write("app_test.go", appTest)
 	require.NoError(t, os.Chmod(p.path("tagged.go"), 0o600))
+	mode := func() os.FileMode {
+		info, err := os.Stat(p.path("tagged.go"))
+		require.NoError(t, err)
+		return info.Mode()
+	}
+	private := mode() // Windows does not keep all of it
 
 	plan := p.compile("./...")
 	assert.Equal(t, 5, plan.Lowered)
@@ -123,9 +129,7 @@ func TestFilesAsPeopleKeepThem(t *testing.T) {
 	assert.Equal(t, "\ufeff"+asOnWindows("//go:build !edo\n\n"+windows), p.read("saved on windows.go"))
 	assert.Equal(t, licence+"//go:build (!never || ever) && !edo\n\n"+tagged, p.read("tagged.go"))
 	assert.Contains(t, p.read("tagged.edo.go"), "\n//go:build (!never || ever) && edo\n")
-	info, err := os.Stat(p.path("tagged.go"))
-	require.NoError(t, err)
-	assert.EqualValues(t, 0o600, info.Mode())
+	assert.Equal(t, private, mode())
 
 	// A checkout may change the line endings of either file.
 	p.write("faulty.go", asOnWindows(p.read("faulty.go")))

@@ -4,23 +4,21 @@ import (
 	"context"
 	"os"
 	"runtime"
-	"syscall"
 	"testing"
 	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
-	"go.uber.org/goleak"
 
 	"github.com/edo/edo/final"
 	"github.com/edo/edo/final/bridge"
 	"github.com/edo/edo/final/future"
 	"github.com/edo/edo/final/futuretest"
 	"github.com/edo/edo/final/internal/runtimetest"
-	"github.com/edo/edo/final/timer"
+	"github.com/edo/edo/final/internal/runtimetest/processtest"
 )
 
-func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
+func TestMain(m *testing.M) { processtest.Main(m, map[string]func(){"signalled": awaitOwnSignal}) }
 
 func inTask(t *testing.T, body func(t *testing.T, co *future.Co)) {
 	runtimetest.EachWith(t, final.Config{Workers: 2}, func(t *testing.T, rt *final.Runtime) {
@@ -144,17 +142,6 @@ func TestReadyChannelsAndContextsSpendTheBudget(t *testing.T) {
 	_, received := futuretest.New(bridge.NewReceiver(ctx.Done()).Recv()).PollBudget(0)
 	_, sent := futuretest.New(bridge.Send(make(chan int, 1), 1)).PollBudget(0)
 	assert.False(t, done || received || sent)
-}
-
-func TestSignalIsKeptUntilItIsAwaited(t *testing.T) {
-	inTask(t, func(t *testing.T, co *future.Co) {
-		signals := bridge.Notify(syscall.SIGUSR1)
-		defer signals.Stop()
-		require.Error(t, future.Await(co, timer.Timeout(time.Millisecond, signals.Next())).Err)
-		require.NoError(t, syscall.Kill(os.Getpid(), syscall.SIGUSR1))
-		future.Await(co, timer.Sleep(time.Millisecond))
-		assert.Equal(t, syscall.SIGUSR1, future.Await(co, signals.Next()))
-	})
 }
 
 func TestWaitGivesWhatAwaitWould(t *testing.T) {

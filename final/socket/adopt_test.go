@@ -1,6 +1,7 @@
 package socket_test
 
 import (
+	"context"
 	"crypto/tls"
 	"errors"
 	"fmt"
@@ -12,22 +13,24 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
-	"golang.org/x/sys/unix"
 
 	"github.com/edo/edo/final"
 	"github.com/edo/edo/final/future"
 	"github.com/edo/edo/final/internal/runtimetest"
+	"github.com/edo/edo/final/internal/runtimetest/sockettest"
+	"github.com/edo/edo/final/internal/sys"
 	"github.com/edo/edo/final/socket"
+	"github.com/edo/edo/final/timer"
 )
 
-func netListen(t *testing.T, network, address string) net.Listener {
+func netListen(t testing.TB, network, address string) net.Listener {
 	l, err := net.Listen(network, address)
 	require.NoError(t, err)
 	t.Cleanup(func() { l.Close() })
 	return l
 }
 
-func netDial(t *testing.T, addr net.Addr) net.Conn {
+func netDial(t testing.TB, addr net.Addr) net.Conn {
 	c, err := net.Dial(addr.Network(), addr.String())
 	require.NoError(t, err)
 	t.Cleanup(func() { c.Close() })
@@ -46,9 +49,9 @@ func checkTransfer(t *testing.T, co *future.Co, from, to *socket.Conn) {
 
 func TestAdoptedStreamsLoseNothing(t *testing.T) {
 	t.Chdir(t.TempDir())
-	for network, address := range map[string]string{"tcp": "127.0.0.1:0", "unix": path} {
+	for _, kind := range streams() {
 		inTask(t, func(t *testing.T, co *future.Co) {
-			plainListener := netListen(t, network, address)
+			plainListener := netListen(t, kind[0], kind[1])
 			plain := netDial(t, plainListener.Addr()) // waits in the queue
 			l, err := socket.AdoptListener(co, plainListener)
 			require.NoError(t, err)
@@ -72,6 +75,7 @@ func TestAdoptedStreamsLoseNothing(t *testing.T) {
 }
 
 func TestAdoptedUDPKeepsItsDatagrams(t *testing.T) {
+	needUDPOfNet(t)
 	inTask(t, func(t *testing.T, co *future.Co) {
 		server, _ := listenUDP(t, co, "127.0.0.1:0")
 		plain := netDial(t, server.LocalAddr())
@@ -91,18 +95,18 @@ func TestAdoptionKeepsOptionsAndSetsFlags(t *testing.T) {
 	inTask(t, func(t *testing.T, co *future.Co) {
 		plain := netDial(t, listenTCP(t, co).Addr()).(*net.TCPConn)
 		require.NoError(t, plain.SetKeepAlive(false))
-		require.NoError(t, raw{plain}.Control(func(fd int) error { return unix.SetNonblock(fd, false) }))
+		require.NoError(t, raw{plain}.Control(sockettest.SetBlocking))
 		c, err := socket.Adopt(co, plain)
 		require.NoError(t, err)
 		x := &trial{T: t}
-		assert.Zero(t, x.option(c, unix.SOL_SOCKET, unix.SO_KEEPALIVE))
-		closedOnExec, nonBlocking := x.flags(c)
-		assert.True(t, closedOnExec)
-		assert.True(t, nonBlocking)
+		assert.Zero(t, x.option(c, syscall.SOL_SOCKET, syscall.SO_KEEPALIVE))
+		assert.True(t, x.private(c))
+		assert.ErrorIs(t, future.Await(co, timer.TryTimeout(time.Millisecond, c.Read([]byte{0}))).Err, context.DeadlineExceeded, "the read did not block")
 	})
 }
 
 func TestAnAdoptedUnixListenerRemovesOnlyAFileOfItsOwn(t *testing.T) {
+	needUnixSockets(t)
 	for _, own := range []bool{true, false} {
 		runtimetest.Each(t, func(t *testing.T, rt *final.Runtime) {
 			t.Chdir(t.TempDir())
@@ -117,7 +121,6 @@ func TestAnAdoptedUnixListenerRemovesOnlyAFileOfItsOwn(t *testing.T) {
 }
 
 func TestWhatCannotBeAdoptedSaysWhyAndStaysOpen(t *testing.T) {
-	t.Chdir(t.TempDir())
 	rt := runtimetest.New(t, final.Config{Workers: 1})
 	l := netListen(t, "tcp", "127.0.0.1:0")
 	c := netDial(t, l.Addr())
@@ -130,28 +133,40 @@ func TestWhatCannotBeAdoptedSaysWhyAndStaysOpen(t *testing.T) {
 	}
 	assert.ErrorContains(t, errOf(socket.AdoptListener(rt, tls.NewListener(l, nil))), "*tls.listener has no descriptor")
 
-	noPeer, err := net.ListenUDP("udp", &net.UDPAddr{IP: net.IPv4(127, 0, 0, 1)})
-	require.NoError(t, err)
-	assert.ErrorIs(t, errOf(socket.Adopt(rt, noPeer)), syscall.ENOTCONN)
-	datagrams, err := net.ListenPacket("unixgram", path)
-	require.NoError(t, err)
-	assert.ErrorContains(t, errOf(socket.Adopt(rt, netDial(t, datagrams.LocalAddr()))), "unknown network unixgram")
+	assert.NoError(t, pipe.SetDeadline(time.Time{}))
+	checkRefusals(t, c, l)
+}
 
-	own := netListen(t, "unix", "own")
-	refused := func(s future.Scope, cause string) {
-		assert.ErrorContains(t, errOf(socket.Adopt(s, c)), cause)
-		assert.ErrorContains(t, errOf(socket.AdoptListener(s, l)), cause)
-		assert.ErrorContains(t, errOf(socket.AdoptListener(s, own)), cause)
-	}
-	refused(runtimetest.New(t, final.Config{DisableIO: true}), "Config.DisableIO")
-	restore := denyDescriptors(t)
-	refused(rt, "too many open files")
-	restore()
+// checkRefusals tries runtimes that can adopt nothing. It then closes c and l, and tries again.
+func checkRefusals(t *testing.T, c net.Conn, l net.Listener) {
+	checkRefused(t, runtimetest.New(t, final.Config{DisableIO: true}), c, l, "Config.DisableIO")
 	closed := runtimetest.New(t, final.Config{Workers: 1})
 	require.NoError(t, closed.Close())
-	refused(closed, "runtime is closed")
+	checkRefused(t, closed, c, l, "runtime is closed")
 
-	assert.FileExists(t, "own")
-	assert.NoError(t, errors.Join(pipe.SetDeadline(time.Time{}), noPeer.Close(), datagrams.Close(), c.Close(), l.Close(), own.Close()))
-	refused(rt, net.ErrClosed.Error())
+	if l.Addr().Network() == "unix" {
+		assert.FileExists(t, l.Addr().String())
+	}
+	assert.NoError(t, errors.Join(c.Close(), l.Close()))
+	checkRefused(t, runtimetest.New(t, final.Config{Workers: 1}), c, l, net.ErrClosed.Error())
+}
+
+func checkRefused(t *testing.T, s future.Scope, c net.Conn, l net.Listener, cause string) {
+	assert.ErrorContains(t, errOf(socket.Adopt(s, c)), cause)
+	assert.ErrorContains(t, errOf(socket.AdoptListener(s, l)), cause)
+}
+
+func TestAUnixListenerThatIsNotAdoptedKeepsItsFile(t *testing.T) {
+	needUnixSockets(t)
+	t.Chdir(t.TempDir())
+	l := netListen(t, "unix", path)
+	checkRefusals(t, netDial(t, l.Addr()), l)
+}
+
+func TestUDPWithNoPeerCannotBeAdopted(t *testing.T) {
+	needUDPOfNet(t)
+	noPeer, err := net.ListenUDP("udp", &net.UDPAddr{IP: net.IPv4(127, 0, 0, 1)})
+	require.NoError(t, err)
+	assert.ErrorIs(t, errOf(socket.Adopt(runtimetest.New(t, final.Config{Workers: 1}), noPeer)), sys.ENOTCONN)
+	assert.NoError(t, noPeer.Close())
 }

@@ -16,20 +16,9 @@ import (
 
 func TestAsNetOnLinux(t *testing.T) { onEachSide(t, linuxCases) }
 
+var keepAliveOptions = []int{unix.TCP_KEEPIDLE, unix.TCP_KEEPINTVL, unix.TCP_KEEPCNT}
+
 var linuxCases = cases{
-	"the other family is tried when the first never answers": func(x *trial) {
-		needIPv6(x)
-		port := reservePort(x)
-		neverAnswer(x, "[::1]:"+port)
-		x.listen("tcp", "127.0.0.2:"+port) // 127.0.0.1 comes before it, and refuses
-		x.note(x.dial("tcp", "all.test.:"+port).RemoteAddr())
-	},
-	"the first address that answers wins": func(x *trial) {
-		port := reservePort(x)
-		x.noteDial("tcp", "two.test.:"+port)
-		x.listen("tcp", "127.0.0.2:"+port)
-		x.noteDial("tcp", "two.test.:"+port)
-	},
 	"a dial does not connect to itself": func(x *trial) {
 		addr := netip.MustParseAddrPort("127.0.0.1:" + reservePort(x))
 		pickOnce(x, addr)
@@ -42,12 +31,6 @@ var linuxCases = cases{
 		for range 2 { // the second time, connect fails with EADDRNOTAVAIL
 			pickOnce(x, local)
 			x.note(x.dial("tcp", l.Addr().String()).LocalAddr().String() == local.String())
-		}
-	},
-	"keep-alive times": func(x *trial) {
-		_, client, server := x.pair("tcp", "127.0.0.1:0")
-		for _, name := range []int{unix.TCP_KEEPIDLE, unix.TCP_KEEPINTVL, unix.TCP_KEEPCNT} {
-			x.note(x.option(client, unix.IPPROTO_TCP, name), x.option(server, unix.IPPROTO_TCP, name))
 		}
 	},
 	"the backlog": func(x *trial) {

@@ -8,6 +8,7 @@ import (
 	"net"
 	"net/netip"
 	"os"
+	"runtime"
 	"strconv"
 	"strings"
 	"syscall"
@@ -15,7 +16,9 @@ import (
 	"time"
 
 	"github.com/stretchr/testify/require"
-	"golang.org/x/sys/unix"
+
+	"github.com/edo/edo/final/internal/runtimetest/sockettest"
+	"github.com/edo/edo/internal/kit/wine"
 )
 
 // TestAsNet holds package socket to package net. With -v it prints each outcome.
@@ -23,7 +26,7 @@ import (
 func TestAsNet(t *testing.T) {
 	t.Run("addresses", func(t *testing.T) { onEachSide(t, addressCases) })
 	t.Run("streams", func(t *testing.T) { onEachSide(t, streamCases) })
-	t.Run("datagrams", func(t *testing.T) { onEachSide(t, datagramCases) })
+	t.Run("datagrams", func(t *testing.T) { needUDPOfNet(t); onEachSide(t, datagramCases) })
 }
 
 var addressCases = cases{
@@ -81,6 +84,11 @@ var addressCases = cases{
 	"an address in use": func(x *trial) {
 		for _, host := range []string{"127.0.0.1", "", "0.0.0.0"} {
 			x.note(errOf(x.Listen("tcp", host+":"+portOf(x.listen("tcp", host+":0").Addr()))))
+		}
+	},
+	"a UDP address in use": func(x *trial) {
+		needUDPOfNet(x)
+		for _, host := range []string{"127.0.0.1", "", "0.0.0.0"} {
 			c, _ := x.listenPacket("udp4", host+":0")
 			x.note(errOf(x.ListenPacket("udp4", host+":"+portOf(c.LocalAddr()))))
 		}
@@ -91,6 +99,7 @@ var addressCases = cases{
 		x.note(x.listen("tcp", l.Addr().String()).Addr())
 	},
 	"a zone has its interface's name": func(x *trial) { // binding and connecting UDP sends nothing
+		needUDPOfNet(x)
 		ip, iface := linkLocal(x)
 		for _, zone := range []string{iface.Name, strconv.Itoa(iface.Index)} {
 			server, addr := x.listenPacket("udp", netip.AddrPortFrom(ip.WithZone(zone), 0).String())
@@ -100,6 +109,7 @@ var addressCases = cases{
 		x.note(errOf(x.ListenPacket("udp", netip.AddrPortFrom(ip.WithZone("absent"), 0).String())))
 	},
 	"a Unix listener removes its own file and no other": func(x *trial) {
+		needUnixSockets(x)
 		exists := func() bool { return errOf(os.Stat(path)) == nil }
 		first := x.listen("unix", path)
 		x.note(errOf(x.Listen("unix", path)), exists())
@@ -110,6 +120,7 @@ var addressCases = cases{
 		x.note(second.Close())
 	},
 	"Unix paths": func(x *trial) {
+		needUnixSockets(x)
 		x.listen("unix", path)
 		require.NoError(x, os.Symlink(path, "link"))
 		require.NoError(x, os.WriteFile("file", nil, 0o600))
@@ -123,16 +134,21 @@ var addressCases = cases{
 // noteReach dials a port in every way, before and after host listens on it.
 func noteReach(x *trial, host string) {
 	port := reservePort(x)
-	dialAll := func() {
+	dialAll := func(hosts []string) {
 		for _, network := range []string{"tcp", "tcp4", "tcp6"} {
-			for _, host := range []string{"", "0.0.0.0", "[::]", "127.0.0.1", "[::ffff:127.0.0.1]", "[::1]", "one.test.", "both.test."} {
+			for _, host := range hosts {
 				x.noteDial(network, host+":"+port)
 			}
 		}
 	}
-	dialAll()
+	hosts := []string{"both.test.", "", "0.0.0.0", "[::]", "127.0.0.1", "[::ffff:127.0.0.1]", "[::1]", "one.test."}
+	if wine.Running() { // Go needs UDP to sort a name's addresses, so the error may name either
+		dialAll(hosts[1:])
+	} else {
+		dialAll(hosts)
+	}
 	x.listen("tcp", host+":"+port)
-	dialAll()
+	dialAll(hosts)
 }
 
 // linkLocal returns an address of this machine that needs a zone.
@@ -157,7 +173,7 @@ func linkLocal(t testing.TB) (netip.Addr, net.Interface) {
 // onStreams runs test on a connection of each kind.
 func onStreams(test func(x *trial, l listener, client, server conn)) func(*trial) {
 	return func(x *trial) {
-		for _, kind := range [][2]string{{"tcp4", "127.0.0.1:0"}, {"unix", path}} {
+		for _, kind := range streams() {
 			l, client, server := x.pair(kind[0], kind[1])
 			test(x, l, client, server)
 		}
@@ -184,6 +200,9 @@ var streamCases = cases{
 		x.note(io.ReadAll(client))
 	}),
 	"no bytes": onStreams(func(x *trial, _ listener, client, server conn) {
+		if runtime.GOOS == "windows" && x.onNet() { // its empty read waits for a byte
+			require.NoError(x, errOf(server.Write([]byte{0})))
+		}
 		x.note(client.Read(nil))
 		x.note(client.Write(nil))
 		server.Close()
@@ -199,7 +218,12 @@ var streamCases = cases{
 	}),
 	"Close ends waiting calls": onStreams(func(x *trial, l listener, client, _ conn) {
 		read := start(func() error { return errOf(client.Read([]byte{0})) })
-		write := start(func() error { return errOf(client.Write(make([]byte, moreThanFits))) })
+		write := start(func() (err error) {
+			for buf := make([]byte, moreThanFits); err == nil; { // Windows takes the first of package net's whole
+				_, err = client.Write(buf)
+			}
+			return err
+		})
 		accept := start(func() error { return errOf(l.Accept()) })
 		x.note(read.waiting(2*time.Millisecond), client.Close(), l.Close())
 		x.note(read.result(x), write.result(x), accept.result(x))
@@ -218,31 +242,36 @@ var streamCases = cases{
 		x.note(c.SetDeadline(time.Now().Add(-time.Second)))
 		for range 2 {
 			for _, buf := range [][]byte{nil, {0}} {
-				x.note(c.Read(buf))
+				if buf != nil || runtime.GOOS != "windows" { // there, package net's empty read waits
+					x.note(c.Read(buf))
+				}
 				x.note(c.Write(buf))
 			}
 			x.note(c.Close())
 		}
 		x.note(c.SetDeadline(time.Time{}), c.SetReadDeadline(time.Time{}), c.SetWriteDeadline(time.Time{}))
 	}),
-	"options and flags": func(x *trial) {
-		l, client, server := x.pair("tcp", "127.0.0.1:0")
-		unixListener, unixClient, unixServer := x.pair("unix", path)
-		packets, addr := x.listenPacket("udp", "127.0.0.1:0")
-		for i, d := range []descriptor{l, client, server, unixListener, unixClient, unixServer, packets, x.dial("udp", addr.String())} {
-			for _, name := range []int{unix.SO_KEEPALIVE, unix.SO_BROADCAST, unix.SO_REUSEADDR, unix.SO_TYPE} {
-				x.note(i, name, x.option(d, unix.SOL_SOCKET, name))
-			}
-			x.note(x.flags(d))
-		}
-		x.note(x.option(client, unix.IPPROTO_TCP, unix.TCP_NODELAY), x.option(server, unix.IPPROTO_TCP, unix.TCP_NODELAY))
+	"options": onStreams(func(x *trial, l listener, client, server conn) { noteOptions(x, l, client, server) }),
+	"no delay": func(x *trial) {
+		_, client, server := x.pair("tcp", "127.0.0.1:0")
+		x.note(x.option(client, syscall.IPPROTO_TCP, syscall.TCP_NODELAY), x.option(server, syscall.IPPROTO_TCP, syscall.TCP_NODELAY))
 	},
+}
+
+func noteOptions(x *trial, all ...descriptor) {
+	for i, d := range all {
+		for _, name := range []int{syscall.SO_KEEPALIVE, syscall.SO_BROADCAST, syscall.SO_REUSEADDR, sockettest.TypeOption} {
+			x.note(i, name, x.option(d, syscall.SOL_SOCKET, name))
+		}
+		x.note(x.private(d))
+	}
 }
 
 var datagramCases = cases{
 	"boundaries over IPv4": func(x *trial) { noteBoundaries(x, "127.0.0.1:0") },
 	"boundaries over IPv6": func(x *trial) { needIPv6(x); noteBoundaries(x, "[::1]:0") },
 	"with one peer": func(x *trial) {
+		needQuietTruncation(x)
 		server, addr := x.listenPacket("udp", "127.0.0.1:0")
 		client, buf := x.dial("udp4", addr.String()), make([]byte, 4)
 		x.note(client.Write(nil))
@@ -258,7 +287,14 @@ var datagramCases = cases{
 		}
 		x.note(client.Write(make([]byte, 1<<16)))
 	},
+	"options": func(x *trial) {
+		packets, addr := x.listenPacket("udp", "127.0.0.1:0")
+		noteOptions(x, packets, x.dial("udp", addr.String()))
+	},
 	"a refusal": func(x *trial) {
+		if runtime.GOOS == "windows" {
+			x.Skip("on Windows, neither package reports it")
+		}
 		_, addr := x.listenPacket("udp", "127.0.0.1:0")
 		taken := x.dial("udp", addr.String()) // it refuses all but its own peer
 		client := x.dial("udp", taken.LocalAddr().String())
@@ -294,7 +330,14 @@ var datagramCases = cases{
 	},
 }
 
+func needQuietTruncation(t testing.TB) {
+	if runtime.GOOS == "windows" {
+		t.Skip("on Windows, package net gives an error for a datagram that does not fit")
+	}
+}
+
 func noteBoundaries(x *trial, address string) {
+	needQuietTruncation(x)
 	a, aAddr := x.listenPacket("udp", address)
 	b, bAddr := x.listenPacket("udp", address)
 	for _, text := range []string{"one", "", "four", "eleven", "unread"} {

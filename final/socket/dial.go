@@ -3,6 +3,7 @@ package socket
 import (
 	"net"
 	"net/netip"
+	"runtime"
 
 	"github.com/edo/edo/final/future"
 	"github.com/edo/edo/final/internal/sys"
@@ -51,6 +52,9 @@ func (k *kind) candidates(co *future.Co, address string) (peers []sys.Sockaddr, 
 		return nil, nil, err
 	}
 	for _, addr := range addrs {
+		if runtime.GOOS == "windows" && addr.Addr().IsUnspecified() { // only Unix takes it for this machine
+			addr = netip.AddrPortFrom(k.loopback(), addr.Port())
+		}
 		peers = append(peers, sockaddr(addr))
 	}
 	if host, _, _ := net.SplitHostPort(address); host == "" {

@@ -1,3 +1,5 @@
+//go:build unix
+
 package socket_test
 
 import (

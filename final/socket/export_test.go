@@ -18,6 +18,9 @@ func ConnectAny(addresses ...string) future.Future[dialed] {
 	return k.connectAny(peers)
 }
 
+// Sockaddr returns the form of addr for system calls, and its family.
+func Sockaddr(addr netip.AddrPort) (int, sys.Sockaddr) { return family(sockaddr(addr)), sockaddr(addr) }
+
 // OnNewSocket calls fn with each socket that is opened until the test ends, as
 // net.Dialer.Control would.
 func OnNewSocket(t *testing.T, fn func(fd int)) {

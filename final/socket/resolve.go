@@ -37,12 +37,15 @@ func resolve(ctx context.Context, network, address string) resolved {
 	if err != nil || k.protocol == unixStream {
 		return resolved{Err: net.UnknownNetworkError(network)}
 	}
-	loopback := netip.AddrFrom4([4]byte{127, 0, 0, 1})
-	if k.version == "6" {
-		loopback = netip.IPv6Loopback()
-	}
-	addrs, err := k.lookUp(ctx, address, loopback)
+	addrs, err := k.lookUp(ctx, address, k.loopback())
 	return resolved{Value: addrs, Err: err}
+}
+
+func (k *kind) loopback() netip.Addr {
+	if k.version == "6" {
+		return netip.IPv6Loopback()
+	}
+	return netip.AddrFrom4([4]byte{127, 0, 0, 1})
 }
 
 // lookUp returns at least one address, or an error. An empty host stands for noHost.

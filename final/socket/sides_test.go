@@ -15,6 +15,7 @@ import (
 	"github.com/edo/edo/final/bridge"
 	"github.com/edo/edo/final/future"
 	"github.com/edo/edo/final/internal/runtimetest"
+	"github.com/edo/edo/final/internal/runtimetest/sockettest"
 	"github.com/edo/edo/final/socket"
 )
 
@@ -138,7 +139,7 @@ func (c netPacketConn) ReadFrom(buf []byte) (socket.Packet, error) {
 	if err != nil {
 		return socket.Packet{}, err
 	}
-	return socket.Packet{Data: buf[:n], From: from, Truncated: flags&syscall.MSG_TRUNC != 0}, nil
+	return socket.Packet{Data: buf[:n], From: from, Truncated: flags&sockettest.TruncatedBit != 0}, nil
 }
 
 func (c netPacketConn) WriteTo(buf []byte, peer netip.AddrPort) (int, error) {

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"io"
 	"net"
+	"os"
 	"syscall"
 	"testing"
 	"time"
@@ -15,6 +16,8 @@ import (
 	"github.com/edo/edo/final"
 	"github.com/edo/edo/final/future"
 	"github.com/edo/edo/final/internal/runtimetest"
+	"github.com/edo/edo/final/internal/runtimetest/sockettest"
+	"github.com/edo/edo/final/internal/sys"
 	"github.com/edo/edo/final/internal/task"
 	"github.com/edo/edo/final/socket"
 	"github.com/edo/edo/final/timer"
@@ -109,7 +112,10 @@ func TestResetEndsAWaitingWrite(t *testing.T) {
 		server.Close() // with bytes unread, which resets the connection
 		var opErr *net.OpError
 		require.ErrorAs(t, future.Await(co, write).Value.Err, &opErr)
-		assert.Regexp(t, "^write: (connection reset by peer|broken pipe)$", opErr.Err)
+		var callErr *os.SyscallError
+		require.ErrorAs(t, opErr.Err, &callErr)
+		assert.Equal(t, "write", callErr.Syscall)
+		assert.Contains(t, sockettest.Resets, callErr.Err)
 	})
 }
 
@@ -132,14 +138,14 @@ func TestFailedAndUntakenSocketsAreClosed(t *testing.T) {
 		l := listenTCP(t, co)
 		addr := l.Addr().String()
 		_, err := socket.Listen(co, "tcp", addr)
-		assert.ErrorIs(t, err, syscall.EADDRINUSE)
+		assert.ErrorIs(t, err, sockettest.EADDRINUSE)
 
 		// A connection that is a result nobody takes is closed.
 		future.Await(co, timer.Timeout(time.Millisecond, future.Join(
 			socket.Dial("tcp", addr),
 			future.Map(runtimetest.Never(), func(struct{}) (r future.Result[*socket.Conn]) { return r }))))
 		l.Close()
-		assert.ErrorIs(t, future.Await(co, socket.Dial("tcp", addr)).Err, syscall.ECONNREFUSED)
+		assert.ErrorIs(t, future.Await(co, socket.Dial("tcp", addr)).Err, sys.ECONNREFUSED)
 
 		r, err := task.Of(co).IO()
 		require.NoError(t, err)
@@ -153,7 +159,7 @@ func TestWriteThatRacesCloseEndsOnceWithATrueCount(t *testing.T) {
 		for round := range 30 {
 			client, server := tcpPair(t, co)
 			require.NoError(t, client.Control(func(fd int) error { // so that there is little to read back
-				return syscall.SetsockoptInt(fd, syscall.SOL_SOCKET, syscall.SO_SNDBUF, 128<<10)
+				return sockettest.SetOption(fd, syscall.SO_SNDBUF, 128<<10)
 			}))
 			writer := final.Spawn(co, future.Async(func(co *future.Co) (total future.Result[int]) {
 				for total.Err == nil {
@@ -196,5 +202,41 @@ func TestDroppedDialClosesTheHalfMadeConnection(t *testing.T) {
 		}))
 		future.Drop(dial)
 		assert.Equal(t, 1, r.Len(), "only the listener is left")
+	})
+}
+
+// checkShortRead has sendFirst send an "a", after which a read stops short. More bytes
+// are then waiting, with no event to come.
+func checkShortRead(t *testing.T, co *future.Co, client, server *socket.Conn, sendFirst func(fd int) error) {
+	require.NoError(t, client.Control(sendFirst))
+	future.Await(co, client.Write([]byte("b")))
+	future.Await(co, timer.Sleep(2*time.Millisecond))
+	got, buf := "", make([]byte, 8)
+	for len(got) < 2 {
+		n, err := future.Try(co, server.Read(buf))
+		require.NoError(t, err)
+		got += string(buf[:n])
+	}
+	assert.Equal(t, "ab", got)
+}
+
+func TestBytesBehindUrgentDataAreNotStranded(t *testing.T) {
+	inTask(t, func(t *testing.T, co *future.Co) {
+		client, server := tcpPair(t, co)
+		checkShortRead(t, co, client, server, func(fd int) error { return sockettest.SendUrgent(fd, "a!") })
+	})
+}
+
+// With SO_LINGER, Linux would wait in close, and Windows would leave the socket open.
+func TestCloseDoesNotLingerAndLosesNothing(t *testing.T) {
+	inTask(t, func(t *testing.T, co *future.Co) {
+		client, server := tcpPair(t, co)
+		require.NoError(t, client.Control(func(fd int) error { return sockettest.Linger(fd, 300) }))
+		write := client.Write(make([]byte, moreThanFits))
+		require.Error(t, future.Await(co, timer.TryTimeout(10*time.Millisecond, write)).Err)
+		require.NoError(t, client.Close())
+		received, err := future.Try(co, readToEnd(server))
+		require.NoError(t, err)
+		assert.Equal(t, write.Written(), len(received))
 	})
 }

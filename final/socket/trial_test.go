@@ -19,10 +19,12 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 	"golang.org/x/net/dns/dnsmessage"
-	"golang.org/x/sys/unix"
 
 	"github.com/edo/edo/final"
 	"github.com/edo/edo/final/internal/runtimetest"
+	"github.com/edo/edo/final/internal/runtimetest/sockettest"
+	"github.com/edo/edo/final/internal/sys"
+	"github.com/edo/edo/internal/kit/wine"
 )
 
 // A trial is one run of a case, on one side.
@@ -59,6 +61,9 @@ func onEachSide(t *testing.T, all cases) {
 // picked matches the ports and abstract names that the system picks.
 var picked = regexp.MustCompile(`:\d{4,5}\b|@[0-9a-f]{5}\b`)
 
+// winsockNames gives the calls that package net makes on Windows the names that ours have.
+var winsockNames = strings.NewReplacer("connectex:", "connect:", "wsarecv:", "read:", "wsasend:", "write:", "wsasendto:", "sendto:")
+
 // note records an outcome. For an error, that is all that a caller can learn from it.
 func (x *trial) note(values ...any) {
 	var words []string
@@ -72,7 +77,7 @@ func (x *trial) note(values ...any) {
 			words = append(words, fmt.Sprint(v))
 		}
 	}
-	x.notes = append(x.notes, picked.ReplaceAllString(strings.Join(words, " "), ":PICKED"))
+	x.notes = append(x.notes, picked.ReplaceAllString(winsockNames.Replace(strings.Join(words, " ")), ":PICKED"))
 }
 
 func describe(err error) string {
@@ -84,6 +89,11 @@ func describe(err error) string {
 		text += fmt.Sprintf(" %T", err)
 	}
 	return text
+}
+
+func (x *trial) onNet() bool {
+	_, ok := x.side.(*netSide)
+	return ok
 }
 
 func errOf[T any](_ T, err error) error { return err }
@@ -125,31 +135,47 @@ func (x *trial) pair(network, address string) (l listener, client, server conn) 
 
 func (x *trial) option(d descriptor, level, name int) (value int) {
 	require.NoError(x, d.Control(func(fd int) (err error) {
-		value, err = unix.GetsockoptInt(fd, level, name)
+		value, err = sockettest.Option(fd, level, name)
 		return err
 	}))
 	return value
 }
 
-func (x *trial) flags(d descriptor) (closedOnExec, nonBlocking bool) {
-	require.NoError(x, d.Control(func(fd int) error {
-		own, err1 := unix.FcntlInt(uintptr(fd), unix.F_GETFD, 0)
-		shared, err2 := unix.FcntlInt(uintptr(fd), unix.F_GETFL, 0)
-		closedOnExec, nonBlocking = own&unix.FD_CLOEXEC != 0, shared&unix.O_NONBLOCK != 0
-		return errors.Join(err1, err2)
+func (x *trial) private(d descriptor) (private bool) {
+	require.NoError(x, d.Control(func(fd int) (err error) {
+		private, err = sockettest.Private(fd)
+		return err
 	}))
-	return closedOnExec, nonBlocking
+	return private
 }
 
 func (x *trial) linger(d descriptor, seconds int32) {
-	require.NoError(x, d.Control(func(fd int) error {
-		return unix.SetsockoptLinger(fd, unix.SOL_SOCKET, unix.SO_LINGER, &unix.Linger{Onoff: 1, Linger: seconds})
-	}))
+	require.NoError(x, d.Control(func(fd int) error { return sockettest.Linger(fd, seconds) }))
 }
 
 func portOf(addr net.Addr) string {
 	_, port, _ := net.SplitHostPort(addr.String())
 	return port
+}
+
+func needUnixSockets(t testing.TB) {
+	if wine.Running() {
+		t.Skip("Wine has no Unix sockets")
+	}
+}
+
+func needUDPOfNet(t testing.TB) {
+	if wine.Running() {
+		t.Skip("package net cannot open a UDP socket under Wine")
+	}
+}
+
+// streams has an address to listen on, for each kind of stream that there is here.
+func streams() [][2]string {
+	if wine.Running() {
+		return [][2]string{{"tcp4", "127.0.0.1:0"}}
+	}
+	return [][2]string{{"tcp4", "127.0.0.1:0"}, {"unix", path}}
 }
 
 func needIPv6(t testing.TB) {
@@ -163,26 +189,25 @@ func needIPv6(t testing.TB) {
 // reservePort returns a TCP port on which nothing listens. Linux lets the test keep
 // it from other programs: it is bound, and only the test's own listeners may share it.
 func reservePort(t testing.TB) string {
-	var every unix.Sockaddr = &unix.SockaddrInet6{}
-	fd, err := unix.Socket(unix.AF_INET6, unix.SOCK_STREAM, 0)
+	var every sys.Sockaddr = &sys.SockaddrInet6{}
+	fd, err := sys.Socket(sys.Inet6, sys.Stream)
 	if err != nil {
-		every = &unix.SockaddrInet4{}
-		fd, err = unix.Socket(unix.AF_INET, unix.SOCK_STREAM, 0)
+		every = &sys.SockaddrInet4{}
+		fd, err = sys.Socket(sys.Inet4, sys.Stream)
 	}
 	require.NoError(t, err)
 	if runtime.GOOS == "linux" {
-		t.Cleanup(func() { unix.Close(fd) })
+		t.Cleanup(func() { sys.Close(fd) })
 	} else {
-		defer unix.Close(fd)
+		defer sys.Close(fd)
 	}
-	require.NoError(t, unix.Bind(fd, every))
-	require.NoError(t, unix.SetsockoptInt(fd, unix.SOL_SOCKET, unix.SO_REUSEADDR, 1))
-	bound, err := unix.Getsockname(fd)
-	require.NoError(t, err)
-	if bound, ok := bound.(*unix.SockaddrInet6); ok {
+	require.NoError(t, sys.Bind(fd, every))
+	require.NoError(t, sys.AllowRebind(fd))
+	bound := sys.LocalName(fd)
+	if bound, ok := bound.(*sys.SockaddrInet6); ok {
 		return strconv.Itoa(bound.Port)
 	}
-	return strconv.Itoa(bound.(*unix.SockaddrInet4).Port)
+	return strconv.Itoa(bound.(*sys.SockaddrInet4).Port)
 }
 
 // hosts is all that the name server knows. Go's resolver puts ::1 first.

@@ -40,11 +40,6 @@ func TestUnlikeNet(t *testing.T) {
 	onEachSide(t, differences)
 }
 
-func (x *trial) onNet() bool {
-	_, ok := x.side.(*netSide)
-	return ok
-}
-
 var differences = cases{
 	"A time limit": func(x *trial) {
 		_, client, _ := x.pair("tcp", "127.0.0.1:0")

@@ -9,9 +9,9 @@ import (
 	"testing"
 
 	"github.com/stretchr/testify/require"
-	"golang.org/x/sys/unix"
 
 	"github.com/edo/edo/final/internal/poller"
+	"github.com/edo/edo/final/internal/sys"
 	"github.com/edo/edo/final/internal/wake"
 	"github.com/edo/edo/internal/kit/explore"
 )
@@ -61,7 +61,7 @@ func TestExploreReaderGetsEveryByte(t *testing.T) {
 			done, _ := op.Poll(cx, func(int) (short bool, err error) {
 				n := unread.Swap(0)
 				if got += n; n == 0 {
-					return false, unix.EAGAIN
+					return false, sys.EAGAIN
 				}
 				return true, nil
 			})

@@ -9,10 +9,11 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
-	"golang.org/x/sys/unix"
 
 	"github.com/edo/edo/final/internal/idle"
 	"github.com/edo/edo/final/internal/poller"
+	"github.com/edo/edo/final/internal/runtimetest/sockettest"
+	"github.com/edo/edo/final/internal/sys"
 	"github.com/edo/edo/final/internal/wake"
 )
 
@@ -21,13 +22,11 @@ func pair(t *testing.T) (r *Reactor, s *Source, peer int) {
 	r, err := New()
 	require.NoError(t, err)
 	t.Cleanup(r.Close)
-	fds, err := unix.Socketpair(unix.AF_UNIX, unix.SOCK_STREAM, 0)
+	near, far := sockettest.Pair(t)
+	t.Cleanup(func() { sys.Close(far) })
+	s, err = r.Register(near)
 	require.NoError(t, err)
-	t.Cleanup(func() { unix.Close(fds[1]) })
-	require.NoError(t, unix.SetNonblock(fds[0], true))
-	s, err = r.Register(fds[0])
-	require.NoError(t, err)
-	return r, s, fds[1]
+	return r, s, far
 }
 
 func newContext() *wake.Context {
@@ -35,7 +34,7 @@ func newContext() *wake.Context {
 }
 
 func read(fd int) (short bool, err error) {
-	n, err := unix.Read(fd, make([]byte, 8))
+	n, err := sys.Read(fd, make([]byte, 8))
 	return 0 < n && n < 8, err
 }
 
@@ -47,7 +46,7 @@ func mustWait(t *testing.T, op *Op, cx *wake.Context) {
 }
 
 func send(t *testing.T, fd int) {
-	_, err := unix.Write(fd, []byte{1})
+	_, err := sys.Write(fd, []byte{1})
 	require.NoError(t, err)
 }
 
@@ -152,7 +151,7 @@ func TestEndOfStreamBehindAShortReadIsSeen(t *testing.T) {
 	op, cx := s.Reading(), newContext()
 	mustWait(t, &op, cx)
 	send(t, peer)
-	require.NoError(t, unix.Shutdown(peer, unix.SHUT_WR))
+	require.NoError(t, sys.CloseWrite(peer))
 	for range 2 {
 		r.Turn(0, 64, nil)
 		if done, _ := op.Poll(cx, read); !done {
@@ -208,7 +207,7 @@ func TestBrokenPollerPanicsWithItsOwnError(t *testing.T) {
 	}{Reactor: r})
 	defer func() {
 		err, _ := recover().(error)
-		assert.ErrorIs(t, err, unix.EBADF)
+		assert.ErrorIs(t, err, sockettest.EBADF)
 		assert.ErrorContains(t, err, "the poller is broken")
 	}()
 	seat.Park(func() { r.Turn(time.Minute, 64, nil) })

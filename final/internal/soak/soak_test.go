@@ -13,7 +13,6 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
-	"golang.org/x/sys/unix"
 
 	"github.com/edo/edo/final"
 	"github.com/edo/edo/final/bridge"
@@ -21,6 +20,7 @@ import (
 	"github.com/edo/edo/final/file"
 	"github.com/edo/edo/final/future"
 	"github.com/edo/edo/final/internal/runtimetest"
+	"github.com/edo/edo/final/internal/runtimetest/sockettest"
 	"github.com/edo/edo/final/lock"
 	"github.com/edo/edo/final/socket"
 	"github.com/edo/edo/final/stream"
@@ -97,9 +97,7 @@ func (w *world) talk(co *future.Co, reset bool) {
 	text := conn.LocalAddr().String()
 	future.Await(co, conn.Write([]byte(text)))
 	if reset {
-		assert.NoError(w.t, conn.Control(func(fd int) error {
-			return unix.SetsockoptLinger(fd, unix.SOL_SOCKET, unix.SO_LINGER, &unix.Linger{Onoff: 1})
-		}))
+		assert.NoError(w.t, conn.Control(func(fd int) error { return sockettest.Linger(fd, 0) }))
 	} else if got, err := future.Try(co, stream.NewBufferedReader(conn).ReadFull(len(text))); err == nil {
 		assert.Equal(w.t, text, string(got))
 	}

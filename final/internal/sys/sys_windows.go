@@ -66,26 +66,24 @@ const fionbio = 0x8004667e
 func Readable(fd int) error { return selectNow(only(fd), nil, nil) }
 
 // Connect begins a connection, which is made or refused by the time fd can be written.
-// As on Unix, the unspecified address stands for this machine.
 func Connect(fd int, peer Sockaddr) error {
-	switch sa := peer.(type) {
-	case *SockaddrInet4:
-		if ip := net.IP(sa.Addr[:]); ip.IsUnspecified() {
-			return Connect(fd, &SockaddrInet4{Addr: [4]byte{127, 0, 0, 1}, Port: sa.Port})
-		} else if ip.IsLoopback() {
-			refuseAtOnce(fd)
-		}
-	case *SockaddrInet6:
-		if ip := net.IP(sa.Addr[:]); ip.IsUnspecified() {
-			return Connect(fd, &SockaddrInet6{Addr: [16]byte(net.IPv6loopback), Port: sa.Port})
-		} else if ip.IsLoopback() {
-			refuseAtOnce(fd)
-		}
+	if isLoopback(peer) {
+		refuseAtOnce(fd)
 	}
 	if err := syscall.Connect(handle(fd), peer); !errors.Is(err, EAGAIN) {
 		return err
 	}
 	return nil
+}
+
+func isLoopback(sa Sockaddr) bool {
+	switch sa := sa.(type) {
+	case *SockaddrInet4:
+		return net.IP(sa.Addr[:]).IsLoopback()
+	case *SockaddrInet6:
+		return net.IP(sa.Addr[:]).IsLoopback()
+	}
+	return false
 }
 
 // Connected returns the outcome of Connect, or EAGAIN if there is none yet. The peer

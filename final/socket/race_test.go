@@ -1,3 +1,7 @@
+//go:build linux || windows
+
+// Only these systems have neverAnswer, and a second loopback address.
+
 package socket_test
 
 import (
@@ -12,10 +16,35 @@ import (
 	"github.com/edo/edo/final"
 	"github.com/edo/edo/final/future"
 	"github.com/edo/edo/final/internal/runtimetest"
+	"github.com/edo/edo/final/internal/sys"
 	"github.com/edo/edo/final/internal/task"
 	"github.com/edo/edo/final/socket"
 	"github.com/edo/edo/final/timer"
 )
+
+func TestDialsAsNet(t *testing.T) { onEachSide(t, dialCases) }
+
+var dialCases = cases{
+	"the other family is tried when the first never answers": func(x *trial) {
+		needIPv6(x)
+		port := reservePort(x)
+		neverAnswer(x, "[::1]:"+port)
+		x.listen("tcp", "127.0.0.2:"+port) // 127.0.0.1 comes before it, and refuses
+		x.note(x.dial("tcp", "all.test.:"+port).RemoteAddr())
+	},
+	"the first address that answers wins": func(x *trial) {
+		port := reservePort(x)
+		x.noteDial("tcp", "two.test.:"+port)
+		x.listen("tcp", "127.0.0.2:"+port)
+		x.noteDial("tcp", "two.test.:"+port)
+	},
+	"keep-alive times": func(x *trial) {
+		_, client, server := x.pair("tcp", "127.0.0.1:0")
+		for _, name := range keepAliveOptions {
+			x.note(x.option(client, syscall.IPPROTO_TCP, name), x.option(server, syscall.IPPROTO_TCP, name))
+		}
+	},
+}
 
 func TestDialTriesOneMoreAddressEvery300ms(t *testing.T) {
 	needIPv6(t)
@@ -59,7 +88,7 @@ func TestWithoutTimersOnlyAFailureMovesADialOn(t *testing.T) {
 	runtimetest.EachWith(t, final.Config{DisableTime: true}, func(t *testing.T, rt *final.Runtime) {
 		port := reservePort(t)
 		runtimetest.Run(t, rt, func(co *future.Co) {
-			assert.ErrorIs(t, future.Await(co, socket.Dial("tcp", "two.test.:"+port)).Err, syscall.ECONNREFUSED)
+			assert.ErrorIs(t, future.Await(co, socket.Dial("tcp", "two.test.:"+port)).Err, sys.ECONNREFUSED)
 			require.NoError(t, errOf(socket.Listen(co, "tcp", "127.0.0.2:"+port)))
 			assert.NoError(t, future.Await(co, socket.Dial("tcp", "two.test.:"+port)).Err)
 		})

@@ -1,7 +1,8 @@
 // Package poller is the thin layer over the operating system's way of waiting on
 // many descriptors at once.
 //
-// A build has one back end: epoll on Linux, and poll(2) elsewhere or with the
+// A build has one back end: epoll on Linux, kqueue on macOS and FreeBSD, and an I/O
+// completion port on Windows. Any other Unix has poll(2), as every Unix does with the
 // build tag edo_poll. Each defines a Poller with the methods of backEnd.
 package poller
 

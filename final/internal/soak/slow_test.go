@@ -5,7 +5,6 @@ package soak
 import (
 	"fmt"
 	"os"
-	"syscall"
 	"testing"
 	"time"
 
@@ -23,10 +22,8 @@ func TestLongerSoak(t *testing.T) { soakEach(t, 2, 500) }
 
 func Test9000ConnectionsAreServedBesideAMillionSleepers(t *testing.T) {
 	const connections, batch, sleepers = 9000, 100, 1_000_000 // a batch fits the smallest backlog
-	var limit syscall.Rlimit
-	require.NoError(t, syscall.Getrlimit(syscall.RLIMIT_NOFILE, &limit))
-	if limit.Cur < 2*connections+100 && os.Getenv("CI") == "" {
-		t.Skipf("both ends of %d connections do not fit in ulimit -n %d", connections, limit.Cur)
+	if limit := descriptorLimit(t); limit < 2*connections+100 && os.Getenv("CI") == "" {
+		t.Skipf("both ends of %d connections do not fit in ulimit -n %d", connections, limit)
 	}
 
 	for name, config := range map[string]final.Config{"multi-thread": {Workers: 2}, "current-thread": {CurrentThread: true}} {

@@ -1,3 +1,5 @@
+//go:build unix || windows
+
 // Package rawsock gives one name to each socket call that differs between Unix
 // and Windows, so that the book's supplied code is written once. The steps make
 // their own system's calls, and do not need it.

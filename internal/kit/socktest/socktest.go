@@ -1,3 +1,5 @@
+//go:build unix || windows
+
 // Package socktest lets the tests of the socket steps be written once, for Unix
 // and for Windows.
 package socktest

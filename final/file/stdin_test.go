@@ -6,10 +6,12 @@ import (
 	"log"
 	"os"
 	"os/exec"
+	"runtime"
 	"testing"
 	"time"
 
 	"github.com/stretchr/testify/require"
+	"go.uber.org/goleak"
 
 	"github.com/edo/edo/final"
 	"github.com/edo/edo/final/file"
@@ -25,6 +27,9 @@ func TestMain(m *testing.M) {
 			program(func(co *future.Co) {
 				future.Await(co, timer.TryTimeout(10*time.Millisecond, file.New(os.Stdin).Read(make([]byte, 9))))
 			})
+			if runtime.GOOS == "windows" {
+				_ = goleak.Find() // a read's goroutine is canceled only once it has begun to wait
+			}
 			fmt.Println("closed")
 			var word string
 			_, err := fmt.Scan(&word)

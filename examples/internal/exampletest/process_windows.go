@@ -26,10 +26,19 @@ func CtrlC(cmd *exec.Cmd) error {
 	sender := exec.Command(os.Args[0])
 	sender.Env = append(os.Environ(), beTheServer+"=1", fmt.Sprint(interruptVariable, "=", cmd.Process.Pid))
 	sender.SysProcAttr = &windows.SysProcAttr{CreationFlags: windows.DETACHED_PROCESS}
-	if out, err := sender.CombinedOutput(); err != nil {
+	if out, err := sender.CombinedOutput(); err != nil && !exits(cmd) {
 		return fmt.Errorf("sending Ctrl-C: %w: %s", err, out)
 	}
 	return nil
+}
+
+// exits reports whether cmd has ended, or is about to. As on Unix, interrupting it then is no error.
+func exits(cmd *exec.Cmd) (ended bool) {
+	_ = cmd.Process.WithHandle(func(h uintptr) {
+		event, _ := windows.WaitForSingleObject(windows.Handle(h), 5000)
+		ended = event == windows.WAIT_OBJECT_0
+	})
+	return ended
 }
 
 // isolate gives cmd a hidden console of its own.

@@ -15,7 +15,7 @@ import (
 	// The test downloads nothing, so what final/ and its tests need must be here already.
 	_ "go.uber.org/goleak"
 	_ "golang.org/x/net/nettest"
-	_ "golang.org/x/sys/unix"
+	_ "golang.org/x/sys/cpu"
 	_ "pgregory.net/rapid"
 )
 

@@ -3,12 +3,9 @@
 package main
 
 import (
-	"context"
 	"fmt"
 	"io"
 	"os"
-	"os/signal"
-	"syscall"
 
 	// A workspace's tests need testify. Importing it here makes the go tool download
 	// it with this command, so that the reader can then work offline.
@@ -17,6 +14,7 @@ import (
 
 	"github.com/edo/edo"
 	"github.com/edo/edo/internal/cli"
+	"github.com/edo/edo/internal/job"
 	"github.com/edo/edo/site"
 )
 
@@ -26,13 +24,11 @@ func main() {
 		fmt.Fprintln(os.Stderr, "edo:", err)
 		os.Exit(2)
 	}
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
-	context.AfterFunc(ctx, stop) // a second signal is not caught
 	var keyboard io.Reader
 	if term.IsTerminal(int(os.Stdin.Fd())) && term.IsTerminal(int(os.Stderr.Fd())) {
 		keyboard = os.Stdin
 	}
-	os.Exit(cli.Run(ctx, cli.Env{
+	os.Exit(cli.Run(job.UntilStopped(), cli.Env{
 		Source:    edo.Source(),
 		BuildSite: site.Build,
 		Dir:       dir,

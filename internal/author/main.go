@@ -9,21 +9,17 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
-	"os/signal"
 	"path/filepath"
 	"strings"
-	"syscall"
 
 	"github.com/spf13/cobra"
 
 	"github.com/edo/edo/internal/author/check"
+	"github.com/edo/edo/internal/job"
 )
 
 func main() {
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
-	err := command(&check.Tool{Out: os.Stdout}).ExecuteContext(ctx)
-	stop()
-	if err != nil {
+	if err := command(&check.Tool{Out: os.Stdout}).ExecuteContext(job.UntilStopped()); err != nil {
 		if !errors.Is(err, check.ErrFaults) {
 			fmt.Fprintln(os.Stderr, "author:", err)
 		}

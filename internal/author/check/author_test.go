@@ -72,7 +72,7 @@ func TestWritingATreeRemovesTheLastOnesFiles(t *testing.T) {
 func TestASecondRunWaitsForTheChapter(t *testing.T) {
 	dir := t.TempDir()
 	open := func() *os.File {
-		lock, err := os.Open(dir)
+		lock, err := openLock(dir)
 		require.NoError(t, err)
 		t.Cleanup(func() { lock.Close() })
 		return lock

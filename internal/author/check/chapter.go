@@ -2,15 +2,12 @@ package check
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"os"
 	"path"
 	"path/filepath"
 	"slices"
 	"time"
-
-	"golang.org/x/sys/unix"
 
 	"github.com/edo/edo/internal/kit/step"
 	"github.com/edo/edo/internal/workbook/project"
@@ -48,7 +45,7 @@ func (t *Tool) withChapter(ctx context.Context, target target, r *report, work f
 	if err := os.MkdirAll(c.scratch, 0o777); err != nil {
 		return err
 	}
-	lock, err := os.Open(c.scratch)
+	lock, err := openLock(c.scratch)
 	if err != nil {
 		return err
 	}
@@ -80,10 +77,14 @@ func (t *Tool) withChapter(ctx context.Context, target target, r *report, work f
 	return work(c)
 }
 
+func openLock(dir string) (*os.File, error) {
+	return os.OpenFile(filepath.Join(dir, "lock"), os.O_RDWR|os.O_CREATE, 0o666)
+}
+
 // acquire waits for any other run on the chapter. It polls, so that Ctrl-C works.
 func acquire(ctx context.Context, lock *os.File) error {
 	for ctx.Err() == nil {
-		if err := unix.Flock(int(lock.Fd()), unix.LOCK_EX|unix.LOCK_NB); !errors.Is(err, unix.EWOULDBLOCK) {
+		if busy, err := tryLock(lock); !busy {
 			return err
 		}
 		time.Sleep(200 * time.Millisecond)

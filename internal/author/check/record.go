@@ -260,8 +260,9 @@ func (r *recorder) transcribe(dir string, args ...string) (text string, passed b
 // and the lines about modules being downloaded.
 func scrub(text, module, modules, goroot string) string {
 	text = download.ReplaceAllString(text, "")
-	text = strings.NewReplacer(module+"/", "", module, ".", modules, "$GOMODCACHE", goroot, "$GOROOT").Replace(text)
-	temporary := regexp.MustCompile(`(^|[\s"'=(])` + regexp.QuoteMeta(filepath.Clean(os.TempDir())) + `/[^\s/:"']+`)
+	slashed := filepath.ToSlash // as Go prints the path of a source file on every system
+	text = strings.NewReplacer(slashed(module)+"/", "", slashed(module), ".", slashed(modules), "$GOMODCACHE", slashed(goroot), "$GOROOT").Replace(text)
+	temporary := regexp.MustCompile(`(^|[\s"'=(])` + regexp.QuoteMeta(slashed(filepath.Clean(os.TempDir()))) + `/[^\s/:"']+`)
 	return trailingSpace.ReplaceAllString(temporary.ReplaceAllString(text, "$1$$TMPDIR"), "")
 }
 

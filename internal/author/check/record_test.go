@@ -3,6 +3,7 @@ package check
 import (
 	"io/fs"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -15,8 +16,8 @@ import (
 )
 
 func TestScrubHidesTheMachine(t *testing.T) {
-	t.Setenv("TMPDIR", "/scratch")
-	got := scrub("/my book/a.go:3  \nin /my book\n/mods/x/y.go /sdk/src/z.go\nopen /scratch/run123/f\n", "/my book", "/mods", "/sdk")
+	temporary := filepath.ToSlash(filepath.Clean(os.TempDir()))
+	got := scrub("/my book/a.go:3  \nin /my book\n/mods/x/y.go /sdk/src/z.go\nopen "+temporary+"/run123/f\n", "/my book", "/mods", "/sdk")
 	require.Equal(t, "a.go:3\nin .\n$GOMODCACHE/x/y.go $GOROOT/src/z.go\nopen $TMPDIR/f\n", got)
 }
 

@@ -9,9 +9,9 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"syscall"
 	"time"
 
+	"github.com/edo/edo/internal/job"
 	"github.com/edo/edo/internal/kit/harness"
 	"github.com/edo/edo/internal/kit/step"
 )
@@ -24,7 +24,7 @@ const runLimit = 5 * time.Minute
 type outcome struct {
 	passed bool
 	output string
-	cpu    time.Duration // its children's included
+	cpu    time.Duration // its children's included, except on Windows
 }
 
 // run runs a program to its end. A status other than zero is not an error.
@@ -35,17 +35,16 @@ func run(ctx context.Context, dir string, env []string, name string, args ...str
 	cmd.Dir = dir
 	cmd.Env = slices.DeleteFunc(cmd.Environ(), func(setting string) bool { return strings.HasPrefix(setting, "EDO_") })
 	cmd.Env = append(append(cmd.Env, "GOWORK=off"), env...)
-	// go run would leave its program behind.
-	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
-	cmd.Cancel = func() error { return syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL) }
-	output, err := cmd.CombinedOutput()
+	var output strings.Builder
+	cmd.Stdout, cmd.Stderr, cmd.WaitDelay = &output, &output, 10*time.Second
+	err := job.Run(cmd)
 	if ctx.Err() != nil {
 		return outcome{}, context.Cause(ctx)
 	}
 	if _, exited := errors.AsType[*exec.ExitError](err); err != nil && !exited {
 		return outcome{}, err
 	}
-	return outcome{err == nil, string(output), cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime()}, nil
+	return outcome{err == nil, output.String(), cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime()}, nil
 }
 
 // goTool runs a go command on the chapter's package as it is in files.

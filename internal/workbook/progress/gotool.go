@@ -14,6 +14,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/edo/edo/internal/job"
 	"github.com/edo/edo/internal/kit/step"
 )
 
@@ -126,8 +127,8 @@ func (c Checker) goTest(ctx context.Context, dir string, steps []step.Step, args
 	if err != nil {
 		return nil, err
 	}
-	stopGroup := inOwnGroup(cmd)
-	if err := cmd.Start(); errors.Is(err, exec.ErrNotFound) {
+	wait, err := job.Start(cmd)
+	if errors.Is(err, exec.ErrNotFound) {
 		return nil, errNoGo
 	} else if err != nil {
 		return nil, err
@@ -137,13 +138,11 @@ func (c Checker) goTest(ctx context.Context, dir string, steps []step.Step, args
 		interrupt()
 	}
 	go io.Copy(io.Discard, stdout) //nolint:errcheck // so that go can finish; Wait ends the copy
-	err = cmd.Wait()
+	err = wait()
 	switch {
 	case ctx.Err() != nil:
-		stopGroup()
 		return nil, ctx.Err()
 	case r.flooded || readErr != nil:
-		stopGroup()
 		return r, readErr
 	case err != nil && !r.failed:
 		return nil, notTested(fmt.Sprintf("go test could not run (%v)", err), r.build.String()+stderr.String())
@@ -174,7 +173,7 @@ func readRun(events io.Reader) (*run, error) {
 		switch event.Action {
 		case "build-output":
 			if !strings.HasPrefix(event.Output, "# ") {
-				r.build.add(event.Output)
+				r.build.add(goFile.ReplaceAllStringFunc(event.Output, filepath.ToSlash))
 			}
 		case "output":
 			r.setupFailed = r.setupFailed || t == nil && strings.HasSuffix(event.Output, " [setup failed]\n")
@@ -195,5 +194,8 @@ func readRun(events io.Reader) (*run, error) {
 	}
 	return r, nil
 }
+
+// goFile matches a file that the compiler names. On Windows it does so with backslashes.
+var goFile = regexp.MustCompile(`^\S.*?\.go:\d|\S+\.go\b`)
 
 var bookkeeping = regexp.MustCompile(`^(=== [A-Z]+ |\s*--- (PASS|SKIP): |(PASS|FAIL)\n|(FAIL|ok  )\t)`)

@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/edo/edo/internal/job"
 	"github.com/edo/edo/internal/kit/replay"
 )
 
@@ -27,12 +28,8 @@ func (c Checker) PlayScene(ctx context.Context, dir string) (*replay.Replay, err
 	cmd.WaitDelay = waitDelay
 	var complaints FirstBytes
 	cmd.Stderr = &complaints
-	stopGroup := inOwnGroup(cmd)
-	runErr := cmd.Run()
+	runErr := job.Run(cmd)
 	if ctx.Err() != nil {
-		if cmd.Process != nil {
-			stopGroup()
-		}
 		return nil, ctx.Err()
 	} else if errors.Is(runErr, exec.ErrNotFound) {
 		return nil, errors.New("the demo needs the go command, which is not on your PATH")

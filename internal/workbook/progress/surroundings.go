@@ -92,9 +92,10 @@ var (
 	mistakenImport = regexp.MustCompile(`^(no required module provides|malformed import path|invalid import path|can only use path@version)`)
 
 	exhausted = regexp.MustCompile(`(?im)(no space left on device|disk quota exceeded|read-only file system|permission denied|input/output error|` +
-		`too many open files|cannot allocate memory|out of memory|resource temporarily unavailable|signal: killed)$`)
+		`too many open files|cannot allocate memory|out of memory|resource temporarily unavailable|signal: killed|` +
+		`(not enough space on the disk|access is denied|used by another process|paging file is too small.*|contains a virus.*)\.)$`)
 	// The go command could not start the tests, or the harness could not start one of them.
-	notStarted = regexp.MustCompile(`(?m)^fork/exec .*|` + step.CannotStart + `.*|.*: no space left on device$`)
+	notStarted = regexp.MustCompile(`(?m)^fork/exec .*|` + step.CannotStart + `.*|.*: (no space left on device|There is not enough space on the disk\.)$`)
 )
 
 // accident returns an error if the run failed for a reason outside the code. A build

@@ -68,7 +68,8 @@ func Race(ctx context.Context, c progress.Checker) ([]Row, error) {
 	if _, err := solved.Solve(func(step.ID) bool { return true }); err != nil {
 		return nil, err
 	}
-	yours, reference := filepath.Join(scratch, "yours"), filepath.Join(scratch, "reference")
+	// Windows needs the ending, and other systems ignore it.
+	yours, reference := filepath.Join(scratch, "yours.exe"), filepath.Join(scratch, "reference.exe")
 	if err := c.Build(ctx, c.Workspace.Dir, "-o", yours, "./"+Program); err != nil {
 		return nil, err
 	}

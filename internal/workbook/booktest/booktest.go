@@ -66,10 +66,30 @@ func Tree(t testing.TB, dir string) map[string]string {
 	return tree
 }
 
+// HasLinks reports whether this program can make symbolic links. Windows asks for a
+// privilege, and Wine only pretends to make one.
+func HasLinks(t testing.TB) bool {
+	link := filepath.Join(t.TempDir(), "link")
+	if os.Symlink("target", link) != nil {
+		return false
+	}
+	_, err := os.Readlink(link)
+	return err == nil
+}
+
+// NeedLinks skips a test unless HasLinks.
+func NeedLinks(t testing.TB) {
+	t.Helper()
+	if !HasLinks(t) {
+		t.Skip("symbolic links cannot be made here: Windows needs Developer Mode, and Wine has none")
+	}
+}
+
 // Link moves a file or folder away, leaves a symbolic link in its place, and returns
 // where it went. Where there is a /dev/shm, that is on another file system.
 func Link(t testing.TB, name string) string {
 	t.Helper()
+	NeedLinks(t)
 	dir, err := os.MkdirTemp("/dev/shm", "edo-test-")
 	if err != nil {
 		dir = t.TempDir()

@@ -40,7 +40,9 @@ func TestSolveTouchesOnlyItsStep(t *testing.T) {
 		}
 		mine := save(strings.Replace(own(booktest.Read(t, w.Dir, sums)), blank(1, 1), "return b + a // mine", 1))
 		booktest.Write(t, w.Dir, sums, mine)
-		require.NoError(t, os.Chmod(w.Path(sums), 0o600))
+		require.NoError(t, os.Chmod(w.Path(sums), 0o400)) // of a mode, Windows keeps only that it is read-only
+		was, err := os.Stat(w.Path(sums))
+		require.NoError(t, err)
 
 		receipt, err := w.Solve(only("1.2"))
 		require.NoError(t, err)
@@ -50,7 +52,7 @@ func TestSolveTouchesOnlyItsStep(t *testing.T) {
 		assert.Equal(t, mine, booktest.Read(t, w.Dir, receipt.Kept[0]))
 		info, err := os.Stat(w.Path(sums))
 		require.NoError(t, err)
-		assert.EqualValues(t, 0o600, info.Mode().Perm())
+		assert.Equal(t, was.Mode(), info.Mode())
 
 		again, err := w.Solve(only("1.2"))
 		require.NoError(t, err)
@@ -122,6 +124,7 @@ func TestSolveFollowsAMovedFunction(t *testing.T) {
 }
 
 func TestSolveWritesThroughALink(t *testing.T) {
+	booktest.NeedLinks(t)
 	w := fresh(t)
 	require.NoError(t, os.Rename(w.Path(sums), w.Path("real.txt")))
 	require.NoError(t, os.Symlink(w.Path("real.txt"), w.Path(sums)))

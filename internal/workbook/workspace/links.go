@@ -18,7 +18,7 @@ func (w *Workspace) Files(dir string) (names []string, err error) {
 		info, failure := os.Stat(w.Path(name))
 		switch {
 		case failure != nil:
-		case info.Mode().IsRegular():
+		case info.Mode().Type()&^fs.ModeIrregular == 0: // a file that OneDrive manages may be irregular
 			names = append(names, name)
 		case info.IsDir() && !slices.ContainsFunc(above, func(dir fs.FileInfo) bool { return os.SameFile(dir, info) }):
 			var entries []fs.DirEntry

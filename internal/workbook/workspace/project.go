@@ -1,6 +1,7 @@
 package workspace
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"io/fs"
@@ -231,8 +232,7 @@ func replaceFolders(before, after map[string][]byte, pristine func(name string) 
 			}
 		}
 	}
-	slices.SortFunc(changes, func(a, b change) int { return strings.Compare(a.name, b.name) })
-	return changes
+	return inOrder(changes)
 }
 
 // replaceAll returns the changes that turn one set of files into another.
@@ -243,6 +243,15 @@ func replaceAll(before, after map[string][]byte, pristine func(name string) bool
 			changes = append(changes, c)
 		}
 	}
+	return inOrder(changes)
+}
+
+// inOrder sorts changes by name. On most disks of Windows and macOS, names that differ only
+// in case are one file, so the change that removes it comes before the one that makes it.
+func inOrder(changes []change) []change {
+	slices.SortStableFunc(changes, func(a, b change) int {
+		return cmp.Or(strings.Compare(strings.ToLower(a.name), strings.ToLower(b.name)), cmp.Compare(len(a.after), len(b.after)))
+	})
 	return changes
 }
 

@@ -3,8 +3,10 @@ package workspace
 import (
 	"fmt"
 	"maps"
+	"os"
 	"path"
 	"slices"
+	"strings"
 
 	"github.com/edo/edo/internal/workbook/project"
 	"github.com/edo/edo/internal/workbook/rewrite"
@@ -82,7 +84,10 @@ func (w *Workspace) planChapters() ([]change, []string, error) {
 	if err != nil {
 		return nil, nil, err
 	}
-	names := slices.Concat(slices.Collect(maps.Keys(w.Book.files)), slices.Collect(maps.Keys(w.record.Files)), code)
+	names := Names(w.Book.files, w.record.Files)
+	names = append(names, slices.DeleteFunc(code, func(own string) bool {
+		return slices.ContainsFunc(names, func(books string) bool { return w.sameFile(own, books) })
+	})...)
 	slices.Sort(names)
 
 	m := merge{Workspace: w, edited: map[string]*rewrite.File{}}
@@ -120,6 +125,16 @@ func (w *Workspace) planChapters() ([]change, []string, error) {
 		}
 	}
 	return slices.DeleteFunc(changes, change.cosmetic), m.notes, nil
+}
+
+// sameFile reports whether two names differ only in case, on a disk that ignores it.
+func (w *Workspace) sameFile(a, b string) bool {
+	if !strings.EqualFold(a, b) {
+		return false
+	}
+	first, _ := os.Stat(w.Path(a))
+	second, _ := os.Stat(w.Path(b))
+	return os.SameFile(first, second) // false if either is not there
 }
 
 // setAside gives another name to a file of the reader's, when the book's new

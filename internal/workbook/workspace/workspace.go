@@ -102,7 +102,7 @@ func (b *Book) claim(dir string) (*Workspace, error) {
 		return nil, err
 	}
 	for _, entry := range entries {
-		if name := entry.Name(); name != stateDir && name != ".git" && name != ".DS_Store" {
+		if name := entry.Name(); !slices.Contains([]string{stateDir, ".git", ".DS_Store", "desktop.ini"}, name) {
 			return nil, fmt.Errorf("%s is not empty (it holds %s): a workspace needs a new or empty folder", dir, name)
 		}
 	}
@@ -120,7 +120,7 @@ func (b *Book) Open(dir string) (*Workspace, error) {
 		return nil, err
 	}
 	w := &Workspace{Dir: dir, Book: b}
-	text, err := os.ReadFile(w.Path(recordFile))
+	text, err := readFile(w.Path(recordFile))
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, ErrNotFound
 	} else if err != nil {

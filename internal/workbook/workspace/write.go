@@ -2,7 +2,6 @@ package workspace
 
 import (
 	"bytes"
-	"crypto/rand"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -10,18 +9,19 @@ import (
 	"os"
 	"path"
 	"path/filepath"
-	"syscall"
+	"strings"
 	"time"
 )
 
 // Nothing of the reader's is lost, because of three rules. A file is never
-// written in place, so a kill leaves either the old file or the new one. It is
+// written in place, so a kill leaves no file half written. It is
 // copied before it is replaced. And the file that is actually displaced becomes that
 // copy, so a save that happens after we have read the file is kept too.
 
 const (
 	keptDir   = stateDir + "/kept" // has a shelf of copies for each command
 	shelfTime = "20060102-150405"
+	nextText  = ".next" // ends the name of a new file that waits beside the copy of the old one
 )
 
 // A change replaces a file. Nil stands for no file.
@@ -52,6 +52,9 @@ var errStale = errors.New("keeps changing while edo works on it: try again")
 // meanwhile.
 func (w *Workspace) transact(command string, plan func() ([]change, []string, error)) (Receipt, error) {
 	var receipt Receipt
+	if err := w.finishSwaps(); err != nil {
+		return receipt, err
+	}
 	for attempt := 1; ; attempt++ {
 		changes, notes, err := plan()
 		if err == nil && attempt == 1 {
@@ -96,11 +99,12 @@ func (w *Workspace) commit(command string, changes []change, receipt *Receipt) e
 	return nil
 }
 
-// removeEmptyParents tidies up after a deleted file. Unlike os.Remove, Rmdir
-// leaves a link to a folder alone.
+// removeEmptyParents tidies up after a deleted file. It leaves a link to a folder alone.
 func (w *Workspace) removeEmptyParents(name string) {
-	for dir := path.Dir(name); dir != "." && syscall.Rmdir(w.Path(dir)) == nil; {
-		dir = path.Dir(dir)
+	for dir := path.Dir(name); dir != "."; dir = path.Dir(dir) {
+		if info, err := os.Lstat(w.Path(dir)); err != nil || !info.IsDir() || os.Remove(w.Path(dir)) != nil {
+			return
+		}
 	}
 }
 
@@ -137,33 +141,32 @@ func (w *Workspace) create(c change) error {
 	if err := os.MkdirAll(filepath.Dir(target), 0o777); err != nil {
 		return err
 	}
-	// Unlike a rename, a link fails if the name has been taken.
-	if err = os.Link(staged, target); errors.Is(err, syscall.EXDEV) {
-		if staged, err = bringBeside(staged, target); err != nil {
-			return err
-		}
-		defer os.Remove(staged)
-		err = os.Link(staged, target)
-	}
-	switch {
-	case errors.Is(err, fs.ErrExist):
+	return c.put(staged, target)
+}
+
+// put moves c's new file to target, unless the reader has saved one there.
+func (c change) put(staged, target string) error {
+	err := moveNew(staged, target)
+	if errors.Is(err, fs.ErrExist) {
 		return fmt.Errorf("%s %w", c.name, errStale)
-	case err != nil: // a file system without links
-		return os.Rename(staged, target)
 	}
-	return nil
+	return err
 }
 
 func (w *Workspace) replace(c change, kept string, receipt *Receipt) error {
-	target, err := filepath.EvalSymlinks(w.Path(c.name))
-	if err != nil {
-		return err
+	target := w.Path(c.name)
+	_, err := os.Readlink(target)
+	isLink := err == nil
+	if isLink { // only then, because EvalSymlinks fails on a path through a Windows junction
+		if target, err = filepath.EvalSymlinks(target); err != nil {
+			return err
+		}
 	}
 	info, err := os.Stat(target)
 	if err != nil {
 		return err
 	}
-	if now, err := os.ReadFile(target); err != nil || !bytes.Equal(now, c.before) {
+	if now, err := readFile(target); err != nil || !bytes.Equal(now, c.before) {
 		return fmt.Errorf("%s %w", c.name, errStale)
 	}
 	copyPath := w.Path(kept)
@@ -173,23 +176,23 @@ func (w *Workspace) replace(c change, kept string, receipt *Receipt) error {
 
 	if c.after != nil {
 		err = w.displace(target, copyPath, c, info.Mode().Perm())
-	} else if _, notLink := os.Readlink(w.Path(c.name)); notLink != nil {
+	} else if !isLink {
 		err = move(target, copyPath)
 	} else if err = w.writeFile(copyPath, c.before); err == nil {
-		err = os.Remove(w.Path(c.name)) // what the link led to is not the workspace's
+		err = remove(w.Path(c.name)) // what the link led to is not the workspace's
 	}
 	if err != nil {
 		return err
 	}
 
-	displaced, err := os.ReadFile(copyPath)
+	displaced, err := readFile(copyPath)
 	switch {
 	case err != nil:
 		return err
 	case !bytes.Equal(displaced, c.before):
 		receipt.Notes = append(receipt.Notes, fmt.Sprintf("%s was saved just as edo replaced it. That save is in %s.", c.name, kept))
 	case c.pristine:
-		return os.Remove(copyPath)
+		return remove(copyPath)
 	}
 	receipt.Kept = append(receipt.Kept, kept)
 	return nil
@@ -213,55 +216,59 @@ func (w *Workspace) displace(target, copyPath string, c change, mode fs.FileMode
 		return err
 	}
 	refused := exchange(incoming, target)
-	if errors.Is(refused, syscall.EXDEV) {
-		if incoming, err = bringBeside(incoming, target); err != nil {
+	if errors.Is(refused, errOtherDisk) {
+		beside, err := copyBeside(incoming, target)
+		if err := errors.Join(err, remove(incoming)); err != nil {
 			return err
 		}
-		refused = exchange(incoming, target)
+		incoming, refused = beside, exchange(beside, target)
 	}
-	if refused == nil {
-		return move(incoming, copyPath)
+	if refused != nil {
+		return c.swapInSteps(incoming, target, copyPath)
 	}
-	defer os.Remove(incoming)
-	// This file system cannot swap. A link still catches a save made in place.
-	if old := copyPath + ".old"; os.Link(target, old) == nil {
-		err = os.Rename(old, copyPath)
-	} else if c.pristine {
-		err = w.writeFile(copyPath, c.before)
-	}
-	if err != nil {
-		return err
-	}
-	return move(incoming, target)
+	return move(incoming, copyPath)
 }
 
-// move is a rename that also works when a symbolic link leads to another file system.
-func move(from, to string) error {
-	err := os.Rename(from, to)
-	if errors.Is(err, syscall.EXDEV) {
-		if from, err = bringBeside(from, to); err == nil {
-			err = os.Rename(from, to)
+// swapInSteps is for a file system that cannot swap two files at once, as on Windows.
+// The old file leaves before the new one comes, so no save is ever overwritten.
+func (c change) swapInSteps(incoming, target, copyPath string) error {
+	next := copyPath + nextText
+	if err := move(incoming, next); err != nil {
+		return err
+	}
+	if err := move(target, copyPath); err != nil {
+		// Nothing was replaced, and a needless copy would hide the last real one from a restore.
+		_, _ = remove(next), remove(copyPath)
+		if errors.Is(err, fs.ErrNotExist) { // an editor is replacing it
+			return fmt.Errorf("%s %w", c.name, errStale)
 		}
+		return err
+	}
+	err := c.put(next, target)
+	if errors.Is(err, errStale) {
+		_ = remove(next) // finishSwaps would, too
 	}
 	return err
 }
 
-// bringBeside moves a file to target's folder, and returns its name there.
-func bringBeside(name, target string) (string, error) {
-	info, err := os.Stat(name)
-	if err != nil {
-		return "", err
+// finishSwaps brings in each new file that swapInSteps left waiting when it was stopped.
+func (w *Workspace) finishSwaps() error {
+	names, _ := w.Files(keptDir) // a shelf that cannot be read is no reason to refuse a command
+	for _, next := range names {
+		_, inShelf, _ := strings.Cut(strings.TrimPrefix(next, keptDir+"/"), "/")
+		name, waits := strings.CutSuffix(inShelf, ".txt"+nextText)
+		if !waits {
+			continue
+		}
+		err := moveNew(w.Path(next), w.Path(name))
+		if errors.Is(err, fs.ErrExist) || errors.Is(err, fs.ErrNotExist) { // the old file never left, or its folder has gone
+			err = remove(w.Path(next))
+		}
+		if err != nil {
+			return err
+		}
 	}
-	data, err := os.ReadFile(name)
-	if err != nil {
-		return "", err
-	}
-	beside, err := writeHidden(filepath.Dir(target), data, true)
-	if err != nil {
-		return "", err
-	}
-	_ = os.Chmod(beside, info.Mode().Perm()) // some file systems have no modes
-	return beside, os.Remove(name)
+	return nil
 }
 
 // stage writes data under a new name, from which it can be renamed into place.
@@ -272,20 +279,6 @@ func (w *Workspace) stage(data []byte, durable bool) (string, error) {
 		return "", err
 	}
 	return writeHidden(w.Path(dir), data, durable)
-}
-
-func writeHidden(dir string, data []byte, durable bool) (string, error) {
-	file, err := os.OpenFile(filepath.Join(dir, ".edo-"+rand.Text()), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
-	if err != nil {
-		return "", err
-	}
-	if _, err = file.Write(data); err == nil && durable {
-		err = file.Sync()
-	}
-	if err = errors.Join(err, file.Close()); err != nil {
-		return "", errors.Join(err, os.Remove(file.Name()))
-	}
-	return file.Name(), nil
 }
 
 // writeFile writes one of edo's own files, all at once.
@@ -315,7 +308,7 @@ func (w *Workspace) writeJSON(name string, value any) error {
 
 // read returns a file's contents, or nil if there is no such file.
 func (w *Workspace) read(name string) ([]byte, error) {
-	data, err := os.ReadFile(w.Path(name))
+	data, err := readFile(w.Path(name))
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, w.brokenLink(name)
 	}

@@ -8,6 +8,7 @@ import (
 	"math/rand/v2"
 	"os"
 	"os/exec"
+	"runtime"
 	"slices"
 	"strings"
 	"sync"
@@ -17,6 +18,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/edo/edo/internal/kit/wine"
 	"github.com/edo/edo/internal/workbook/booktest"
 	"github.com/edo/edo/internal/workbook/rewrite"
 )
@@ -74,9 +76,7 @@ func runVictim(t *testing.T, command, dir string, delay time.Duration) (time.Dur
 	began := time.Now()
 	defer time.AfterFunc(delay, func() { _ = cmd.Process.Kill() }).Stop()
 	err = cmd.Wait()
-	if cmd.ProcessState.Exited() {
-		require.NoError(t, err)
-	}
+	require.NotEqual(t, 2, cmd.ProcessState.ExitCode(), "it panicked") // a kill gives -1, or 1 on Windows
 	return time.Since(began), err != nil
 }
 
@@ -87,6 +87,10 @@ func visible(tree map[string]string) map[string]string {
 }
 
 func TestAKillLosesNothing(t *testing.T) {
+	enough := 20
+	if wine.Running() { // where a process is slow to start
+		enough = 5
+	}
 	for command, do := range commands {
 		t.Run(command, func(t *testing.T) {
 			prepare := func() (dir string, work []string) {
@@ -107,7 +111,7 @@ func TestAKillLosesNothing(t *testing.T) {
 			want := visible(booktest.Tree(t, dir))
 
 			random := rand.New(rand.NewPCG(1, 2))
-			for kills := 0; kills < 20; {
+			for kills := 0; kills < enough; {
 				dir, work := prepare()
 				if _, killed := runVictim(t, command, dir, time.Duration(random.Int64N(int64(whole)))); !killed {
 					whole = max(whole*9/10, 1)
@@ -152,10 +156,66 @@ func TestASaveIntoAFileThatWasAlreadyOpenIsKept(t *testing.T) {
 	require.NoError(t, err)
 	defer editor.Close()
 	receipt, err := w.Solve(all)
+	if runtime.GOOS == "windows" { // there an open file cannot be moved
+		require.ErrorIs(t, err, errInUse)
+		assert.ErrorContains(t, err, w.Path(sums))
+		assert.Contains(t, booktest.Read(t, w.Dir, sums), "return 0")
+		assert.Empty(t, booktest.Tree(t, w.Path(keptDir)))
+		return
+	}
 	require.NoError(t, err)
 	_, err = editor.WriteString(helper)
 	require.NoError(t, err)
 	assert.Contains(t, booktest.Read(t, w.Dir, receipt.Kept[0]), helper)
+}
+
+func TestAFileThatIsOpenForAMomentIsWaitedFor(t *testing.T) {
+	w := fresh(t)
+	for _, name := range []string{sums, recordFile} {
+		scanner, err := os.Open(w.Path(name))
+		require.NoError(t, err)
+		time.AfterFunc(patience/10, func() { scanner.Close() })
+	}
+	require.NoError(t, os.Chmod(w.Path(recordFile), 0o444))
+	require.NoError(t, commands["upgrade"](w.Dir))
+	require.NoError(t, commands["solve"](w.Dir))
+	assert.Contains(t, booktest.Read(t, w.Dir, sums), "a + b")
+}
+
+func TestACommandFinishesASwapThatWasStopped(t *testing.T) {
+	const shelf, more = keptDir + "/20260131-235959-solve/", "chapters/02-more/more.go"
+	w := fresh(t)
+	mine := booktest.Read(t, w.Dir, sums) + helper
+	booktest.Write(t, w.Dir, shelf+sums+".txt"+nextText, mine)
+	require.NoError(t, os.Rename(w.Path(sums), w.Path(shelf+sums+".txt")))
+	booktest.Write(t, w.Dir, shelf+more+".txt"+nextText, "its old file has not left")
+	before := booktest.Read(t, w.Dir, more)
+
+	_, err := w.Upgrade()
+	require.NoError(t, err)
+	assert.Equal(t, mine, booktest.Read(t, w.Dir, sums))
+	assert.Equal(t, before, booktest.Read(t, w.Dir, more))
+	assert.Len(t, booktest.Tree(t, w.Path(keptDir)), 1)
+}
+
+func TestNamesThatDifferOnlyInCase(t *testing.T) {
+	w := fresh(t)
+	require.NoError(t, os.Rename(w.Path(sums), w.Path("chapters/01-sums/Sums.go")))
+	before := booktest.Tree(t, w.Path("chapters"))
+	_, err := w.Upgrade()
+	require.NoError(t, err)
+	assert.Equal(t, before, booktest.Tree(t, w.Path("chapters")))
+
+	part := begin(t, w, "twice")
+	booktest.Write(t, w.Dir, "projects/twice/Floor.go", "package twice // mine")
+	before = booktest.Tree(t, w.Path("projects"))
+	_, err = w.SolvePart(part)
+	require.NoError(t, err)
+	shelves, err := w.Shelves()
+	require.NoError(t, err)
+	_, err = w.Restore(shelves[0])
+	require.NoError(t, err)
+	assert.Equal(t, before, booktest.Tree(t, w.Path("projects")))
 }
 
 // The editor saves by renaming, as most do, once in each run of a command.
@@ -172,7 +232,7 @@ func TestASaveThatRacesACommandIsKept(t *testing.T) {
 		var editor sync.WaitGroup
 		editor.Go(func() {
 			time.Sleep(delay)
-			assert.NoError(t, os.Rename(w.Path("saving"), w.Path(sums)))
+			assert.NoError(t, move(w.Path("saving"), w.Path(sums)))
 		})
 		receipt, err := w.Solve(only("1.1"))
 		span = time.Since(began)

@@ -38,6 +38,13 @@ func newReader(t *testing.T, solve ...string) reader {
 	return r
 }
 
+func bySystem(unix, windows string) string {
+	if onWindows {
+		return windows
+	}
+	return unix
+}
+
 type transcript struct {
 	mu   sync.Mutex
 	text strings.Builder
@@ -173,7 +180,8 @@ func TestTheReadersGoSettingsDoNotMatter(t *testing.T) {
 	r.dir = filepath.Join(r.dir, "chapters")
 	out := r.run(1, "check")
 	assert.Contains(t, out, "Write  Poller in 02-more/poller_poll.go")
-	assert.Contains(t, out, "Test   GOWORK=off go -C .. test ./chapters/02-more")
+	assert.Contains(t, out, "Test   "+bySystem("GOWORK=off ", "")+"go -C .. test ./chapters/02-more")
+	assert.Contains(t, out, "unset GOWORK")
 }
 
 func TestHintDiffAndResetDefaultToTheCurrentStep(t *testing.T) {
@@ -230,11 +238,14 @@ func TestSelf(t *testing.T) {
 	checkout := t.TempDir()
 	booktest.Write(t, checkout, "cmd/edo/main.go", "")
 	booktest.Write(t, checkout, "chapters/README.md", "")
-	booktest.Write(t, checkout, "my bin/edo", "")
-	installed := filepath.Join(checkout, "my bin/edo")
+	name := bySystem("my bin/edo", `my bin\edo.exe`)
+	booktest.Write(t, checkout, name, "")
+	installed := filepath.Join(checkout, name)
 	assert.Equal(t, "go run ./cmd/edo", Self(checkout, "/tmp/go-build123/b001/exe/edo"))
 	assert.Equal(t, "go run ../cmd/edo", Self(checkout+"/chapters", "/cache/aa/"+strings.Repeat("a", 64)+"-d/edo"))
-	assert.Equal(t, "'"+installed+"'", Self(checkout, installed))
+	assert.Equal(t, bySystem("'"+installed+"'", installed[:3]+`"`+installed[3:]+`"`), Self(checkout, installed))
+	assert.Equal(t, bySystem("./edo", `.\edo`), Self(checkout, "./edo"))
+	assert.Equal(t, "edo2", Self(checkout, "edo2"))
 
 	require.NoError(t, os.Chmod(installed, 0o777))
 	t.Setenv("PATH", filepath.Dir(installed))

@@ -37,7 +37,7 @@ func (a *app) startCommand() *cobra.Command {
 			}
 			a.out.Line("Made your workspace, with %d steps to write. The first test says where to begin:\n", len(book.Steps))
 			if w.Dir != a.Dir {
-				a.out.Line("  cd %s", quote(a.relative(w.Dir)))
+				a.out.Line("  %s", a.cd(w.Dir))
 			}
 			inside := *a
 			inside.Dir = w.Dir

@@ -23,8 +23,11 @@ func Self(dir, arg0 string) string {
 			if !strings.HasPrefix(pkg, ".") {
 				pkg = "./" + pkg
 			}
-			return goRun + pkg
+			return goRun + filepath.ToSlash(pkg)
 		}
+	}
+	if filepath.Base(arg0) == arg0 { // the reader's shell has found it
+		return quote(arg0)
 	}
 	if onPath, err := exec.LookPath("edo"); err == nil {
 		installed, _ := os.Stat(onPath)
@@ -32,30 +35,25 @@ func Self(dir, arg0 string) string {
 			return "edo"
 		}
 	}
-	return quote(arg0)
-}
-
-var plainWord = regexp.MustCompile(`^[\pL\pN_./@+:,=-]+$`)
-
-// quote makes text one word of a shell command.
-func quote(text string) string {
-	if plainWord.MatchString(text) {
-		return text
-	}
-	return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'"
+	return quoteProgram(arg0)
 }
 
 // absolute resolves a path that the reader typed.
 func (a *app) absolute(name string) string {
-	if filepath.IsAbs(name) {
-		return filepath.Clean(name)
+	// On Windows, \dir and D:dir are not absolute, and yet do not start at the current folder.
+	if filepath.VolumeName(name) != "" || name != "" && os.IsPathSeparator(name[0]) {
+		if whole, err := filepath.Abs(name); err == nil {
+			return whole
+		}
 	}
 	return filepath.Join(a.Dir, name)
 }
 
-// relative returns the path that the reader would type from their current folder.
+// relative returns the path that the reader would type from their current folder. It has
+// slashes on Windows too, where every shell and editor takes them.
 func (a *app) relative(name string) string {
 	short, err := filepath.Rel(a.Dir, name)
+	name, short = filepath.ToSlash(name), filepath.ToSlash(short)
 	if err != nil || len(short) >= len(name) {
 		return name
 	}
@@ -74,11 +72,12 @@ var leadingParents = regexp.MustCompile(`^(\.\.(/|$))*`)
 // from where the reader is.
 func (a *app) goCommand(w *workspace.Workspace, verb, pkg string) string {
 	command := "go "
-	if w.OuterGoWork() != "" {
-		command = "GOWORK=off go "
-	}
 	if w.Dir != a.Dir {
 		command += "-C " + quote(a.relative(w.Dir)) + " "
 	}
-	return command + verb + " ./" + pkg
+	command += verb + " ./" + pkg
+	if w.OuterGoWork() != "" && !onWindows { // there, the reader is told how to mend it
+		return withoutGoWork(command)
+	}
+	return command
 }

@@ -111,7 +111,7 @@ func (a *app) exportCommand() *cobra.Command {
 			if err := a.checker(w).Build(ctx, dir, "./..."); err != nil {
 				return fmt.Errorf("%s was written, but %w", a.relative(dir), err)
 			}
-			a.out.Line("Wrote your runtime as %s, and it builds. Try it:\n\n  cd %s\n  go run ./example", modulePath, quote(a.relative(dir)))
+			a.out.Line("Wrote your runtime as %s, and it builds. Try it:\n\n  %s\n  go run ./example", modulePath, a.cd(dir))
 			return nil
 		}),
 		DisableFlagsInUseLine: true,

@@ -13,6 +13,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/edo/edo/internal/kit/wine"
 	"github.com/edo/edo/internal/workbook/booktest"
 )
 
@@ -24,6 +25,9 @@ func script(t *testing.T, name, text string) string {
 }
 
 func TestAFaultOfTheComputerIsNoVerdict(t *testing.T) {
+	if onWindows {
+		t.Skip("the faults are made by sh scripts")
+	}
 	realGo, err := exec.LookPath("go")
 	require.NoError(t, err)
 	// goWith is a PATH whose go test has one more flag.
@@ -71,26 +75,31 @@ func TestThePrintedCommandWorksWhereTheReaderIs(t *testing.T) {
 	t.Setenv("GOWORK", "")
 	r := newReader(t, "1.1")
 	r.write("../go.work", "go 1.26.0\n")
-	booktest.Link(t, r.dir+"/chapters")
+	if booktest.HasLinks(t) {
+		booktest.Link(t, r.dir+"/chapters")
+	}
 	follow := func(r reader, pattern string) string {
 		found := regexp.MustCompile(pattern).FindStringSubmatch(r.run(1, "check"))
 		require.NotNil(t, found, pattern)
-		return r.command("sh", "-c", found[1])
+		return r.paste(found[1])
 	}
 	const test = `Test   (.*)`
 	inChapter := r
 	inChapter.dir += "/chapters/01-sums"
 	t.Setenv("GOFLAGS", "-run=Step1_01")
-	assert.Contains(t, follow(inChapter, test), "ok ")
+	if !onWindows { // there the go.work must be mended first
+		assert.Contains(t, follow(inChapter, test), "ok ")
+	}
 
-	follow(r, "To do without that, run `(.*)` once")
+	follow(r, " that, run `(.*)` once")
 	assert.NotContains(t, r.run(1, "check"), "GOWORK")
 	assert.Contains(t, follow(r, test), "ok ")
+	assert.Contains(t, follow(inChapter, test), "ok ")
 }
 
 func TestGitSeesOnlyTheReadersWork(t *testing.T) {
 	if _, err := exec.LookPath("git"); err != nil {
-		require.NotEqual(t, "true", os.Getenv("CI"), "CI must install git")
+		require.True(t, os.Getenv("CI") != "true" || wine.Running(), "CI must install git")
 		t.Skip("git is not installed")
 	}
 	t.Parallel()

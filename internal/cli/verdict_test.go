@@ -43,7 +43,9 @@ var text string
 var offset = len(text) + later.Zero + lib.Zero
 `)
 	r.replace(sums, "a + b", "a + b + offset")
-	booktest.Link(t, r.dir+"/chapters")
+	if booktest.HasLinks(t) {
+		booktest.Link(t, r.dir+"/chapters")
+	}
 
 	await := r.background("watch")
 	// save makes an edit, and waits for a new screen that says something.

@@ -164,12 +164,16 @@ func (v view) testRow(packages string) {
 
 func (v view) mentionGoWork() {
 	if work := v.w.OuterGoWork(); work != "" {
-		mend := "run `GOWORK=off go work init .` once, in " + v.w.Dir
+		mend := "run `" + withoutGoWork("go work init .") + "` once, in " + v.w.Dir
 		if work == os.Getenv("GOWORK") {
 			mend = "unset GOWORK"
 		}
-		v.row("Note", fmt.Sprintf("Go reads %s here, so the book's go commands need GOWORK=off in front.", work))
-		v.row("", "To do without that, "+mend)
+		effect, advice := "need GOWORK=off in front", "To do without that, "
+		if onWindows {
+			effect, advice = "fail", "To mend that, "
+		}
+		v.row("Note", fmt.Sprintf("Go reads %s here, so the book's go commands %s.", work, effect))
+		v.row("", advice+mend)
 	}
 }
 

@@ -38,7 +38,7 @@ type Printer struct {
 // New returns a printer that suits out and the NO_COLOR convention.
 func New(out io.Writer) Printer {
 	file, ok := out.(*os.File)
-	interactive := ok && term.IsTerminal(int(file.Fd())) && os.Getenv("TERM") != "dumb"
+	interactive := ok && term.IsTerminal(int(file.Fd())) && os.Getenv("TERM") != "dumb" && enableEscapes(file)
 	return Printer{out, interactive, interactive && os.Getenv("NO_COLOR") == ""}
 }
 

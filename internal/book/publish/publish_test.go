@@ -1,6 +1,7 @@
 package publish
 
 import (
+	"mime"
 	"net"
 	"net/http"
 	"net/http/httptest"
@@ -36,7 +37,7 @@ func TestListenGivesWayOnlyOnAPreferredPort(t *testing.T) {
 	assert.True(t, taken.IP.IsLoopback())
 
 	_, err = Listen(taken.Port, false)
-	require.ErrorContains(t, err, "in use")
+	require.ErrorContains(t, err, taken.String()+": bind: ")
 	second, err := Listen(taken.Port, true)
 	require.NoError(t, err)
 	defer second.Close()
@@ -69,4 +70,12 @@ func TestServer(t *testing.T) {
 		assert.Equal(t, c.status, response.Code, c.url)
 		assert.Contains(t, response.Body.String(), c.body, c.url)
 	}
+}
+
+func TestTheComputersOwnFileTypesDoNotMatter(t *testing.T) {
+	require.NoError(t, mime.AddExtensionType(".css", "text/plain"))
+	server := &Server{files: map[string][]byte{"text.css": {}}}
+	answer := httptest.NewRecorder()
+	server.ServeHTTP(answer, httptest.NewRequest(http.MethodGet, "/text.css", nil))
+	assert.Equal(t, "text/css; charset=utf-8", answer.Header().Get("Content-Type"))
 }

@@ -8,6 +8,7 @@ import (
 	"net"
 	"net/http"
 	"net/url"
+	"path"
 	"slices"
 	"strings"
 	"sync/atomic"
@@ -115,5 +116,17 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		_, _ = w.Write(bytes.Replace(s.files["404.html"], []byte("<head>"), []byte(`<head><base href="/">`), 1))
 		return
 	}
+	if kind, ok := contentTypes[path.Ext(name)]; ok {
+		w.Header().Set("Content-Type", kind)
+	}
 	http.ServeContent(w, r, name, time.Time{}, bytes.NewReader(content))
+}
+
+// contentTypes are those that a browser insists on. Package mime would ask the Windows
+// registry, where any installed program may have changed them.
+var contentTypes = map[string]string{
+	".html": "text/html; charset=utf-8",
+	".css":  "text/css; charset=utf-8",
+	".js":   "text/javascript; charset=utf-8",
+	".svg":  "image/svg+xml",
 }

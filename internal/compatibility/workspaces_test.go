@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"io/fs"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -12,6 +13,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/edo/edo/internal/kit/step"
 	"github.com/edo/edo/internal/workbook/booktest"
 	"github.com/edo/edo/internal/workbook/rewrite"
 )
@@ -61,6 +63,24 @@ func testWorkspace(t *testing.T, p product, r release, name string) {
 	}
 	if name == "reference" { // the others have replaced some of its code for poll(2)
 		succeed(t, dir, "go", "build", "-tags=edo_poll", "./chapters/04-reactor")
+	}
+	testOnWindows(t, dir)
+}
+
+// testOnWindows checks what a reader finds who takes an upgraded workspace to
+// Windows: chapter 4 compiles, and its twins are there to be written.
+func testOnWindows(t *testing.T, dir string) {
+	vet := exec.Command("go", "vet", "-trimpath", "./chapters/04-reactor")
+	vet.Dir, vet.Env = dir, append(os.Environ(), "GOOS=windows")
+	_, err := output(vet)
+	require.NoError(t, err)
+	for _, twin := range []string{"wsapoll.go", "socket_windows.go"} {
+		funcs, err := step.Funcs(twin, []byte(booktest.Read(t, dir, "chapters/04-reactor/"+twin)))
+		require.NoError(t, err)
+		require.NotEmpty(t, funcs)
+		for _, fn := range funcs {
+			assert.True(t, fn.Blank, "%s: %s", twin, fn.Name)
+		}
 	}
 }
 

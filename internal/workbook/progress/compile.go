@@ -1,6 +1,9 @@
 package progress
 
 import (
+	"bytes"
+	"fmt"
+	"go/build"
 	"os"
 	"regexp"
 	"slices"
@@ -30,8 +33,8 @@ func positions(message string) (all []Position) {
 	return all
 }
 
-// explain returns what the compiler said, unless it could not read a file as text:
-// its words for that do not say what to do.
+// explain returns what the compiler said, unless it could not read a file as text,
+// or met Unix code on Windows: its words for those do not say what to do.
 func (c Checker) explain(message string) (_ string, unreadable bool) {
 	for _, name := range goFiles(c.Workspace, codeFolders...) {
 		if strings.Contains(message, name) {
@@ -39,9 +42,21 @@ func (c Checker) explain(message string) (_ string, unreadable bool) {
 			if err := rewrite.CheckEncoding(name, src); err != nil {
 				return err.Error() + ".\n", true
 			}
+			if before, _, isUnix := bytes.Cut(src, []byte(`"golang.org/x/sys/unix"`)); isUnix && build.Default.GOOS == "windows" {
+				return c.explainUnix(Position{name, 1 + bytes.Count(before, []byte("\n"))}), true
+			}
 		}
 	}
 	return message, false
+}
+
+func (c Checker) explainUnix(at Position) string {
+	advice := `If you wrote this file on Linux or macOS, keep it for them: put the line "//go:build !windows" at its top, with an empty
+line below. In code for Windows, use package winsock, as the lesson's notes "On Windows" show.`
+	if c.Workspace.UpgradeDue() {
+		advice = "Run `edo upgrade`. It adds the book's files for Windows, and keeps your answers for Linux and macOS."
+	}
+	return fmt.Sprintf("%s:%d: Windows has no package unix.\n%s\n", at.File, at.Line, advice)
 }
 
 // suspect picks the step behind a chapter's compile error: one that does not parse

@@ -57,6 +57,9 @@ func (c *Code) put(donor *rewrite.File, d rewrite.Decl, pick func(step.ID) bool)
 	if place.File != donor.Name && !c.book.builds(donor.Name, d) {
 		return "", nil // what the reader moved is for the system that they are on
 	}
+	if !c.book.builds(donor.Name, d) && !place.Blank && place.Text != "" && place.Text != c.book.Reference(place.Func) {
+		return "", nil // they wrote this twin on another system, and may go back to it
+	}
 	f := c.parsed[place.File]
 	if f == nil {
 		if f, err = c.rescue(place.File, c.book.starters[donor.Name], pick); err != nil {

@@ -114,7 +114,7 @@ func (l *line) sayPending(unread string) {
 	case !l.waiting():
 		l.r.Flag("The next event will have nobody to wake (steps 4.5 and 4.10).")
 	case l.wasMarked && l.refusals == 0:
-		l.r.Flag("The mark has gone, and the poller has not been told of an `EAGAIN`. Under poll(2) it would never report this socket again (step 4.10).")
+		l.r.Flag("The mark has gone, and the poller has not been told of an `EAGAIN`. Under poll(2) or WSAPoll it would never report this socket again (step 4.10).")
 	case l.task.State() == "notified":
 		l.r.Fail("It has also woken its own task, which will spin. Only an event may wake it (step 4.10).")
 	}

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"log"
 	"os"
+	"runtime"
 	"slices"
 	"strings"
 
@@ -25,7 +26,11 @@ func main() {
 	case slices.Equal(args, []string{"serve"}):
 		demo.Needs("4")
 		r, l := listen()
-		fmt.Println("Echoing until Ctrl-C. In another terminal, try: nc", strings.Replace(l.Addr(), ":", " ", 1))
+		client := "nc " + strings.Replace(l.Addr(), ":", " ", 1)
+		if runtime.GOOS == "windows" { // it has no nc, and this client needs none of chapter 7's steps
+			client = "go run ./chapters/07-budget/demo talk " + l.Addr()
+		}
+		fmt.Println("Echoing until Ctrl-C. In another terminal, try:", client)
 		e := waker.NewExecutor(r)
 		check(reactor.BlockOn(e, serve(e, l)))
 	case slices.Equal(args, []string{"replay"}):

@@ -44,7 +44,7 @@ func talk(address string) {
 	if err != nil {
 		log.Fatalf("%v\nIs the server running? Start it with: go run ./chapters/07-budget/demo serve", err)
 	}
-	log.Print("Connected. Type a line; Ctrl-D leaves.")
+	log.Print("Connected. Type a line; Ctrl-C leaves.")
 	go func() {
 		// If these fail, so does the read below, which says why.
 		_, _ = io.Copy(conn, os.Stdin)

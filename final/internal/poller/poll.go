@@ -4,7 +4,9 @@ package poller
 
 import (
 	"errors"
+	"fmt"
 	"os"
+	"runtime"
 	"sync"
 	"syscall"
 	"time"
@@ -12,12 +14,17 @@ import (
 	"golang.org/x/sys/unix"
 )
 
+// rest is how long a descriptor is left out after an error or a hang-up. Nothing stops
+// poll from reporting those, and one may last while a read or write still has to wait.
+const rest = 10 * time.Millisecond
+
 // A Poller calls poll(2), with a pipe to interrupt it.
 //
 // poll reports levels, not edges: a socket with room to write would end every
 // Wait at once. So a descriptor is watched only from Rearm until its next event.
 type Poller struct {
-	pipe [2]int
+	pipe  [2]int
+	limit int // on the length of fds, or 0
 
 	mu      sync.Mutex
 	watches map[int]watch
@@ -30,13 +37,17 @@ type Poller struct {
 }
 
 type watch struct {
-	token Token
-	armed Ready
+	token     Token
+	armed     Ready
+	restUntil time.Time
 }
 
 // New returns a poller that watches nothing.
 func New() (*Poller, error) {
 	p := &Poller{watches: map[int]watch{}}
+	if runtime.GOOS == "darwin" {
+		p.limit = 10240 // OPEN_MAX, whatever ulimit says
+	}
 	syscall.ForkLock.RLock() // no child may start before close-on-exec is set
 	defer syscall.ForkLock.RUnlock()
 	if err := unix.Pipe(p.pipe[:]); err != nil {
@@ -55,6 +66,9 @@ func New() (*Poller, error) {
 func (p *Poller) Add(fd int, token Token) error {
 	p.mu.Lock()
 	defer p.mu.Unlock()
+	if len(p.watches)+1 == p.limit { // one more could make every Wait fail
+		return fmt.Errorf("%w: poll(2) takes at most %d here; build without the tag edo_poll", unix.EMFILE, p.limit)
+	}
 	p.watches[fd] = watch{token: token}
 	return nil
 }
@@ -63,7 +77,8 @@ func (p *Poller) Rearm(fd int, interest Ready) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	if w := p.watches[fd]; w.armed&interest != interest {
-		p.watches[fd] = watch{w.token, w.armed | interest}
+		w.armed |= interest
+		p.watches[fd] = w
 		p.restartWait()
 	}
 }
@@ -85,7 +100,9 @@ func (p *Poller) restartWait() {
 }
 
 func (p *Poller) Wait(timeout time.Duration, _ int) ([]Event, error) {
-	p.listArmed()
+	if resting := p.listArmed(); resting {
+		timeout = min(timeout, rest)
+	}
 	_, err := unix.Poll(p.fds, milliseconds(timeout))
 	if err != nil && !errors.Is(err, unix.EINTR) && !errors.Is(err, unix.EAGAIN) {
 		return nil, os.NewSyscallError("poll", err)
@@ -100,12 +117,13 @@ func (p *Poller) Wait(timeout time.Duration, _ int) ([]Event, error) {
 	return p.disarmReady(), nil
 }
 
-func (p *Poller) listArmed() {
+func (p *Poller) listArmed() (resting bool) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	p.waiting = true
 	p.fds = append(p.fds[:0], unix.PollFd{Fd: int32(p.pipe[0]), Events: unix.POLLIN})
 	p.tokens = p.tokens[:0]
+	now := time.Now()
 	for fd, w := range p.watches {
 		var events int16
 		if w.armed&Read != 0 {
@@ -114,11 +132,16 @@ func (p *Poller) listArmed() {
 		if w.armed&Write != 0 {
 			events |= unix.POLLOUT
 		}
-		if events != 0 {
+		switch {
+		case events == 0:
+		case now.Before(w.restUntil):
+			resting = true
+		default:
 			p.fds = append(p.fds, unix.PollFd{Fd: int32(fd), Events: events})
 			p.tokens = append(p.tokens, w.token)
 		}
 	}
+	return resting
 }
 
 func (p *Poller) disarmReady() []Event {
@@ -132,7 +155,11 @@ func (p *Poller) disarmReady() []Event {
 			continue
 		}
 		if w, ok := p.watches[fd]; ok && w.token == p.tokens[i] {
-			p.watches[fd] = watch{w.token, w.armed &^ ready}
+			w.armed &^= ready
+			if ready&Hangup != 0 {
+				w.restUntil = time.Now().Add(rest)
+			}
+			p.watches[fd] = w
 			p.events = append(p.events, Event{w.token, ready})
 		}
 	}

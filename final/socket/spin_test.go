@@ -48,6 +48,13 @@ var stuck = map[string]func(t *testing.T, co *future.Co) transfer{
 		require.Error(t, future.Await(co, timer.TryTimeout(10*time.Millisecond, c.Read([]byte{0}))).Err) // Unix reports it once
 		return c.Read([]byte{0})
 	},
+	"a read of a UDP socket that was shut down": func(t *testing.T, co *future.Co) transfer {
+		_, peer := listenUDP(t, co, "127.0.0.1:0")
+		c, err := future.Try(co, socket.Dial("udp", peer.String()))
+		require.NoError(t, err)
+		require.NoError(t, c.Control(sockettest.Shutdown))
+		return c.Read([]byte{0})
+	},
 }
 
 // The call may fail, or go on waiting: systems differ. But the runtime must sleep.

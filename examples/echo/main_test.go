@@ -101,9 +101,18 @@ func TestServerOutlivesRunningOutOfDescriptors(t *testing.T) {
 	}
 	require.Eventually(t, func() bool { return server.Log() != "" }, time.Minute, time.Millisecond)
 	for _, conn := range conns { // the last are accepted as the first leave
-		ping(t, conn)
+		if runtime.GOOS != "darwin" { // there, each accept that failed has closed a connection
+			ping(t, conn)
+		}
 		conn.Close()
 	}
+	require.Eventually(t, func() bool {
+		conn := server.Dial()
+		defer conn.Close()
+		_, _ = conn.Write([]byte{42}) // if it fails, so does the read
+		_, err := conn.Read([]byte{0})
+		return err == nil
+	}, time.Minute, time.Millisecond, "no new client is served")
 }
 
 func TestInterruptWritesTheTrace(t *testing.T) {

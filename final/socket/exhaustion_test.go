@@ -3,6 +3,7 @@
 package socket_test
 
 import (
+	"runtime"
 	"syscall"
 	"testing"
 	"time"
@@ -25,17 +26,22 @@ func denyDescriptors(t *testing.T) (restore func()) {
 	return func() { require.NoError(t, syscall.Setrlimit(syscall.RLIMIT_NOFILE, &usual)) }
 }
 
-func TestOutOfDescriptorsAcceptNeitherSpinsNorLosesTheClient(t *testing.T) {
+func TestOutOfDescriptorsAcceptNeitherSpinsNorLosesTheQueue(t *testing.T) {
+	const failures = 2
 	inTask(t, func(t *testing.T, co *future.Co) {
 		l := listenTCP(t, co)
-		client, err := future.Try(co, socket.Dial("tcp", l.Addr().String()))
-		require.NoError(t, err)
+		var clients []*socket.Conn
+		for range failures + 1 {
+			client, err := future.Try(co, socket.Dial("tcp", l.Addr().String()))
+			require.NoError(t, err)
+			clients = append(clients, client)
+		}
 
 		restore := denyDescriptors(t)
 		defer restore()
 		assert.ErrorIs(t, future.Await(co, socket.Dial("tcp", l.Addr().String())).Err, syscall.EMFILE)
 		began := time.Now()
-		for range 2 {
+		for range failures {
 			assert.ErrorIs(t, future.Await(co, l.Accept()).Err, syscall.EMFILE)
 		}
 		assert.GreaterOrEqual(t, time.Since(began), 100*time.Millisecond, "the rest between two failures")
@@ -45,6 +51,9 @@ func TestOutOfDescriptorsAcceptNeitherSpinsNorLosesTheClient(t *testing.T) {
 		for server == nil { // giving up early does not restart the pause
 			server = future.Await(co, timer.TryTimeout(10*time.Millisecond, l.Accept())).Value
 		}
-		assert.Equal(t, client.LocalAddr(), server.RemoteAddr())
+		if runtime.GOOS == "darwin" { // each failure cost a client
+			clients = clients[failures:]
+		}
+		assert.Equal(t, clients[0].LocalAddr(), server.RemoteAddr())
 	})
 }

@@ -15,7 +15,7 @@ import (
 
 // acceptPause is how long a listener pauses after an error. A connection for which
 // there was no descriptor stays in the queue, and no event says when a descriptor
-// is free.
+// is free. On macOS, where each try costs a client, the pause spares those that wait.
 const acceptPause = 100 * time.Millisecond
 
 // A Listener accepts connections. Several tasks may wait on it at once.
@@ -56,7 +56,8 @@ func (l *Listener) opError(op string, err error) error { return l.kind.opError(o
 // Accept returns a future for the next connection. Only net.ErrClosed is final.
 // After another error, such as running out of descriptors, a server should just
 // accept again. That does not spin: the listener first pauses for 100 ms, unless
-// the runtime has no timers (Config.DisableTime).
+// the runtime has no timers (Config.DisableTime). A client for which there was no
+// descriptor stays in the queue, except on macOS, whose kernel closes its connection.
 //
 // Dropping it loses nothing: a connection is taken only in the poll that is ready.
 func (l *Listener) Accept() *Accept { return &Accept{listener: l, op: l.source.Reading()} }

@@ -74,7 +74,7 @@ func (k *kind) beginConnect(s future.Scope, peer sys.Sockaddr) (*reactor.Source,
 
 // finishConnect returns EAGAIN while fd is still connecting.
 func (k *kind) finishConnect(fd int, peer sys.Sockaddr) (*Conn, error) {
-	switch reached, err := sys.Connected(fd); {
+	switch reached, err := sys.Connected(fd, peer); {
 	case err != nil:
 		return nil, err
 	case reached != nil:

@@ -64,13 +64,16 @@ func Connect(fd int, peer Sockaddr) error {
 	return nil
 }
 
-// Connected returns the outcome of Connect, or EAGAIN if there is none yet. The peer
-// is nil if the system has no name for it, as macOS has none for one that has closed.
-func Connected(fd int) (peer Sockaddr, err error) {
+// Connected returns the outcome of a Connect to dialed, or EAGAIN if there is none yet.
+// The peer is nil if the system has no name for it, as BSD has none for one that has closed.
+func Connected(fd int, dialed Sockaddr) (peer Sockaddr, err error) {
+	peer, noName := syscall.Getpeername(fd)
+	// This comes second, or on macOS a refusal in between would look like a peer that has closed.
 	if err := takeError(fd); err != nil {
 		return nil, err
 	}
-	if peer, err = syscall.Getpeername(fd); errors.Is(err, ENOTCONN) {
+	// A Unix socket connects at once. FreeBSD calls it not connected when its peer has closed.
+	if _, atOnce := dialed.(*SockaddrUnix); !atOnce && errors.Is(noName, ENOTCONN) {
 		return nil, EAGAIN
 	}
 	return peer, nil

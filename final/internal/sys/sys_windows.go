@@ -88,7 +88,7 @@ func isLoopback(sa Sockaddr) bool {
 
 // Connected returns the outcome of Connect, or EAGAIN if there is none yet. The peer
 // is nil if the system has no name for it.
-func Connected(fd int) (peer Sockaddr, err error) {
+func Connected(fd int, _ Sockaddr) (peer Sockaddr, err error) {
 	// Only select can tell: getpeername names a peer that has not answered yet.
 	if err := selectNow(nil, only(fd), only(fd)); err != nil {
 		return nil, err

@@ -29,6 +29,7 @@ func TestDroppedReadFromLosesNothing(t *testing.T) {
 		c, self := listenUDP(t, co, "127.0.0.1:0")
 		buf := make([]byte, 4)
 		require.Error(t, future.Await(co, timer.TryTimeout(time.Millisecond, c.ReadFrom(buf))).Err)
+		require.Error(t, future.Await(co, timer.TryTimeout(time.Millisecond, c.ReadFrom(nil))).Err, "an empty read waits too")
 		require.NoError(t, future.Await(co, c.WriteTo([]byte("one"), self)).Err)
 		assert.Equal(t, "one", string(future.Await(co, c.ReadFrom(buf)).Value.Data))
 	})

@@ -82,6 +82,9 @@ func Connected(fd int, dialed Sockaddr) (peer Sockaddr, err error) {
 // ReadFrom takes one datagram. It is truncated if it did not fit in buf.
 func ReadFrom(fd int, buf []byte) (n int, from Sockaddr, truncated bool, err error) {
 	n, _, flags, from, err := syscall.Recvmsg(fd, buf, nil, 0)
+	if err == nil && from == nil && len(buf) == 0 { // how BSD answers an empty read when nothing has come
+		err = EAGAIN
+	}
 	return n, from, flags&unix.MSG_TRUNC != 0, err
 }
 

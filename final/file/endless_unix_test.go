@@ -3,6 +3,7 @@
 package file_test
 
 import (
+	"io"
 	"os"
 	"path/filepath"
 	"testing"
@@ -60,6 +61,18 @@ func TestFIFOIsOpenedAtBothEndsWithOneBlockingThread(t *testing.T) {
 		must(t, co, ends[1].Write([]byte("through")))
 		ends[1].Drop()
 		assert.Equal(t, "through", readAll(t, co, ends[0]))
+	})
+}
+
+func TestWaitingReadOfAFIFOEndsWhenTheWriterCloses(t *testing.T) {
+	inTask(t, func(t *testing.T, co *future.Co, _ string) {
+		name := makeFIFO(t)
+		ends := must(t, co, future.TryJoin(file.Open(name), file.OpenFile(name, os.O_WRONLY, 0)))
+		defer ends[0].Drop()
+		read := ends[0].Read(make([]byte, 1))
+		giveUp(t, co, future.Borrow(read))
+		ends[1].Drop()
+		assert.Equal(t, io.EOF, future.Await(co, read).Err)
 	})
 }
 

@@ -5,6 +5,7 @@ package file
 import (
 	"io/fs"
 	"os"
+	"runtime"
 	"syscall"
 	"time"
 
@@ -60,11 +61,18 @@ func watch(s future.Scope, f *os.File) (source *reactor.Source) {
 		if err != nil || flags&unix.O_ACCMODE == unix.O_WRONLY || flags&unix.O_NONBLOCK != 0 && fd != uintptr(unix.Stdin) {
 			return
 		}
-		if _, wouldWait := reactor.Readable(int(fd)); wouldWait != nil {
+		if _, wouldWait := reactor.Readable(int(fd)); wouldWait != nil && !endsInSilence(int(fd)) {
 			source, _ = r.RegisterCopy(fd, func() {})
 		}
 	})
 	return source
+}
+
+// endsInSilence reports whether fd is a FIFO on macOS, where neither kqueue nor poll(2)
+// tells that the last writer has closed. A pipe with no name is on no device, and does tell.
+func endsInSilence(fd int) bool {
+	var stat unix.Stat_t
+	return runtime.GOOS == "darwin" && unix.Fstat(fd, &stat) == nil && stat.Mode&unix.S_IFMT == unix.S_IFIFO && stat.Dev != 0
 }
 
 // hasInput reports whether a read of f would not wait.

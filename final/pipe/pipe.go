@@ -30,6 +30,9 @@ import (
 // Fd method is called. For a FIFO, give os.OpenFile the flag syscall.O_NONBLOCK. The mode
 // is never changed here, because it is shared with every process that has the file.
 // On Windows it may be any pipe, named or not.
+//
+// macOS wakes no waiting read or write when the other end of a FIFO closes. To read one
+// to its end there, use file.Open.
 func NewReader(s future.Scope, f *os.File) (*Reader, error) {
 	e, err := adopt(s, f)
 	if err != nil {

@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"github.com/edo/edo/internal/kit/harness"
+	"github.com/edo/edo/internal/kit/wine"
 	"github.com/edo/edo/internal/kit/wire"
 )
 
@@ -21,6 +22,9 @@ func TestChat_04_ASlowClientDelaysNobodyAndLosesNothing(t *testing.T) {
 
 func TestChat_04_ASlowClientMayHalfClose(t *testing.T) {
 	harness.Run(t, func(t *testing.T) {
+		if wine.Running() {
+			t.Skip("when a peer closes its sending side, Wine loses bytes that a send has already taken")
+		}
 		s := wire.Start(t)
 		ann := join(s, "ann", "kitchen")
 		bob := join(s, "bob", "kitchen", ann)

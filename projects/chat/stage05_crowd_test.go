@@ -81,11 +81,15 @@ func TestChat_05_RunningOutOfDescriptorsIsSurvived(t *testing.T) {
 		talk() // a server that has not yet noticed the crowd would seem to rest
 		s.ExpectRest("Accept fails for lack of descriptors, and will fail until a client leaves. The server must pause between tries.")
 		talk()
+		const cause = "Accept failed for lack of descriptors, and then the crowd left. The server must accept again.\n" +
+			"Did the accepting task end at that error? Is every connection closed when its client leaves?"
 		for _, c := range crowd {
-			c.Close()
+			c.CloseWrite()
 		}
-		s.Settle()
-		s.Dial("bob").Expect(greeting, "Accept failed for lack of descriptors, and then the crowd left. The server must accept again.\n"+
-			"Did the accepting task end at that error? Is every connection closed when its client leaves?")
+		// bob waits for the crowd to be gone: macOS drops a connection that Accept has failed to take.
+		for _, c := range crowd {
+			c.Drain(cause)
+		}
+		s.Dial("bob").Expect(greeting, cause)
 	})
 }

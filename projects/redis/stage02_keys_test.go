@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"github.com/edo/edo/internal/kit/harness"
+	"github.com/edo/edo/internal/kit/wine"
 	"github.com/edo/edo/internal/kit/wire"
 )
 
@@ -62,7 +63,11 @@ func TestRedis_02_IncrIsAtomic(t *testing.T) {
 		const cause = "Many clients sent INCR at once, and each must get a number of its own.\n" +
 			"Reading the value and storing the next must be one step."
 		seen := map[int]bool{}
-		for range 200 { // the gap is short, and it takes many tries to hit it
+		rounds := 200 // the gap is short, and it takes many tries to hit it
+		if wine.Running() {
+			rounds = 10 // each system call takes many times as long
+		}
+		for range rounds {
 			for _, c := range clients {
 				c.Send(request("INCR n"))
 			}
@@ -74,6 +79,6 @@ func TestRedis_02_IncrIsAtomic(t *testing.T) {
 				seen[n] = true
 			}
 		}
-		clients[0].do("GET n", bulk("20000"), cause)
+		clients[0].do("GET n", bulk(fmt.Sprint(rounds*len(clients))), cause)
 	})
 }

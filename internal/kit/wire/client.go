@@ -20,6 +20,7 @@ type Client struct {
 
 	server *Server
 	conn   *net.TCPConn
+	sent   int
 	unread []byte
 	room   int   // for reading; it starts small, because there may be a thousand clients
 	ended  error // why nothing more will arrive; nil while the connection is open
@@ -47,18 +48,30 @@ func (s *Server) Listening() bool {
 	return err == nil
 }
 
+// kernelRoom is how many bytes every kernel takes for a server that reads nothing.
+const kernelRoom = 8 << 10
+
 // Send writes all of text. If the server has closed the connection, the next check says so.
 func (c *Client) Send(text string) {
 	s := c.server
 	s.t.Helper()
 	s.exchange.data(c.Name, "sends", text)
-	for rest, closed := []byte(text), false; len(rest) > 0 && !closed; {
-		s.await("The server has stopped reading what "+c.Name+" sends. Is the task that reads it waiting for something else?", func() bool {
-			_ = c.conn.SetWriteDeadline(time.Now().Add(tick)) // if this fails, so does Write
-			n, err := c.conn.Write(rest)
-			rest, closed = rest[n:], err != nil && !errors.Is(err, os.ErrDeadlineExceeded)
-			return n > 0 || closed
-		})
+	if c.sent += len(text); c.sent <= kernelRoom {
+		_, _ = io.WriteString(c.conn, text)
+		return
+	}
+	// The writes have no deadline: on Windows, one that is cut short cannot say how much it sent.
+	for piece := range slices.Chunk([]byte(text), 32<<10) {
+		var err error
+		written := make(chan struct{})
+		go func() {
+			_, err = c.conn.Write(piece)
+			close(written)
+		}()
+		s.await("The server has stopped reading what "+c.Name+" sends. Is the task that reads it waiting for something else?", closes(written))
+		if err != nil {
+			return
+		}
 	}
 }
 
@@ -67,9 +80,8 @@ func (c *Client) Trickle(text string) {
 	s := c.server
 	s.t.Helper()
 	s.exchange.data(c.Name, "sends, byte by byte,", text)
-	_ = c.conn.SetWriteDeadline(time.Time{}) // the kernel has room for so little
 	for i := range len(text) {
-		_, _ = c.conn.Write([]byte{text[i]}) // as in Send
+		_, _ = c.conn.Write([]byte{text[i]}) // the kernel has room for so little
 		s.Settle()
 	}
 }

@@ -28,10 +28,10 @@ func NeedDescriptors(t *testing.T, n int) {
 }
 
 // unavailable skips a test for which the machine lacks something. Under CI=true
-// it fails the test.
+// on Linux, which lacks nothing, it fails the test.
 func unavailable(t *testing.T, reason string) {
 	t.Helper()
-	if os.Getenv("CI") == "true" {
+	if os.Getenv("CI") == "true" && runtime.GOOS == "linux" {
 		t.Fatal(reason)
 	}
 	t.Skip(reason)

@@ -4,10 +4,9 @@ import (
 	"errors"
 	"fmt"
 
-	"golang.org/x/sys/unix"
-
 	future "github.com/edo/edo/chapters/01-future"
 	"github.com/edo/edo/internal/kit/atomic"
+	"github.com/edo/edo/internal/kit/rawsock"
 	"github.com/edo/edo/internal/kit/sync"
 )
 
@@ -15,6 +14,7 @@ import (
 const noLimit = -1
 
 // A driver waits for every sleep and every descriptor in one call of poll(2).
+// Package rawsock makes that call, or WSAPoll on Windows.
 // It has no goroutine: one worker at a time calls turn.
 type driver struct {
 	onStart  func()
@@ -22,7 +22,7 @@ type driver struct {
 	started  atomic.Bool
 
 	mu      sync.Mutex // also guards the fields of each sleep and watch
-	bell    [2]int     // a pipe, which holds one byte exactly when rung is true
+	bell    [2]int     // a pair of sockets, which holds one byte exactly when rung is true
 	rung    bool
 	sleeps  sleepHeap
 	watches map[*watch]struct{}
@@ -31,11 +31,12 @@ type driver struct {
 // start opens the driver, the first time that a future needs it.
 func (d *driver) start() {
 	d.starting.Do(func() {
-		if err := unix.Pipe(d.bell[:]); err != nil {
-			panic(fmt.Errorf("scratch: cannot open the driver's pipe: %w", err))
+		var err error
+		if d.bell[0], d.bell[1], err = rawsock.Pair(); err != nil {
+			panic(fmt.Errorf("scratch: cannot open the driver's bell: %w", err))
 		}
-		unix.CloseOnExec(d.bell[0])
-		unix.CloseOnExec(d.bell[1])
+		rawsock.CloseOnExec(d.bell[0])
+		rawsock.CloseOnExec(d.bell[1])
 		d.watches = map[*watch]struct{}{}
 		d.started.Store(true)
 		d.onStart()
@@ -46,8 +47,8 @@ func (d *driver) stop() {
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	if d.started.Swap(false) {
-		_ = unix.Close(d.bell[0])
-		_ = unix.Close(d.bell[1])
+		_ = rawsock.Close(d.bell[0])
+		_ = rawsock.Close(d.bell[1])
 	}
 }
 
@@ -62,7 +63,7 @@ func (d *driver) interrupt() {
 func (d *driver) ring() {
 	if !d.rung && d.started.Load() {
 		d.rung = true
-		_, _ = unix.Write(d.bell[1], []byte{0}) // an empty pipe always has room
+		_, _ = rawsock.Write(d.bell[1], []byte{0}) // an empty bell always has room
 	}
 }
 
@@ -70,14 +71,14 @@ func (d *driver) ring() {
 func (d *driver) turn(mayWait bool) []future.Waker {
 	d.mu.Lock()
 	watches, fds := d.interests()
-	fds = append(fds, unix.PollFd{Fd: int32(d.bell[0]), Events: unix.POLLIN})
+	fds = append(fds, rawsock.Entry(d.bell[0], rawsock.POLLIN))
 	timeout := 0
 	if mayWait {
 		timeout = d.timeout()
 	}
 	d.mu.Unlock()
 
-	if _, err := unix.Poll(fds, timeout); err != nil && !errors.Is(err, unix.EINTR) {
+	if _, err := rawsock.Poll(fds, timeout); err != nil && !errors.Is(err, rawsock.EINTR) {
 		panic(fmt.Errorf("scratch: poll: %w", err))
 	}
 
@@ -85,7 +86,7 @@ func (d *driver) turn(mayWait bool) []future.Waker {
 	defer d.mu.Unlock()
 	if d.rung {
 		d.rung = false
-		_, _ = unix.Read(d.bell[0], make([]byte, 1))
+		_, _ = rawsock.Read(d.bell[0], make([]byte, 1))
 	}
 	due := d.expire()
 	for i, w := range watches {

@@ -6,10 +6,10 @@ import (
 	"weak"
 
 	"github.com/stretchr/testify/require"
-	"golang.org/x/sys/unix"
 
 	future "github.com/edo/edo/chapters/01-future"
 	"github.com/edo/edo/internal/kit/harness"
+	"github.com/edo/edo/internal/kit/rawsock"
 	"github.com/edo/edo/projects/scratch"
 )
 
@@ -111,37 +111,37 @@ func awaitCollected[T any](values []weak.Pointer[T], most int, meaning string) {
 	}
 }
 
-// socketPair returns the two ends of a connection. Neither blocks.
-func socketPair(t *testing.T) (ours, peer int) {
-	fds, err := unix.Socketpair(unix.AF_UNIX, unix.SOCK_STREAM, 0)
+func send(t *testing.T, fd int) {
+	_, err := rawsock.Write(fd, []byte("x"))
 	require.NoError(t, err)
-	for _, fd := range fds {
-		require.NoError(t, unix.SetNonblock(fd, true))
-	}
-	return fds[0], fds[1]
 }
 
-func send(t *testing.T, fd int) {
-	_, err := unix.Write(fd, []byte("x"))
-	require.NoError(t, err)
+// soon reports whether fd has the event, once the bytes that are on their way have arrived.
+func soon(fd int, event int16) bool {
+	n, _ := rawsock.Poll([]rawsock.PollFd{rawsock.Entry(fd, event)}, transit)
+	return n > 0
 }
 
 // fill writes to fd until there is no room.
 func fill(t *testing.T, fd int) {
 	for block := make([]byte, 4096); ; {
-		if _, err := unix.Write(fd, block); err != nil {
-			require.ErrorIs(t, err, unix.EAGAIN)
-			return
+		if _, err := rawsock.Write(fd, block); err != nil {
+			require.ErrorIs(t, err, rawsock.EAGAIN)
+			if !soon(fd, rawsock.POLLOUT) {
+				return
+			}
 		}
 	}
 }
 
-// drain reads all that has arrived at fd.
+// drain reads all that has been sent to fd.
 func drain(t *testing.T, fd int) {
 	for block := make([]byte, 4096); ; {
-		if n, err := unix.Read(fd, block); n <= 0 {
-			require.ErrorIs(t, err, unix.EAGAIN)
-			return
+		if n, err := rawsock.Read(fd, block); n <= 0 {
+			require.ErrorIs(t, err, rawsock.EAGAIN)
+			if !soon(fd, rawsock.POLLIN) {
+				return
+			}
 		}
 	}
 }

@@ -17,7 +17,6 @@ import (
 	"time"
 
 	"github.com/stretchr/testify/require"
-	"golang.org/x/sys/unix"
 
 	future "github.com/edo/edo/chapters/01-future"
 	"github.com/edo/edo/internal/kit/explore"
@@ -201,13 +200,4 @@ func limitGoroutines(t *testing.T, workers int, advice string, body func()) {
 	if n := created() - before; n > workers+extra+goesOwn {
 		t.Fatalf("a runtime with %d workers started %d goroutines, and may start %d.\n%s", workers, n, workers+extra, advice)
 	}
-}
-
-func openDescriptors() (open []int) {
-	for fd := range 256 {
-		if _, err := unix.FcntlInt(uintptr(fd), unix.F_GETFD, 0); err == nil {
-			open = append(open, fd)
-		}
-	}
-	return open
 }

@@ -49,8 +49,9 @@ type Runtime interface {
 	// not block: there is data, or the peer has hung up (4). If fd is not open,
 	// it is Ready with an error.
 	//
-	// fd is a socket or a pipe, and stays the caller's: the runtime never reads,
-	// writes or closes it. It has at most one Readable and one Writable at a time.
+	// fd is a socket or a pipe. On Windows it is always a socket, as package
+	// winsock gives it. It stays the caller's: the runtime never reads, writes or
+	// closes it. It has at most one Readable and one Writable at a time.
 	// When both are Ready or dropped, the caller may close fd without telling the
 	// runtime. The peer then sees the hang-up, and the system may give that number
 	// to a new descriptor.

@@ -25,7 +25,7 @@ func TestScratch_01_ImportsNoChapterButTheFirst(t *testing.T) {
 				}
 				if ours || path == "net" {
 					t.Fatalf("%s imports %s. That is good code, but this time all of the runtime is yours to write.\n"+
-						"Use chapter 1, internal/kit, x/sys/unix, and the standard library without package net.", name, path)
+						"Use chapter 1, internal/kit, x/sys, and the standard library without package net.", name, path)
 				}
 			}
 		}

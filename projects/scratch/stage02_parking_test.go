@@ -10,6 +10,7 @@ import (
 	"github.com/edo/edo/internal/kit/atomic"
 	"github.com/edo/edo/internal/kit/explore"
 	"github.com/edo/edo/internal/kit/harness"
+	"github.com/edo/edo/internal/kit/socktest"
 	"github.com/edo/edo/internal/kit/sync"
 	"github.com/edo/edo/projects/scratch"
 )
@@ -17,11 +18,11 @@ import (
 func TestScratch_02_AnIdleRuntimeRests(t *testing.T) {
 	harness.Run(t, func(t *testing.T) {
 		pause() // Go opens its own descriptors for its first timer
-		before := openDescriptors()
+		before := socktest.Open()
 		rt := scratch.New(3)
 		start(rt, task(func(*future.Context) poll { return pending() }))
 		awaitQuiet()
-		require.Equal(t, before, openDescriptors(), "open no descriptor before the first Sleep, Readable or Writable: the explorer makes thousands of runtimes")
+		require.Equal(t, before, socktest.Open(), "open no descriptor before the first Sleep, Readable or Writable: the explorer makes thousands of runtimes")
 		inTask(rt, func(*future.Context) {})
 	})
 }

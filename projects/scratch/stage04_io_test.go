@@ -1,16 +1,16 @@
 package scratch_test
 
 import (
-	"slices"
 	"testing"
 	"time"
 	"weak"
 
 	"github.com/stretchr/testify/require"
-	"golang.org/x/sys/unix"
 
 	future "github.com/edo/edo/chapters/01-future"
 	"github.com/edo/edo/internal/kit/harness"
+	"github.com/edo/edo/internal/kit/rawsock"
+	"github.com/edo/edo/internal/kit/socktest"
 	"github.com/edo/edo/projects/scratch"
 )
 
@@ -21,7 +21,7 @@ func TestScratch_04_ReadableWaitsForData(t *testing.T) {
 		for _, workers := range []int{1, 3} {
 			rt := scratch.New(workers)
 			start(rt, rt.Sleep(time.Hour))
-			ours, peer := socketPair(t)
+			ours, peer := socktest.Pair(t)
 			for range 2 {
 				readable := start(rt, whenParked(func() future.Future[error] { return rt.Readable(ours) }))
 				awaitParked()
@@ -38,7 +38,7 @@ func TestScratch_04_ReadableWaitsForData(t *testing.T) {
 func TestScratch_04_EachDirectionWaitsByItself(t *testing.T) {
 	harness.Run(t, func(t *testing.T) {
 		rt := scratch.New(2)
-		ours, peer := socketPair(t)
+		ours, peer := socktest.Pair(t)
 		require.NoError(t, await(start(rt, rt.Writable(ours)), "a new socket has room, and Writable never ended"))
 		fill(t, ours)
 		readable, writable := start(rt, rt.Readable(ours)), start(rt, rt.Writable(ours))
@@ -54,17 +54,14 @@ func TestScratch_04_EachDirectionWaitsByItself(t *testing.T) {
 func TestScratch_04_AHangUpEndsBothWaits(t *testing.T) {
 	harness.Run(t, func(t *testing.T) {
 		rt := scratch.New(1)
-		var empty, full [2]int // pipes, for which Linux reports a hang-up and nothing else
-		require.NoError(t, unix.Pipe(empty[:]))
-		require.NoError(t, unix.Pipe(full[:]))
-		require.NoError(t, unix.SetNonblock(empty[0], true))
-		require.NoError(t, unix.SetNonblock(full[1], true))
-		fill(t, full[1])
-		readable, writable := start(rt, rt.Readable(empty[0])), start(rt, rt.Writable(full[1]))
-		require.NoError(t, unix.Close(empty[1]))
-		require.NoError(t, await(readable, "the other end of a pipe hung up, and Readable never ended"), "a hang-up is not an error of the wait")
-		require.NoError(t, unix.Close(full[0]))
-		require.NoError(t, await(writable, "the other end of a full pipe hung up, and Writable never ended"), "a hang-up is not an error of the wait")
+		empty, sender := oneWay(t)
+		receiver, full := oneWay(t)
+		fill(t, full)
+		readable, writable := start(rt, rt.Readable(empty)), start(rt, rt.Writable(full))
+		require.NoError(t, rawsock.Close(sender))
+		require.NoError(t, await(readable, "the other end hung up, and Readable never ended"), "a hang-up is not an error of the wait")
+		require.NoError(t, rawsock.Close(receiver))
+		require.NoError(t, await(writable, "there was no room to write. Then the other end hung up, and Writable never ended"), "a hang-up is not an error of the wait")
 		awaitParked()
 	})
 }
@@ -72,7 +69,7 @@ func TestScratch_04_AHangUpEndsBothWaits(t *testing.T) {
 func TestScratch_04_ADescriptorThatIsNotOpenIsAnError(t *testing.T) {
 	harness.Run(t, func(t *testing.T) {
 		rt := scratch.New(1)
-		for _, fd := range []int{-1, slices.Max(openDescriptors()) + 20} {
+		for _, fd := range []int{-1, 200_000} {
 			require.Error(t, await(start(rt, rt.Readable(fd)), "Readable of a descriptor that is not open never ended"), "descriptor %d is not open", fd)
 		}
 	})
@@ -84,7 +81,7 @@ func TestScratch_04_ADroppedWaitIsForgotten(t *testing.T) {
 		var wakers []weak.Pointer[bell]
 		var open []int
 		for range 20 {
-			ours, peer := socketPair(t)
+			ours, peer := socktest.Pair(t)
 			readable, waker := rt.Readable(ours), newBell()
 			pollWith(rt, readable, waker)
 			future.Drop(readable)
@@ -93,10 +90,10 @@ func TestScratch_04_ADroppedWaitIsForgotten(t *testing.T) {
 		}
 		awaitCollected(wakers, 2, "20 Readables were dropped, and the runtime still holds their wakers")
 		for _, fd := range open {
-			require.NoError(t, unix.Close(fd), "the runtime must not close the caller's descriptor")
+			require.NoError(t, rawsock.Close(fd), "the runtime must not close the caller's descriptor")
 		}
 
-		ours, peer := socketPair(t) // with numbers that the runtime has seen before
+		ours, peer := socktest.Pair(t) // with numbers that the runtime has seen before
 		readable, latest := rt.Readable(ours), newBell()
 		for _, waker := range []*bell{newBell(), latest} {
 			require.False(t, pollWith(rt, readable, waker), "a new socket has the number of a closed one, and Readable was Ready with nothing to read")
@@ -112,7 +109,7 @@ func TestScratch_04_AWaitIsNotAGoroutine(t *testing.T) {
 			rt := scratch.New(2)
 			waits := map[int]<-chan error{}
 			for range 50 {
-				ours, peer := socketPair(t)
+				ours, peer := socktest.Pair(t)
 				waits[peer] = start(rt, rt.Readable(ours))
 			}
 			for peer, readable := range waits {
@@ -126,15 +123,15 @@ func TestScratch_04_AWaitIsNotAGoroutine(t *testing.T) {
 func TestScratch_04_ADroppedWaitLetsTheSocketClose(t *testing.T) {
 	harness.Run(t, func(t *testing.T) {
 		rt := scratch.New(1)
-		ours, peer := socketPair(t)
+		ours, peer := socktest.Pair(t)
 		readable := rt.Readable(ours)
 		pollWith(rt, readable, newBell())
 		awaitParked()
 		future.Drop(readable)
-		require.NoError(t, unix.Close(ours))
+		require.NoError(t, rawsock.Close(ours))
 		harness.IfStuck("a Readable was dropped and its socket was closed, but the peer never saw the hang-up. A call of poll(2) that still waits for a socket keeps it open")
 		for ; ; pause() {
-			if n, _ := unix.Read(peer, make([]byte, 1)); n == 0 {
+			if n, _ := rawsock.Read(peer, make([]byte, 1)); n == 0 {
 				return
 			}
 		}
@@ -144,7 +141,7 @@ func TestScratch_04_ADroppedWaitLetsTheSocketClose(t *testing.T) {
 func TestScratch_04_ARuntimeWithSocketsRests(t *testing.T) {
 	harness.Run(t, func(t *testing.T) {
 		rt := scratch.New(1)
-		unread, peer := socketPair(t) // stays ready, but nobody waits for it any more
+		unread, peer := socktest.Pair(t) // stays ready, but nobody waits for it any more
 		readable := start(rt, rt.Readable(unread))
 		send(t, peer)
 		require.NoError(t, await(readable, neverReadable))
@@ -160,7 +157,7 @@ func TestScratch_04_ARuntimeWithSocketsRests(t *testing.T) {
 func TestScratch_04_AWakeOnTheWayIntoTheKernelIsNotLost(t *testing.T) {
 	harness.Run(t, func(t *testing.T) {
 		rt := scratch.New(1)
-		ours, _ := socketPair(t)
+		ours, _ := socktest.Pair(t)
 		start(rt, rt.Readable(ours))
 		wakers := make(chan future.Waker, 1)
 		rt.Spawn(nil, task(func(cx *future.Context) poll {

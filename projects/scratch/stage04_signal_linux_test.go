@@ -10,6 +10,7 @@ import (
 	"golang.org/x/sys/unix"
 
 	"github.com/edo/edo/internal/kit/harness"
+	"github.com/edo/edo/internal/kit/socktest"
 	"github.com/edo/edo/projects/scratch"
 )
 
@@ -17,7 +18,7 @@ func TestScratch_04_ASignalEndsNoWait(t *testing.T) {
 	harness.Run(t, func(t *testing.T) {
 		const after = "a signal ended the runtime's system call with EINTR, which only means that it should call again. "
 		rt := scratch.New(1)
-		ours, peer := socketPair(t)
+		ours, peer := socktest.Pair(t)
 		hour, readable := start(rt, rt.Sleep(time.Hour)), start(rt, rt.Readable(ours))
 		awaitParked()
 		harness.IfStuck(after) // also shown for a panic

@@ -10,6 +10,7 @@ import (
 	future "github.com/edo/edo/chapters/01-future"
 	"github.com/edo/edo/internal/kit/explore"
 	"github.com/edo/edo/internal/kit/harness"
+	"github.com/edo/edo/internal/kit/socktest"
 	"github.com/edo/edo/internal/kit/sync"
 	"github.com/edo/edo/projects/scratch"
 )
@@ -100,7 +101,7 @@ func TestScratch_05_ABlockedWorkerHoldsUpNoSleepOrSocket(t *testing.T) {
 		})
 		var peers []int
 		for range 3 {
-			ours, peer := socketPair(t)
+			ours, peer := socktest.Pair(t)
 			peers = append(peers, peer)
 			start(rt, future.Then(rt.Readable(ours), func(error) future.Future[struct{}] { return block }))
 		}

@@ -9,6 +9,8 @@ import (
 
 	future "github.com/edo/edo/chapters/01-future"
 	"github.com/edo/edo/internal/kit/harness"
+	"github.com/edo/edo/internal/kit/rawsock"
+	"github.com/edo/edo/internal/kit/socktest"
 	"github.com/edo/edo/projects/scratch"
 )
 
@@ -169,10 +171,13 @@ func TestScratch_06_HogsStarveNoSleep(t *testing.T) {
 func TestScratch_06_HogsStarveNoSocket(t *testing.T) {
 	harness.Run(t, func(t *testing.T) {
 		for _, h := range hogs {
-			ours, peer := socketPair(t)
+			ours, peer := socktest.Pair(t)
 			starveLeaf(t, h, "a socket that was readable",
 				func(rt scratch.Runtime) future.Future[error] { return rt.Readable(ours) },
-				func() { send(t, peer) })
+				func() {
+					send(t, peer)
+					soon(ours, rawsock.POLLIN) // the count begins when the byte has arrived
+				})
 		}
 	})
 }
@@ -203,7 +208,7 @@ func TestScratch_06_EachPollHasABudget(t *testing.T) {
 func TestScratch_06_ALoopOfReadyLeavesYields(t *testing.T) {
 	harness.Run(t, func(t *testing.T) {
 		rt := scratch.New(1)
-		ours, peer := socketPair(t)
+		ours, peer := socktest.Pair(t)
 		send(t, peer)
 		loopYields(t, rt, "Sleep(-time.Second)", func() future.Future[struct{}] { return rt.Sleep(-time.Second) })
 		loopYields(t, rt, "Readable", func() future.Future[error] { return rt.Readable(ours) })

@@ -7,11 +7,12 @@ import (
 	"weak"
 
 	"github.com/stretchr/testify/require"
-	"golang.org/x/sys/unix"
 
 	future "github.com/edo/edo/chapters/01-future"
 	"github.com/edo/edo/internal/kit/explore"
 	"github.com/edo/edo/internal/kit/harness"
+	"github.com/edo/edo/internal/kit/rawsock"
+	"github.com/edo/edo/internal/kit/socktest"
 	"github.com/edo/edo/internal/kit/sync"
 	"github.com/edo/edo/projects/scratch"
 )
@@ -50,7 +51,7 @@ func closeRuntime(rt scratch.Runtime) {
 func TestScratch_07_CloseDropsEachUnfinishedTaskOnce(t *testing.T) {
 	harness.Run(t, func(t *testing.T) {
 		rt := scratch.New(1)
-		ours, _ := socketPair(t)
+		ours, _ := socktest.Pair(t)
 		tasks := map[string]*tracked{
 			"waits for a wake":   forever(),
 			"sleeps":             holding(rt.Sleep(time.Hour)),
@@ -134,9 +135,9 @@ func TestScratch_07_CloseMayComeAtAnyMoment(t *testing.T) {
 
 func TestScratch_07_CloseLeavesNothingBehind(t *testing.T) {
 	harness.Run(t, func(t *testing.T) {
-		ours, _ := socketPair(t)
+		ours, _ := socktest.Pair(t)
 		pause() // Go opens its own descriptors for its first timer
-		before := openDescriptors()
+		before := socktest.Open()
 		closeRuntime(scratch.New(2))
 		rt := scratch.New(4)
 		sleep, readable := rt.Sleep(time.Hour), rt.Readable(ours)
@@ -144,17 +145,17 @@ func TestScratch_07_CloseLeavesNothingBehind(t *testing.T) {
 		start(rt, readable)
 		awaitParked()
 		closeRuntime(rt)
-		require.Equal(t, before, openDescriptors(), "Close must close the runtime's own descriptors, and no others")
+		require.Equal(t, before, socktest.Open(), "Close must close the runtime's own descriptors, and no others")
 
 		// These sockets take the numbers that the runtime had, so it must not use them again.
-		a, b := socketPair(t)
-		c, d := socketPair(t)
+		a, b := socktest.Pair(t)
+		c, d := socktest.Pair(t)
 		future.Drop(sleep)
 		future.Drop(readable)
 		closeRuntime(rt)
 		for _, fd := range []int{a, b, c, d} {
-			_, err := unix.Read(fd, make([]byte, 8))
-			require.ErrorIs(t, err, unix.EAGAIN, "after Close, the runtime wrote to or closed a number that is no longer its own")
+			_, err := rawsock.Read(fd, make([]byte, 8))
+			require.ErrorIs(t, err, rawsock.EAGAIN, "after Close, the runtime wrote to or closed a number that is no longer its own")
 		}
 
 		harness.IfStuck("Close returned, and one of the runtime's goroutines never ended")

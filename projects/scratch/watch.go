@@ -1,10 +1,13 @@
 package scratch
 
 import (
-	"golang.org/x/sys/unix"
+	"errors"
 
 	future "github.com/edo/edo/chapters/01-future"
+	"github.com/edo/edo/internal/kit/rawsock"
 )
+
+var errNotOpen = errors.New("scratch: the descriptor is not open")
 
 // A watch is one wait for a descriptor. The driver remembers nothing about a
 // descriptor between watches, so a number that is used again needs no care.
@@ -19,16 +22,16 @@ type watch struct {
 }
 
 func (d *driver) Readable(fd int) future.Future[error] {
-	return &watch{driver: d, fd: fd, event: unix.POLLIN}
+	return &watch{driver: d, fd: fd, event: rawsock.POLLIN}
 }
 
 func (d *driver) Writable(fd int) future.Future[error] {
-	return &watch{driver: d, fd: fd, event: unix.POLLOUT}
+	return &watch{driver: d, fd: fd, event: rawsock.POLLOUT}
 }
 
 func (w *watch) Poll(cx *future.Context) future.Poll[error] {
-	if w.fd < 0 { // poll(2) would skip it and say nothing
-		return future.Ready[error](unix.EBADF)
+	if neverReported(w.fd) {
+		return future.Ready[error](errNotOpen)
 	}
 	d := w.driver
 	d.start()
@@ -62,22 +65,22 @@ func (d *driver) add(w *watch) {
 }
 
 // interests returns the watches, and what to ask poll(2) for each.
-func (d *driver) interests() (watches []*watch, fds []unix.PollFd) {
+func (d *driver) interests() (watches []*watch, fds []rawsock.PollFd) {
 	for w := range d.watches {
 		watches = append(watches, w)
-		fds = append(fds, unix.PollFd{Fd: int32(w.fd), Events: w.event})
+		fds = append(fds, rawsock.Entry(w.fd, w.event))
 	}
 	return watches, fds
 }
 
 func (w *watch) answeredBy(events int16) bool {
-	return events&(w.event|unix.POLLHUP|unix.POLLERR|unix.POLLNVAL) != 0
+	return events&(w.event|rawsock.POLLHUP|rawsock.POLLERR|rawsock.POLLNVAL) != 0
 }
 
 // end takes w out of the driver, and returns the waker that it held.
 func (w *watch) end(events int16) future.Waker {
-	if events&unix.POLLNVAL != 0 {
-		w.err = unix.EBADF
+	if events&rawsock.POLLNVAL != 0 {
+		w.err = errNotOpen
 	}
 	delete(w.driver.watches, w)
 	waker := w.waker

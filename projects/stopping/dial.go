@@ -5,10 +5,9 @@ import (
 	"fmt"
 	"net/netip"
 
-	"golang.org/x/sys/unix"
-
 	future "github.com/edo/edo/chapters/01-future"
 	reactor "github.com/edo/edo/chapters/04-reactor"
+	"github.com/edo/edo/internal/kit/rawsock"
 )
 
 // Dial returns the future of a TCP connection, watched by r, to an IPv4 address
@@ -70,39 +69,13 @@ func beginConnect(r *reactor.Reactor, address string) (*reactor.Conn, error) {
 	if err != nil || !to.Addr().Is4() {
 		return nil, errors.New("want an IPv4 address and a port, as in 127.0.0.1:7000")
 	}
-	fd, err := unix.Socket(unix.AF_INET, unix.SOCK_STREAM, 0)
+	fd, err := openSocket()
 	if err != nil {
 		return nil, err
 	}
 	if err := connect(fd, to); err != nil {
-		_ = unix.Close(fd)
+		_ = rawsock.Close(fd)
 		return nil, err
 	}
 	return r.AdoptSocket(fd)
-}
-
-func connect(fd int, to netip.AddrPort) error {
-	if err := unix.SetNonblock(fd, true); err != nil {
-		return err
-	}
-	err := unix.Connect(fd, &unix.SockaddrInet4{Addr: to.Addr().As4(), Port: int(to.Port())})
-	if errors.Is(err, unix.EINPROGRESS) || errors.Is(err, unix.EINTR) {
-		return nil // the kernel goes on by itself
-	}
-	return err
-}
-
-// connectResult says how the connect has ended, or unix.EAGAIN if it has not.
-func connectResult(fd int) error {
-	errno, err := unix.GetsockoptInt(fd, unix.SOL_SOCKET, unix.SO_ERROR)
-	if err != nil {
-		return err
-	}
-	if errno != 0 {
-		return unix.Errno(errno)
-	}
-	if _, err := unix.Getpeername(fd); err != nil {
-		return unix.EAGAIN // no error and no peer: still connecting
-	}
-	return nil
 }

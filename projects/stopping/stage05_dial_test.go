@@ -6,15 +6,18 @@ import (
 	"io"
 	"net"
 	"os"
+	"runtime"
+	"syscall"
 	"testing"
 
 	"github.com/stretchr/testify/require"
-	"golang.org/x/sys/unix"
 
 	future "github.com/edo/edo/chapters/01-future"
 	waker "github.com/edo/edo/chapters/03-waker"
 	reactor "github.com/edo/edo/chapters/04-reactor"
 	"github.com/edo/edo/internal/kit/harness"
+	"github.com/edo/edo/internal/kit/rawsock"
+	"github.com/edo/edo/internal/kit/socktest"
 	"github.com/edo/edo/projects/stopping"
 )
 
@@ -48,43 +51,34 @@ func refusing(t *testing.T) string {
 // silent returns the address of a listener whose queue is full, so that the kernel
 // answers no new connection. It is as if the listener were far away.
 func silent(t *testing.T) string {
-	socket := func() int {
-		fd, err := unix.Socket(unix.AF_INET, unix.SOCK_STREAM, 0)
+	socket := func() rawsock.Handle {
+		fd, err := syscall.Socket(syscall.AF_INET, syscall.SOCK_STREAM, 0)
 		require.NoError(t, err)
-		t.Cleanup(func() { unix.Close(fd) })
-		require.NoError(t, unix.SetNonblock(fd, true))
+		t.Cleanup(func() { _ = rawsock.Close(int(fd)) })
+		require.NoError(t, rawsock.SetNonblock(int(fd), true))
 		return fd
 	}
-	happens := func(fd int, event int16, milliseconds int) bool {
+	happens := func(fd rawsock.Handle, event int16, milliseconds int) bool {
 		for {
-			if n, err := unix.Poll([]unix.PollFd{{Fd: int32(fd), Events: event}}, milliseconds); !errors.Is(err, unix.EINTR) {
+			if n, err := rawsock.Poll([]rawsock.PollFd{rawsock.Entry(int(fd), event)}, milliseconds); !errors.Is(err, rawsock.EINTR) {
 				return n > 0
 			}
 		}
 	}
 	l, first, second := socket(), socket(), socket()
-	require.NoError(t, unix.Bind(l, &unix.SockaddrInet4{Addr: [4]byte{127, 0, 0, 1}}))
-	require.NoError(t, unix.Listen(l, 0))
-	address, err := unix.Getsockname(l)
+	require.NoError(t, syscall.Bind(l, &syscall.SockaddrInet4{Addr: [4]byte{127, 0, 0, 1}}))
+	require.NoError(t, syscall.Listen(l, 0))
+	address, err := syscall.Getsockname(l)
 	require.NoError(t, err)
 
-	_ = unix.Connect(first, address) // what follows shows how these two went
-	queued := happens(l, unix.POLLIN, 2000)
-	_ = unix.Connect(second, address)
-	if !queued || happens(second, unix.POLLOUT, 50) {
-		require.NotEqual(t, "true", os.Getenv("CI"), "This kernel does not ignore a connection to a full listener.")
+	_ = syscall.Connect(first, address) // what follows shows how these two went
+	queued := happens(l, rawsock.POLLIN, 2000)
+	_ = syscall.Connect(second, address)
+	if !queued || happens(second, rawsock.POLLOUT, 50) {
+		require.False(t, os.Getenv("CI") == "true" && runtime.GOOS == "linux", "This kernel does not ignore a connection to a full listener.")
 		t.Skip("This test needs a kernel that ignores a connection to a full listener, as Linux does.")
 	}
-	return fmt.Sprintf("127.0.0.1:%d", address.(*unix.SockaddrInet4).Port)
-}
-
-func openDescriptors() (n int) {
-	for fd := range uintptr(256) {
-		if _, err := unix.FcntlInt(fd, unix.F_GETFD, 0); err == nil {
-			n++
-		}
-	}
-	return n
+	return fmt.Sprintf("127.0.0.1:%d", address.(*syscall.SockaddrInet4).Port)
 }
 
 // await parks on r until f is Ready. Unlike Await, it does not drop f.
@@ -135,11 +129,11 @@ func TestStopping_05_ADialedConnectionWorks(t *testing.T) {
 func TestStopping_05_ARefusalIsAnError(t *testing.T) {
 	harness.Run(t, func(t *testing.T) {
 		r, address := newReactor(t), refusing(t)
-		before := openDescriptors()
+		before := socktest.Open()
 		_, err := await(t, r, "A refused Dial", stopping.Dial(r, address))
 		require.Error(t, err, "Dial gave a Conn, though nobody listens at the address. A socket also becomes writable when its connect has failed.")
-		require.ErrorIs(t, err, unix.ECONNREFUSED, "The error must wrap the kernel's reason.")
-		require.Equal(t, before, openDescriptors(), "A Dial that failed left a descriptor open.")
+		require.ErrorIs(t, err, socktest.ECONNREFUSED, "The error must wrap the kernel's reason.")
+		require.Equal(t, before, socktest.Open(), "A Dial that failed left a descriptor open.")
 	})
 }
 
@@ -147,11 +141,11 @@ func TestStopping_05_ABadAddressIsAnError(t *testing.T) {
 	harness.Run(t, func(t *testing.T) {
 		r := newReactor(t)
 		listen(t) // package net opens its own descriptors at its first use
-		before := openDescriptors()
+		before := socktest.Open()
 		for _, address := range []string{"127.0.0.1", "not an address", "[::1]:0"} {
 			_, err := await(t, r, "A Dial of a bad address", stopping.Dial(r, address))
 			require.ErrorContains(t, err, address, "Dial must give an error that quotes a bad address.")
-			require.Equal(t, before, openDescriptors(), "A Dial of a bad address left a descriptor open.")
+			require.Equal(t, before, socktest.Open(), "A Dial of a bad address left a descriptor open.")
 		}
 	})
 }
@@ -173,22 +167,22 @@ func TestStopping_05_WritableIsNotConnected(t *testing.T) {
 func TestStopping_05_ADroppedDialLeavesNothing(t *testing.T) {
 	harness.Run(t, func(t *testing.T) {
 		r, address := newReactor(t), listen(t).Addr().String()
-		before := openDescriptors()
+		before := socktest.Open()
 		future.Drop(stopping.Dial(r, address))
-		require.Equal(t, before, openDescriptors(), "A Dial was dropped before its first poll, and left a descriptor open.")
+		require.Equal(t, before, socktest.Open(), "A Dial was dropped before its first poll, and left a descriptor open.")
 
 		address = silent(t)
-		before = openDescriptors()
+		before = socktest.Open()
 		w := startSlowDial(t, r, address)
 		w.drop()
-		require.Equal(t, before, openDescriptors(), "A Dial was dropped while it waited, as by a timeout, and left a descriptor open.")
+		require.Equal(t, before, socktest.Open(), "A Dial was dropped while it waited, as by a timeout, and left a descriptor open.")
 		wakes := w.waker.Wakes()
 		r.RaiseFalseAlarm()
 		require.Equal(t, wakes, w.waker.Wakes(), "The reactor still watches the socket of a dropped Dial. Only the Conn's Close removes it.")
 
 		listen(t) // gets the number that was just freed
-		before = openDescriptors()
+		before = socktest.Open()
 		w.drop()
-		require.Equal(t, before, openDescriptors(), "A second Drop closed the descriptor's number again. By then it was another socket's.")
+		require.Equal(t, before, socktest.Open(), "A second Drop closed the descriptor's number again. By then it was another socket's.")
 	})
 }

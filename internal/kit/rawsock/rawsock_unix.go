@@ -11,13 +11,14 @@ type (
 	PollFd = unix.PollFd
 )
 
-// The flags of a PollFd, and the error of a call that would have had to wait.
+// The flags of a PollFd, and the errors of a call that was interrupted or would have had to wait.
 const (
 	POLLIN   = unix.POLLIN
 	POLLOUT  = unix.POLLOUT
 	POLLERR  = unix.POLLERR
 	POLLHUP  = unix.POLLHUP
 	POLLNVAL = unix.POLLNVAL
+	EINTR    = unix.EINTR
 	EAGAIN   = unix.EAGAIN
 )
 

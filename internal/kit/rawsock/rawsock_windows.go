@@ -17,13 +17,14 @@ type (
 	PollFd = winsock.PollFd
 )
 
-// The flags of a PollFd, and the error of a call that would have had to wait.
+// The flags of a PollFd, and the errors of a call that was interrupted or would have had to wait.
 const (
 	POLLIN   = winsock.POLLIN
 	POLLOUT  = winsock.POLLOUT
 	POLLERR  = winsock.POLLERR
 	POLLHUP  = winsock.POLLHUP
 	POLLNVAL = winsock.POLLNVAL
+	EINTR    = windows.WSAEINTR
 	EAGAIN   = winsock.WSAEWOULDBLOCK
 )
 

@@ -28,7 +28,7 @@ const Lag = time.Second
 
 const (
 	smallBuffer = 64 << 10
-	soType      = 0x1008
+	soType      = winsock.SO_TYPE
 )
 
 var getHandleInformation = windows.NewLazySystemDLL("kernel32.dll").NewProc("GetHandleInformation")

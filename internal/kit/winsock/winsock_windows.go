@@ -20,6 +20,14 @@ const (
 	POLLNVAL = 0x4
 )
 
+// Two options for windows.GetsockoptInt.
+//
+//nolint:revive,staticcheck // Winsock's own names
+const (
+	SO_ERROR = 0x1007
+	SO_TYPE  = 0x1008
+)
+
 // A PollFd is one entry of the list that Poll takes.
 type PollFd struct {
 	Fd      windows.Handle

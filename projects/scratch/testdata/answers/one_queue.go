@@ -7,9 +7,8 @@ import (
 	"slices"
 	"time"
 
-	"golang.org/x/sys/unix"
-
 	future "github.com/edo/edo/chapters/01-future"
+	"github.com/edo/edo/internal/kit/rawsock"
 	"github.com/edo/edo/internal/kit/sync"
 )
 
@@ -165,12 +164,12 @@ func (s *sentry) Sleep(d time.Duration) future.Future[struct{}] {
 	return nap{&errand{sentry: s, at: time.Now().Add(d), over: d <= 0}}
 }
 
-func (s *sentry) Readable(fd int) future.Future[error] { return s.errandFor(fd, unix.POLLIN) }
-func (s *sentry) Writable(fd int) future.Future[error] { return s.errandFor(fd, unix.POLLOUT) }
+func (s *sentry) Readable(fd int) future.Future[error] { return s.errandFor(fd, rawsock.POLLIN) }
+func (s *sentry) Writable(fd int) future.Future[error] { return s.errandFor(fd, rawsock.POLLOUT) }
 
 func (s *sentry) errandFor(fd int, event int16) *errand {
-	if fd < 0 {
-		return &errand{sentry: s, over: true, err: unix.EBADF}
+	if neverReported(fd) {
+		return &errand{sentry: s, over: true, err: errNotOpen}
 	}
 	return &errand{sentry: s, fd: fd, event: event}
 }
@@ -218,12 +217,13 @@ func (e *errand) Drop() {
 }
 
 func (s *sentry) post() {
-	if err := unix.Pipe(s.pipe[:]); err != nil {
+	var err error
+	if s.pipe[0], s.pipe[1], err = rawsock.Pair(); err != nil {
 		panic(err)
 	}
 	for _, fd := range s.pipe {
-		unix.CloseOnExec(fd)
-		_ = unix.SetNonblock(fd, true)
+		rawsock.CloseOnExec(fd)
+		_ = rawsock.SetNonblock(fd, true)
 	}
 	s.errands = map[*errand]bool{}
 	s.thread.Go(s.patrol)
@@ -231,7 +231,7 @@ func (s *sentry) post() {
 
 func (s *sentry) knock() {
 	if !s.dismissed {
-		_, _ = unix.Write(s.pipe[1], []byte{0}) // a full pipe wakes the thread too
+		_, _ = rawsock.Write(s.pipe[1], []byte{0}) // a full pipe wakes the thread too
 	}
 }
 
@@ -255,26 +255,26 @@ func (s *sentry) patrol() {
 }
 
 // ask waits for errands, of which the nearest nap is the first.
-func (s *sentry) ask(errands []*errand) []unix.PollFd {
+func (s *sentry) ask(errands []*errand) []rawsock.PollFd {
 	timeout := -1
 	if len(errands) > 0 && errands[0].event == 0 {
 		timeout = int(min(max(time.Until(errands[0].at), 0), time.Hour).Milliseconds()) + 1
 	}
-	var fds []unix.PollFd
+	var fds []rawsock.PollFd
 	for _, e := range errands {
 		if e.event != 0 {
-			fds = append(fds, unix.PollFd{Fd: int32(e.fd), Events: e.event})
+			fds = append(fds, rawsock.Entry(e.fd, e.event))
 		}
 	}
-	fds = append(fds, unix.PollFd{Fd: int32(s.pipe[0]), Events: unix.POLLIN})
-	if _, err := unix.Poll(fds, timeout); err != nil && !errors.Is(err, unix.EINTR) {
+	fds = append(fds, rawsock.Entry(s.pipe[0], rawsock.POLLIN))
+	if _, err := rawsock.Poll(fds, timeout); err != nil && !errors.Is(err, rawsock.EINTR) {
 		panic(err)
 	}
-	_, _ = unix.Read(s.pipe[0], make([]byte, 512))
+	_, _ = rawsock.Read(s.pipe[0], make([]byte, 512))
 	return fds
 }
 
-func (s *sentry) collect(errands []*errand, fds []unix.PollFd) (wakers []future.Waker) {
+func (s *sentry) collect(errands []*errand, fds []rawsock.PollFd) (wakers []future.Waker) {
 	for _, e := range errands {
 		var events int16
 		if e.event != 0 {
@@ -283,8 +283,8 @@ func (s *sentry) collect(errands []*errand, fds []unix.PollFd) (wakers []future.
 		if due := events != 0 || e.event == 0 && time.Until(e.at) <= 0; !due || !s.errands[e] {
 			continue
 		}
-		if events&unix.POLLNVAL != 0 {
-			e.err = unix.EBADF
+		if events&rawsock.POLLNVAL != 0 {
+			e.err = errNotOpen
 		}
 		wakers = append(wakers, e.waker)
 		e.over, e.waker = true, nil
@@ -303,7 +303,7 @@ func (s *sentry) dismiss() {
 	s.guard.Unlock()
 	if posted {
 		s.thread.Wait()
-		_ = unix.Close(s.pipe[0])
-		_ = unix.Close(s.pipe[1])
+		_ = rawsock.Close(s.pipe[0])
+		_ = rawsock.Close(s.pipe[1])
 	}
 }

@@ -8,6 +8,8 @@ import (
 	future "github.com/edo/edo/chapters/01-future"
 )
 
+// Only on Linux can the tests see these faults.
+
 //edo:wrong scratch.4 a-signal-is-an-error "only means that it should call again"
 func (d *driver) turn(mayWait bool) []future.Waker {
 	d.mu.Lock()
@@ -35,4 +37,17 @@ func (d *driver) turn(mayWait bool) []future.Waker {
 		}
 	}
 	return due
+}
+
+//edo:wrong scratch.3 ticks-in-the-kernel "waits in the kernel with a time limit"
+const noLimit = 50
+
+//edo:wrong scratch.4 ignores-a-hang-up "hung up, and Readable never ended"
+func (w *watch) answeredBy(events int16) bool { return events&(w.event|unix.POLLNVAL) != 0 }
+
+//edo:wrong scratch.4 drop-does-not-interrupt "the peer never saw the hang-up"
+func (w *watch) Drop() {
+	w.driver.mu.Lock()
+	defer w.driver.mu.Unlock()
+	w.end(0)
 }

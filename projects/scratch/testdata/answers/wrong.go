@@ -5,9 +5,8 @@ import (
 	"net"
 	"time"
 
-	"golang.org/x/sys/unix"
-
 	future "github.com/edo/edo/chapters/01-future"
+	"github.com/edo/edo/internal/kit/rawsock"
 	"github.com/edo/edo/internal/kit/sync"
 )
 
@@ -103,9 +102,6 @@ func (s *sleep) register(waker future.Waker) {
 	time.AfterFunc(time.Until(s.deadline), waker.Wake)
 }
 
-//edo:wrong scratch.3 ticks-in-the-kernel "waits in the kernel with a time limit"
-const noLimit = 50
-
 //edo:wrong scratch.3 drop-leaves-the-entry "still holds memory for them"
 func (s *sleep) Drop() {
 	s.driver.mu.Lock()
@@ -118,22 +114,12 @@ func (s *sleep) Drop() {
 //edo:wrong scratch.4 no-interrupt "began while the runtime was already waiting"
 func (d *driver) add(w *watch) { d.watches[w] = struct{}{} }
 
-//edo:wrong scratch.4 ignores-a-hang-up "hung up, and Readable never ended"
-func (w *watch) answeredBy(events int16) bool { return events&(w.event|unix.POLLNVAL) != 0 }
-
-//edo:wrong scratch.4 drop-does-not-interrupt "the peer never saw the hang-up"
-func (w *watch) Drop() {
-	w.driver.mu.Lock()
-	defer w.driver.mu.Unlock()
-	w.end(0)
-}
-
 //edo:wrong scratch.4 a-goroutine-for-each-wait "A goroutine for each wait works"
 func (d *driver) add(w *watch) {
 	sync.Go(func() {
-		fds := []unix.PollFd{{Fd: int32(w.fd), Events: w.event}}
+		fds := []rawsock.PollFd{rawsock.Entry(w.fd, w.event)}
 		for fds[0].Revents == 0 {
-			_, _ = unix.Poll(fds, noLimit)
+			_, _ = rawsock.Poll(fds, noLimit)
 		}
 		d.mu.Lock()
 		waker := w.end(fds[0].Revents)
@@ -235,7 +221,7 @@ func (s *sleep) Drop() {
 func (d *driver) ring() {
 	if d.started.Load() {
 		d.rung = true
-		_, _ = unix.Write(d.bell[1], []byte{0})
+		_, _ = rawsock.Write(d.bell[1], []byte{0})
 	}
 }
 
@@ -246,8 +232,8 @@ func (d *driver) turn(mayWait bool) []future.Waker {
 		timeout = d.timeout()
 	}
 	d.mu.Unlock()
-	if n, _ := unix.Poll([]unix.PollFd{{Fd: int32(d.bell[0]), Events: unix.POLLIN}}, timeout); n > 0 {
-		_, _ = unix.Read(d.bell[0], make([]byte, 4096))
+	if n, _ := rawsock.Poll([]rawsock.PollFd{rawsock.Entry(d.bell[0], rawsock.POLLIN)}, timeout); n > 0 {
+		_, _ = rawsock.Read(d.bell[0], make([]byte, 4096))
 	}
 	d.mu.Lock()
 	defer d.mu.Unlock()

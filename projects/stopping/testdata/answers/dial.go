@@ -1,18 +1,13 @@
 package stopping
 
-import "net/netip"
+import (
+	"net/netip"
+
+	"github.com/edo/edo/internal/kit/rawsock"
+)
 
 //edo:wrong stopping.5 writable-is-connected "nobody listens at the address"
 func connectResult(fd int) error { return nil }
-
-//edo:wrong stopping.5 no-error-is-connected "After a false alarm Dial is Ready"
-func connectResult(fd int) error {
-	errno, err := unix.GetsockoptInt(fd, unix.SOL_SOCKET, unix.SO_ERROR)
-	if err == nil && errno != 0 {
-		return unix.Errno(errno)
-	}
-	return err
-}
 
 //edo:wrong stopping.5 drop-closes-the-given-conn "Did dropping the finished Dial close it?"
 func Dial(r *reactor.Reactor, address string) future.Future[future.Result[*reactor.Conn]] {
@@ -39,12 +34,12 @@ func beginConnect(r *reactor.Reactor, address string) (*reactor.Conn, error) {
 	if err != nil {
 		return nil, err
 	}
-	fd, err := unix.Socket(unix.AF_INET, unix.SOCK_STREAM, 0)
+	fd, err := openSocket()
 	if err != nil {
 		return nil, err
 	}
 	if err := connect(fd, to); err != nil {
-		_ = unix.Close(fd)
+		_ = rawsock.Close(fd)
 		return nil, err
 	}
 	return r.AdoptSocket(fd)

@@ -9,6 +9,7 @@ import (
 	"net/netip"
 	"os"
 	"runtime"
+	"slices"
 	"strconv"
 	"strings"
 	"syscall"
@@ -142,6 +143,9 @@ func noteReach(x *trial, host string) {
 		}
 	}
 	hosts := []string{"both.test.", "", "0.0.0.0", "[::]", "127.0.0.1", "[::ffff:127.0.0.1]", "[::1]", "one.test."}
+	if runtime.GOOS == "freebsd" { // package net dials no host as 0.0.0.0, which FreeBSD 15 refuses
+		hosts = slices.DeleteFunc(hosts, func(host string) bool { return host == "" })
+	}
 	if wine.Running() { // Go needs UDP to sort a name's addresses, so the error may name either
 		dialAll(hosts[1:])
 	} else {

@@ -1,10 +1,9 @@
-//go:build linux && !edo_poll
+//go:build (linux || darwin || freebsd) && !edo_poll
 
 package socket_test
 
 import (
 	"net"
-	"path/filepath"
 	"testing"
 	"time"
 
@@ -20,8 +19,9 @@ import (
 
 // There are more readers than a ring holds.
 func TestABurstIsServedInOrder(t *testing.T) {
+	t.Chdir(t.TempDir())
 	rt := runtimetest.New(t, final.Config{CurrentThread: true})
-	listener, err := socket.Listen(rt, "unix", filepath.Join(t.TempDir(), "s"))
+	listener, err := socket.Listen(rt, "unix", path)
 	require.NoError(t, err)
 	runtimetest.Run(t, rt, func(co *future.Co) {
 		var readers final.JoinSet[struct{}]

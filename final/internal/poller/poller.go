@@ -44,7 +44,7 @@ const (
 	Read   Ready = 1 << iota
 	Write        // an error or a hang-up makes a descriptor ready for both
 	Hangup       // the stream has ended, or will after the bytes that are waiting
-	Urgent       // TCP's urgent data has come: a read stops at it, though more is waiting
+	Urgent       // TCP's urgent data may have come: a read stops at it, though more is waiting
 )
 
 // An Event says that a descriptor may have become ready.

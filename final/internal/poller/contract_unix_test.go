@@ -24,6 +24,8 @@ func TestPipeIsAddedWhetherItsOtherEndClosesBeforeOrAfter(t *testing.T) {
 			if !before {
 				settle(t, p)
 				unix.Close(other)
+			}
+			if !before || interest == Read { // a writer that comes too late has no need to wait
 				p.Rearm(fd, interest)
 				await(t, p, token, interest)
 			}

@@ -55,3 +55,12 @@ func TestWithNoDescriptorFreeNothingIsAdoptedOrClosed(t *testing.T) {
 		assert.NoError(t, errors.Join(c.Close(), l.Close()))
 	}
 }
+
+func TestASocketThatIsNotAdoptedKeepsItsLinger(t *testing.T) {
+	c := netDial(t, netListen(t, "tcp", "127.0.0.1:0").Addr()).(*net.TCPConn)
+	require.NoError(t, c.SetLinger(5))
+	rt := runtimetest.New(t, final.Config{Workers: 1})
+	require.NoError(t, rt.Close())
+	require.Error(t, errOf(socket.Adopt(rt, c)))
+	assert.NotZero(t, (&trial{T: t}).option(netConn{c, raw{c}}, unix.SOL_SOCKET, unix.SO_LINGER))
+}

@@ -135,13 +135,14 @@ func (p *Poller) Wait(timeout time.Duration, room int) ([]Event, error) {
 		defer p.alarm.Stop()
 		timeout = wake.Forever
 	}
-	for p.events = p.events[:0]; len(p.events) == 0; { // a cancelled request completes with no event
+	// An interrupt or a cancelled request is no event, and one may be behind it.
+	for p.events = p.events[:0]; len(p.events) == 0; {
 		completions, err := dequeue(p.port, p.completions[:min(room, maxCompletions)], timeout)
 		if len(completions) == 0 {
 			return nil, err
 		}
 		if interrupted := p.completeAll(completions); interrupted {
-			break
+			timeout = 0
 		}
 	}
 	return p.events, nil

@@ -3,7 +3,6 @@ package poller
 import (
 	"runtime"
 	"testing"
-	"time"
 	"weak"
 
 	"github.com/stretchr/testify/assert"
@@ -58,8 +57,17 @@ func TestACancelledRequestHidesNoEventFromAWaitWithLittleRoom(t *testing.T) {
 	l := newLink(t, p, 0)
 	p.Rearm(l.fd, Read)
 	p.Rearm(l.fd, Write)
-	time.Sleep(10 * time.Millisecond)
 	events, err := p.Wait(patience, 1)
+	require.NoError(t, err)
+	assert.Equal(t, []Event{{l.token, Write}}, events)
+}
+
+func TestAnInterruptHidesNoEventFromAWaitWithLittleRoom(t *testing.T) {
+	p := newPoller(t)
+	l := newLink(t, p, 0)
+	p.Interrupt()
+	p.Rearm(l.fd, Write) // it completes at once
+	events, err := p.Wait(0, 1)
 	require.NoError(t, err)
 	assert.Equal(t, []Event{{l.token, Write}}, events)
 }

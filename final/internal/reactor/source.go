@@ -65,6 +65,9 @@ func (s *Source) Close() error {
 	s.closed = true
 	s.reactor.remove(s)
 	s.cleanup()
+	if s.fd != noDescriptor {
+		sys.StopLingering(s.fd) // not in release: a copy that fails to register must leave its socket as it was
+	}
 	err := s.release()
 	s.inUse.Unlock()
 
@@ -78,7 +81,6 @@ func (s *Source) release() error {
 	if s.fd == noDescriptor {
 		return nil
 	}
-	sys.StopLingering(s.fd)
 	return sys.Close(s.fd)
 }
 

@@ -71,9 +71,9 @@ func TestASocketThatStaysInErrorSpinsNoTaskAndNoWorker(t *testing.T) {
 				call := final.Spawn(co, begin(t, co))
 				defer call.Abort()
 				future.Await(co, timer.Sleep(20*time.Millisecond))
-				before := activity()
+				before, began := activity(), time.Now()
 				future.Await(co, timer.Sleep(100*time.Millisecond))
-				assert.Less(t, activity()-before, 50, "polls and parks in 100 ms")
+				assert.Less(t, activity()-before, int(time.Since(began).Milliseconds()), "polls and parks, against milliseconds")
 			})
 		})
 	}

@@ -73,7 +73,7 @@ func TestASocketThatStaysInErrorSpinsNoTaskAndNoWorker(t *testing.T) {
 				future.Await(co, timer.Sleep(20*time.Millisecond))
 				before, began := activity(), time.Now()
 				future.Await(co, timer.Sleep(100*time.Millisecond))
-				assert.Less(t, activity()-before, int(time.Since(began).Milliseconds()), "polls and parks, against milliseconds")
+				assert.Less(t, activity()-before, int(time.Since(began)/(2*time.Millisecond)), "polls and parks: poll(2) needs 3 in 10 ms")
 			})
 		})
 	}

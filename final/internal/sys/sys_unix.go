@@ -10,7 +10,7 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-type handle = int
+func handle(fd int) int { return fd }
 
 const soError = unix.SO_ERROR
 

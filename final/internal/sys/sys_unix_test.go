@@ -14,7 +14,7 @@ func TestOnlyTCPWaitsForAPeerToBeNamed(t *testing.T) {
 	outcome := func(family int, dialed Sockaddr) error {
 		fd, err := Socket(family, Stream)
 		require.NoError(t, err)
-		defer Close(fd)
+		defer func() { assert.NoError(t, Close(fd)) }()
 		peer, err := Connected(fd, dialed)
 		assert.Nil(t, peer)
 		return err

@@ -9,7 +9,7 @@ import (
 	"golang.org/x/sys/windows"
 )
 
-type handle = syscall.Handle
+func handle(fd int) syscall.Handle { return syscall.Handle(fd) }
 
 const soError = 0x1007
 
@@ -103,7 +103,7 @@ func Connected(fd int, _ Sockaddr) (peer Sockaddr, err error) {
 // A socketSet is select's fd_set, with room for one socket.
 type socketSet struct {
 	count  uint32
-	socket handle
+	socket syscall.Handle
 }
 
 func only(fd int) *socketSet { return &socketSet{1, handle(fd)} }

@@ -9,7 +9,7 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-type handle = int
+func handle(fd int) int { return fd }
 
 // What the systems spell differently.
 const (

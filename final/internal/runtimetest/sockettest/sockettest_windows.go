@@ -12,7 +12,7 @@ import (
 	"github.com/edo/edo/final/internal/sys"
 )
 
-type handle = syscall.Handle
+func handle(fd int) syscall.Handle { return syscall.Handle(fd) }
 
 // What the systems spell differently.
 const (

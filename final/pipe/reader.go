@@ -41,7 +41,7 @@ func (r *Read) Poll(cx *future.Context) future.Poll[future.Result[int]] {
 	}
 	var n int
 	done, err := r.op.Poll(task.Of(cx).Base(), func(fd int) (_ bool, err error) {
-		n, err = r.end.read(fd, r.buf)
+		n, err = r.end.device.read(fd, r.buf)
 		return false, err
 	})
 	switch {

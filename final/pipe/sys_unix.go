@@ -27,13 +27,11 @@ func (e *end) register(r *reactor.Reactor, fd uintptr) (err error) {
 	return err
 }
 
-func (*end) read(fd int, buf []byte) (int, error) {
+func (device) read(fd int, buf []byte) (int, error) {
 	return unix.Read(fd, buf[:min(len(buf), sys.MaxTransfer)])
 }
 
-func (w *Write) attempt(fd int) (_ bool, err error) {
-	rest := w.buf[w.written:]
-	n, err := unix.Write(fd, rest[:min(len(rest), sys.MaxTransfer)])
-	w.written += max(n, 0)
-	return false, err
+func (device) write(fd int, buf []byte, _ *sending) (int, error) {
+	n, err := unix.Write(fd, buf[:min(len(buf), sys.MaxTransfer)])
+	return max(n, 0), err
 }

@@ -29,7 +29,8 @@ type (
 // attempt begins a transfer and fails with EAGAIN, and the transfer's end signals the
 // source. There is one transfer at a time, so the bytes stay in order.
 type blockingPipe struct {
-	file *os.File
+	file   *os.File
+	source *reactor.Source
 
 	mu      sync.Mutex // guards these, and the fields of every transfer
 	running *transfer
@@ -55,15 +56,15 @@ func (e *end) register(r *reactor.Reactor, fd uintptr) error {
 	}
 	e.device = &blockingPipe{file: os.NewFile(uintptr(h), e.name)}
 	e.source, err = r.RegisterBare(e.device.close)
+	e.device.source = e.source
 	return err
 }
 
-func (e *end) read(_ int, buf []byte) (int, error) {
-	p := e.device
+func (p *blockingPipe) read(_ int, buf []byte) (int, error) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	if p.found == nil {
-		p.found = e.begin(p.file.Read, p.buffer(len(buf)))
+		p.found = p.begin(p.file.Read, p.buffer(len(buf)))
 	}
 	if p.running != nil {
 		return 0, sys.EAGAIN
@@ -76,22 +77,21 @@ func (e *end) read(_ int, buf []byte) (int, error) {
 	return n, t.err // os.File gives one or the other
 }
 
-// attempt counts a piece as written when it begins, since a drop does not stop it.
-func (w *Write) attempt(int) (_ bool, err error) {
-	p := w.end.device
+// write counts a piece as written when it begins, since a drop does not stop it. If the
+// piece then fails, the count is negative, to take back what did not go.
+func (p *blockingPipe) write(_ int, buf []byte, mine *sending) (n int, err error) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	switch t := w.sending; {
+	switch t := *mine; {
 	case t != nil && t != p.running:
-		w.sending = nil
-		w.written -= t.size - len(t.moved)
-		return false, t.err
+		*mine = nil
+		return len(t.moved) - t.size, t.err
 	case p.running == nil:
-		piece := p.buffer(len(w.buf) - w.written)
-		w.written += copy(piece, w.buf[w.written:])
-		w.sending = w.end.begin(p.file.Write, piece)
+		piece := p.buffer(len(buf))
+		n = copy(piece, buf)
+		*mine = p.begin(p.file.Write, piece)
 	}
-	return false, sys.EAGAIN
+	return n, sys.EAGAIN
 }
 
 func (p *blockingPipe) buffer(size int) []byte {
@@ -100,8 +100,8 @@ func (p *blockingPipe) buffer(size int) []byte {
 	return p.scratch[:size]
 }
 
-func (e *end) begin(call func([]byte) (int, error), buf []byte) *transfer {
-	p, t := e.device, &transfer{size: len(buf)}
+func (p *blockingPipe) begin(call func([]byte) (int, error), buf []byte) *transfer {
+	t := &transfer{size: len(buf)}
 	p.running = t
 	go func() {
 		n, err := call(buf)
@@ -112,7 +112,7 @@ func (e *end) begin(call func([]byte) (int, error), buf []byte) *transfer {
 		if closing {
 			p.file.Close()
 		}
-		e.source.Signal()
+		p.source.Signal()
 	}()
 	return t
 }

@@ -52,6 +52,12 @@ func (w *Write) Poll(cx *future.Context) future.Poll[future.Result[int]] {
 	}
 }
 
+func (w *Write) attempt(fd int) (_ bool, err error) {
+	n, err := w.end.device.write(fd, w.buf[w.written:], &w.sending)
+	w.written += n
+	return false, err
+}
+
 // Written returns how many bytes have been written so far. It stays valid after Drop.
 func (w *Write) Written() int { return w.written }
 

@@ -53,6 +53,6 @@ func makePrivate(path string) error {
 	if err != nil {
 		return err
 	}
-	defer windows.CloseHandle(file)
-	return windows.SetKernelObjectSecurity(file, windows.DACL_SECURITY_INFORMATION|windows.PROTECTED_DACL_SECURITY_INFORMATION, rights)
+	err = windows.SetKernelObjectSecurity(file, windows.DACL_SECURITY_INFORMATION|windows.PROTECTED_DACL_SECURITY_INFORMATION, rights)
+	return errors.Join(err, windows.CloseHandle(file))
 }

@@ -2,4 +2,6 @@
 
 package job
 
-func cpuTime() int64 { panic("the benchmark needs Linux") }
+import "errors"
+
+func cpuTime() int64 { return Must[int64](0, errors.New("the benchmark needs Linux")) }

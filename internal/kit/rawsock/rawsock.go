@@ -16,7 +16,7 @@ func Listen(at netip.AddrPort) (fd int, bound netip.AddrPort, err error) {
 	if fd, err = socket(); err != nil {
 		return -1, bound, err
 	}
-	port, err := bindAndListen(Handle(fd), at)
+	port, err := bindAndListen(fd, at)
 	if err != nil {
 		_ = Close(fd)
 		return -1, bound, err
@@ -24,17 +24,17 @@ func Listen(at netip.AddrPort) (fd int, bound netip.AddrPort, err error) {
 	return fd, netip.AddrPortFrom(at.Addr(), uint16(port)), nil
 }
 
-func bindAndListen(fd Handle, at netip.AddrPort) (port int, err error) {
+func bindAndListen(fd int, at netip.AddrPort) (port int, err error) {
 	if err := reuseAddress(fd); err != nil {
 		return 0, err
 	}
-	if err := syscall.Bind(fd, &syscall.SockaddrInet4{Addr: at.Addr().As4(), Port: int(at.Port())}); err != nil {
+	if err := syscall.Bind(Handle(fd), &syscall.SockaddrInet4{Addr: at.Addr().As4(), Port: int(at.Port())}); err != nil {
 		return 0, err
 	}
-	if err := syscall.Listen(fd, backlog); err != nil {
+	if err := syscall.Listen(Handle(fd), backlog); err != nil {
 		return 0, err
 	}
-	name, err := syscall.Getsockname(fd)
+	name, err := syscall.Getsockname(Handle(fd))
 	if err != nil {
 		return 0, err
 	}

@@ -4,12 +4,8 @@ package rawsock
 
 import "golang.org/x/sys/unix"
 
-type (
-	// A Handle is a socket as package syscall takes it.
-	Handle = int
-	// A PollFd is one entry of the list that Poll takes.
-	PollFd = unix.PollFd
-)
+// A PollFd is one entry of the list that Poll takes.
+type PollFd = unix.PollFd
 
 // The flags of a PollFd, and the errors of a call that was interrupted or would have had to wait.
 const (
@@ -31,6 +27,9 @@ var (
 	Write       = unix.Write
 )
 
+// Handle returns fd as package syscall takes it.
+func Handle(fd int) int { return fd }
+
 // Entry returns the PollFd that asks about the given events of fd.
 func Entry(fd int, events int16) PollFd { return PollFd{Fd: int32(fd), Events: events} }
 
@@ -51,6 +50,6 @@ const backlog = unix.SOMAXCONN
 func socket() (int, error) { return unix.Socket(unix.AF_INET, unix.SOCK_STREAM, 0) }
 
 // reuseAddress lets a restarted server have its port while old connections are still closing.
-func reuseAddress(fd Handle) error {
+func reuseAddress(fd int) error {
 	return unix.SetsockoptInt(fd, unix.SOL_SOCKET, unix.SO_REUSEADDR, 1)
 }

@@ -10,12 +10,8 @@ import (
 	"github.com/edo/edo/internal/kit/winsock"
 )
 
-type (
-	// A Handle is a socket as package syscall takes it.
-	Handle = syscall.Handle
-	// A PollFd is one entry of the list that Poll takes.
-	PollFd = winsock.PollFd
-)
+// A PollFd is one entry of the list that Poll takes.
+type PollFd = winsock.PollFd
 
 // The flags of a PollFd, and the errors of a call that was interrupted or would have had to wait.
 const (
@@ -37,6 +33,9 @@ var (
 	SetNonblock = winsock.SetNonblock
 	Write       = winsock.Send
 )
+
+// Handle returns fd as package syscall takes it.
+func Handle(fd int) syscall.Handle { return syscall.Handle(fd) }
 
 // Entry returns the PollFd that asks about the given events of fd.
 func Entry(fd int, events int16) PollFd { return PollFd{Fd: windows.Handle(fd), Events: events} }
@@ -81,4 +80,4 @@ var socket = winsock.Socket
 
 // reuseAddress has nothing to do: Windows gives a restarted server its port.
 // There, SO_REUSEADDR would let a second server take a port that is in use.
-func reuseAddress(Handle) error { return nil }
+func reuseAddress(int) error { return nil }

@@ -17,6 +17,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/edo/edo/internal/author/preview/browser"
+	"github.com/edo/edo/internal/kit/wine"
 )
 
 var firefox = flag.Bool("firefox", false, "run the browser tests in Firefox, not Chromium")
@@ -44,7 +45,7 @@ func newReader(t *testing.T) reader {
 			brand = browser.Firefox
 		}
 		tab, err := browser.Start(brand)
-		if errors.Is(err, exec.ErrNotFound) && os.Getenv("CI") != "true" {
+		if errors.Is(err, exec.ErrNotFound) && (os.Getenv("CI") != "true" || wine.Running()) {
 			t.Skip(err)
 		}
 		require.NoError(t, err)

@@ -2,6 +2,7 @@ package main
 
 import (
 	"io"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -38,7 +39,7 @@ func TestAPlantCountsOnlyIfItsTestFails(t *testing.T) {
 		report, err := p.check(tree, tree.packages[0], nil)
 		assert.ErrorContains(t, err, want)
 		if p.New == "g.outside++" {
-			assert.Contains(t, report, "door/door.go:19:")
+			assert.Contains(t, report, filepath.FromSlash("door/door.go:19:"))
 		}
 	}
 }

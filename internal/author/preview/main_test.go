@@ -13,6 +13,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/edo/edo/internal/author/preview/browser"
+	"github.com/edo/edo/internal/kit/wine"
 )
 
 func TestPreviewReportsOnePageAndStillPhotographsIt(t *testing.T) {
@@ -24,7 +25,7 @@ func TestPreviewReportsOnePageAndStillPhotographsIt(t *testing.T) {
 
 	out := t.TempDir()
 	err := preview(book, "./site/pages/10-tour.md", browser.Chromium, browser.Screen{Phone: true}, out)
-	if errors.Is(err, exec.ErrNotFound) && os.Getenv("CI") != "true" {
+	if errors.Is(err, exec.ErrNotFound) && (os.Getenv("CI") != "true" || wine.Running()) {
 		t.Skip(err)
 	}
 	assert.EqualError(t, err, "site/pages/10-tour.md:5: there is no figure site/pages/figures/here.svg")

@@ -2,6 +2,7 @@ package main
 
 import (
 	"bufio"
+	"context"
 	"io"
 	"net/http"
 	"os"
@@ -20,6 +21,13 @@ import (
 
 func TestMain(m *testing.M) {
 	if os.Getenv("EDO_TEST_AS_COMMAND") != "" {
+		go func() { // Windows lets only a console's own programs send it Ctrl-C
+			if n, _ := os.Stdin.Read(make([]byte, 1)); n > 0 {
+				if err := pressCtrlC(); err != nil {
+					panic(err)
+				}
+			}
+		}()
 		main()
 	}
 	os.Exit(m.Run())
@@ -27,12 +35,17 @@ func TestMain(m *testing.M) {
 
 func command(t *testing.T, dir, name string, args ...string) *exec.Cmd {
 	t.Helper()
+	return commandUntil(t.Context(), t, dir, name, args...)
+}
+
+func commandUntil(ctx context.Context, t *testing.T, dir, name string, args ...string) *exec.Cmd {
+	t.Helper()
 	if name == "edo" {
 		var err error
 		name, err = os.Executable()
 		require.NoError(t, err)
 	}
-	cmd := exec.CommandContext(t.Context(), name, args...)
+	cmd := exec.CommandContext(ctx, name, args...)
 	cmd.Dir = dir
 	cmd.Env = append(cmd.Environ(), "EDO_TEST_AS_COMMAND=1", "GOPROXY=off", "GOWORK=off")
 	return cmd
@@ -60,13 +73,9 @@ func TestSolveAllGivesTheBooksOwnCode(t *testing.T) {
 	}
 }
 
-func TestOneCommandPutsAReaderAtTheFirstStep(t *testing.T) {
-	dir := t.TempDir()
-	cmd := command(t, dir, "edo", "--port", "0")
-	cmd.Stderr = os.Stderr
-	stdout, err := cmd.StdoutPipe()
-	require.NoError(t, err)
-	require.NoError(t, cmd.Start())
+// firstScreen reads what edo alone prints at first, and follows its link to the lesson.
+func firstScreen(t *testing.T, stdout io.Reader) string {
+	t.Helper()
 	var screen string
 	for lines := bufio.NewScanner(stdout); !strings.Contains(screen, "Ctrl-C") && lines.Scan(); {
 		screen += lines.Text() + "\n"
@@ -79,8 +88,23 @@ func TestOneCommandPutsAReaderAtTheFirstStep(t *testing.T) {
 	page, err := io.ReadAll(response.Body)
 	require.NoError(t, err)
 	assert.Contains(t, string(page), `id="step-1-1"`)
+	return screen
+}
 
-	require.NoError(t, cmd.Process.Signal(os.Interrupt))
+func TestOneCommandPutsAReaderAtTheFirstStep(t *testing.T) {
+	dir := t.TempDir()
+	cmd := command(t, dir, "edo", "--port", "0")
+	cmd.Stderr = t.Output()
+	isolate(cmd)
+	keyboard, err := cmd.StdinPipe()
+	require.NoError(t, err)
+	stdout, err := cmd.StdoutPipe()
+	require.NoError(t, err)
+	require.NoError(t, cmd.Start())
+	firstScreen(t, stdout)
+
+	_, err = io.WriteString(keyboard, "\x03")
+	require.NoError(t, err)
 	assert.NoError(t, cmd.Wait())
 
 	out, err := command(t, dir+"/workspace", "go", "test", "./chapters/01-future").CombinedOutput()

@@ -18,11 +18,11 @@ import (
 
 const book = "github.com/edo/edo"
 
-func refused(t *testing.T, dir string, args ...string) string {
+func exitsWith(t *testing.T, status int, dir string, args ...string) string {
 	t.Helper()
 	cmd := command(t, dir, "edo", args...)
 	out, _ := cmd.CombinedOutput()
-	require.Equal(t, 2, cmd.ProcessState.ExitCode(), "%s", out)
+	require.Equal(t, status, cmd.ProcessState.ExitCode(), "%s", out)
 	return string(out)
 }
 
@@ -34,7 +34,7 @@ func write(t *testing.T, dir, name, text string) {
 
 func TestBenchMeasuresEverySideAndNamesWhatFails(t *testing.T) {
 	dir := start(t)
-	assert.Contains(t, refused(t, dir, "bench"), "step 1.1 is not written yet")
+	assert.Contains(t, exitsWith(t, 2, dir, "bench"), "step 1.1 is not written yet")
 	succeed(t, command(t, dir, "edo", "solve", "--all"))
 	const file, signature = "chapters/07-budget/mutex.go", "func (m *Mutex) Unlock(from *future.Context) {"
 	mutex := booktest.Read(t, dir, file)
@@ -66,9 +66,9 @@ func TestBenchMeasuresEverySideAndNamesWhatFails(t *testing.T) {
 func TestAnExportedModuleStandsAlone(t *testing.T) {
 	dir, target := start(t), booktest.Dir(t)
 	args := []string{"export", target, "--module", "example.com/me/rt"}
-	assert.Contains(t, refused(t, dir, args...), "step 1.1 is not written yet")
+	assert.Contains(t, exitsWith(t, 2, dir, args...), "step 1.1 is not written yet")
 	succeed(t, command(t, dir, "edo", "solve", "--all"))
-	assert.Contains(t, refused(t, dir, "export", target, "--module", "my runtime"), "--module takes a path")
+	assert.Contains(t, exitsWith(t, 2, dir, "export", target, "--module", "my runtime"), "--module takes a path")
 
 	write(t, dir, "mine/mine.go", "package mine\n\nconst Answer = 42\n")
 	write(t, dir, "chapters/03-waker/helper.go", "\ufeffpackage waker\r\n\r\n// See "+book+".\r\nimport (\r\n\""+book+"/mine\"\r\n\""+book+"/internal/kit/sync\"\r\n)\r\n\r\n"+
@@ -90,6 +90,6 @@ func TestAnExportedModuleStandsAlone(t *testing.T) {
 	assert.Contains(t, succeed(t, command(t, target, "go", "run", "-trimpath", "./example")), "together they slept for 600ms\n")
 	succeed(t, command(t, target, "go", "mod", "tidy", "-diff"))
 
-	assert.Contains(t, refused(t, dir, args...), "is not empty")
+	assert.Contains(t, exitsWith(t, 2, dir, args...), "is not empty")
 	assert.Equal(t, files, booktest.Tree(t, target))
 }

@@ -10,9 +10,13 @@ import (
 	"github.com/edo/edo/final"
 	"github.com/edo/edo/final/timer"
 	"github.com/edo/edo/final/trace"
+	"github.com/edo/edo/internal/kit/wine"
 )
 
 func TestConsolePrintsASnapshotOrSaysWhyNot(t *testing.T) {
+	if wine.Running() {
+		t.Skip("Wine has no Unix sockets")
+	}
 	r := reader{T: t, dir: t.TempDir()}
 	t.Chdir(r.dir)
 	rec := trace.NewRecorder(0)

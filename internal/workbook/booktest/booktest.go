@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"testing"
 	"testing/fstest"
@@ -28,7 +29,12 @@ func Source() fstest.MapFS {
 
 // Dir returns a path for a workspace, with spaces and other characters that break
 // careless code.
-func Dir(t testing.TB) string { return filepath.Join(t.TempDir(), "my [江户] work") }
+func Dir(t testing.TB) string {
+	if runtime.GOOS == "windows" { // there, go:embed fails in a path with a [
+		return filepath.Join(t.TempDir(), "my (江户) work")
+	}
+	return filepath.Join(t.TempDir(), "my [江户] work")
+}
 
 // Read returns the contents of a file under dir.
 func Read(t testing.TB, dir, name string) string {

@@ -1,0 +1,13 @@
+//go:build unix
+
+package main
+
+import (
+	"os"
+	"os/exec"
+	"syscall"
+)
+
+func isolate(*exec.Cmd) {}
+
+func pressCtrlC() error { return syscall.Kill(os.Getpid(), syscall.SIGINT) }

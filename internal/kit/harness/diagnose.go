@@ -78,6 +78,9 @@ func (s *source) explainAlarm(a *alarm) string {
 
 func (s *source) explainGrowth(dump string) string {
 	headline := fmt.Sprintf("Memory grew past %d GB: the code keeps ", maxMemory>>30)
+	if dump == "" { // on Windows, if the watchdog got no turn
+		return headline + "adding to something, or starting goroutines, and never stops."
+	}
 	if at, found := breeder(dump); found {
 		return headline + "starting goroutines, and never stops.\n" + s.quote("at", at)
 	}

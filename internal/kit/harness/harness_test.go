@@ -124,6 +124,7 @@ func TestALoopThatPrintsIsNotWaiting(t *testing.T) {
 func TestGrowthIsShownWhereItHelpsTheCollector(t *testing.T) {
 	dump := "goroutine 7 [GC assist wait]:\nsecond.Commit()\n\t/my work/chapters/02-second/faults.go:62 +0x1\n"
 	assert.Contains(t, diagnose(step.ID{}, &result{stop: tooBig, growth: dump}, testLog{}), "never stops.\n  at chapters/02-second/faults.go:62")
+	assert.Contains(t, diagnose(step.ID{}, &result{stop: tooBig}, testLog{}), "adding to something, or starting goroutines", "with no dump")
 }
 
 func TestAGoroutineMayHaveLabels(t *testing.T) {

@@ -18,6 +18,9 @@ func TestRunawayMemoryIsStoppedNearTheLimit(t *testing.T) {
 	} {
 		cmd := book(t, "FAULT="+fault, HangLimitEnv+"=1m")
 		text, _ := output(cmd)
+		if runtime.GOOS == "windows" { // where the parent cannot ask for a dump
+			want += "|Memory grew past 1 GB: the code keeps adding to something, or starting goroutines, and never stops."
+		}
 		assert.Regexp(t, want, text)
 		if runtime.GOOS == "linux" { // which counts in kilobytes
 			peak := reflect.ValueOf(cmd.ProcessState.SysUsage()).Elem().FieldByName("Maxrss") // Windows has no such field

@@ -9,6 +9,7 @@ import (
 
 	"github.com/edo/edo/internal/kit/demo"
 	"github.com/edo/edo/internal/kit/explore"
+	"github.com/edo/edo/internal/kit/wine"
 )
 
 const (
@@ -38,6 +39,10 @@ const (
 func hangLimit() (time.Duration, error) {
 	text := os.Getenv(HangLimitEnv)
 	if text == "" {
+		if wine.Running() {
+			// There each system call waits for Wine's server, which may be waiting for a core.
+			return 3 * DefaultHangLimit, nil
+		}
 		return DefaultHangLimit, nil
 	}
 	limit, err := time.ParseDuration(text)

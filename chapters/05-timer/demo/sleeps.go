@@ -23,15 +23,20 @@ func compareSleeps() {
 
 	sockets := newReactor()
 	defer sockets.Close()
+	var parker waker.Parker = sockets
+	if runtime.GOOS == "windows" {
+		// There the reactor's bell is a TCP connection, and ringing it would cost more than the sleeps.
+		parker = waker.NewCondParker()
+	}
 	onDriver := func(name string, store timer.Store) {
-		d := timer.NewDriver(sockets, store)
+		d := timer.NewDriver(parker, store)
 		measureSleeps(name, d, func(delay time.Duration) sleep { return d.Sleep(delay) })
 	}
 	onDriver("the wheel", new(timer.Wheel))
 	onDriver("the heap", new(timer.Heap))
 	// Last, because Go keeps the records of finished goroutines, and the
 	// collector's work on them would be charged to the rows that followed.
-	measureSleeps("goroutine per sleep", sockets, func(delay time.Duration) sleep { return waker.Sleep(delay) })
+	measureSleeps("goroutine per sleep", parker, func(delay time.Duration) sleep { return waker.Sleep(delay) })
 }
 
 func measureSleeps(name string, parker waker.Parker, newSleep func(time.Duration) sleep) {

@@ -20,6 +20,9 @@ func compareStores() {
 		fmt.Printf("  %14s%10d ns%10d ns\n", demo.Count(waiting),
 			cancelCost(new(timer.Heap), waiting).Nanoseconds(), cancelCost(new(timer.Wheel), waiting).Nanoseconds())
 	}
+	if runtime.GOOS == "windows" {
+		fmt.Println("\nWindows counts CPU time in steps of 16 ms, so a figure may be wrong by 30 ns or more.")
+	}
 }
 
 // cancelCost returns the mean cost of cancelling the oldest of the given number

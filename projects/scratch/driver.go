@@ -22,7 +22,7 @@ type driver struct {
 	started  atomic.Bool
 
 	mu      sync.Mutex // also guards the fields of each sleep and watch
-	bell    [2]int     // a pair of sockets, which holds one byte exactly when rung is true
+	bell    [2]int     // a pipe, which holds one byte exactly when rung is true
 	rung    bool
 	sleeps  sleepHeap
 	watches map[*watch]struct{}
@@ -32,8 +32,8 @@ type driver struct {
 func (d *driver) start() {
 	d.starting.Do(func() {
 		var err error
-		if d.bell[0], d.bell[1], err = rawsock.Pair(); err != nil {
-			panic(fmt.Errorf("scratch: cannot open the driver's bell: %w", err))
+		if d.bell[0], d.bell[1], err = openPipe(); err != nil {
+			panic(fmt.Errorf("scratch: cannot open the driver's pipe: %w", err))
 		}
 		rawsock.CloseOnExec(d.bell[0])
 		rawsock.CloseOnExec(d.bell[1])
@@ -63,7 +63,7 @@ func (d *driver) interrupt() {
 func (d *driver) ring() {
 	if !d.rung && d.started.Load() {
 		d.rung = true
-		_, _ = rawsock.Write(d.bell[1], []byte{0}) // an empty bell always has room
+		_, _ = rawsock.Write(d.bell[1], []byte{0}) // an empty pipe always has room
 	}
 }
 

@@ -218,7 +218,7 @@ func (e *errand) Drop() {
 
 func (s *sentry) post() {
 	var err error
-	if s.pipe[0], s.pipe[1], err = rawsock.Pair(); err != nil {
+	if s.pipe[0], s.pipe[1], err = openPipe(); err != nil {
 		panic(err)
 	}
 	for _, fd := range s.pipe {

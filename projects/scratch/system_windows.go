@@ -6,6 +6,9 @@ import (
 	"github.com/edo/edo/internal/kit/winsock"
 )
 
+// openPipe returns a pair of sockets, because WSAPoll takes nothing else.
+func openPipe() (reading, writing int, err error) { return winsock.Pair() }
+
 // neverReported reports whether fd is not an open socket. WSAPoll marks such an
 // entry with POLLNVAL, but may go on waiting for the others.
 func neverReported(fd int) bool {

@@ -1,6 +1,0 @@
-//go:build unix
-
-package scratch
-
-// neverReported reports whether poll(2) would skip fd, and say nothing.
-func neverReported(fd int) bool { return fd < 0 }

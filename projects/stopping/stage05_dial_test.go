@@ -51,29 +51,29 @@ func refusing(t *testing.T) string {
 // silent returns the address of a listener whose queue is full, so that the kernel
 // answers no new connection. It is as if the listener were far away.
 func silent(t *testing.T) string {
-	socket := func() rawsock.Handle {
-		fd, err := syscall.Socket(syscall.AF_INET, syscall.SOCK_STREAM, 0)
+	socket := func() int {
+		fd, err := rawsock.Socket()
 		require.NoError(t, err)
-		t.Cleanup(func() { _ = rawsock.Close(int(fd)) })
-		require.NoError(t, rawsock.SetNonblock(int(fd), true))
+		t.Cleanup(func() { _ = rawsock.Close(fd) })
+		require.NoError(t, rawsock.SetNonblock(fd, true))
 		return fd
 	}
-	happens := func(fd rawsock.Handle, event int16, milliseconds int) bool {
+	happens := func(fd int, event int16, milliseconds int) bool {
 		for {
-			if n, err := rawsock.Poll([]rawsock.PollFd{rawsock.Entry(int(fd), event)}, milliseconds); !errors.Is(err, rawsock.EINTR) {
+			if n, err := rawsock.Poll([]rawsock.PollFd{rawsock.Entry(fd, event)}, milliseconds); !errors.Is(err, rawsock.EINTR) {
 				return n > 0
 			}
 		}
 	}
 	l, first, second := socket(), socket(), socket()
-	require.NoError(t, syscall.Bind(l, &syscall.SockaddrInet4{Addr: [4]byte{127, 0, 0, 1}}))
-	require.NoError(t, syscall.Listen(l, 0))
-	address, err := syscall.Getsockname(l)
+	require.NoError(t, syscall.Bind(rawsock.Handle(l), &syscall.SockaddrInet4{Addr: [4]byte{127, 0, 0, 1}}))
+	require.NoError(t, syscall.Listen(rawsock.Handle(l), 0))
+	address, err := syscall.Getsockname(rawsock.Handle(l))
 	require.NoError(t, err)
 
-	_ = syscall.Connect(first, address) // what follows shows how these two went
+	_ = syscall.Connect(rawsock.Handle(first), address) // what follows shows how these two went
 	queued := happens(l, rawsock.POLLIN, 2000)
-	_ = syscall.Connect(second, address)
+	_ = syscall.Connect(rawsock.Handle(second), address)
 	if !queued || happens(second, rawsock.POLLOUT, 50) {
 		require.False(t, os.Getenv("CI") == "true" && runtime.GOOS == "linux", "This kernel does not ignore a connection to a full listener.")
 		t.Skip("This test needs a kernel that ignores a connection to a full listener, as Linux does.")

@@ -13,7 +13,7 @@ import (
 // Listen returns a TCP socket that listens on an IPv4 address, and the address
 // that it was given: with port 0 the kernel picks one.
 func Listen(at netip.AddrPort) (fd int, bound netip.AddrPort, err error) {
-	if fd, err = socket(); err != nil {
+	if fd, err = Socket(); err != nil {
 		return -1, bound, err
 	}
 	port, err := bindAndListen(fd, at)

@@ -47,7 +47,8 @@ func Pair() (first, second int, err error) {
 
 const backlog = unix.SOMAXCONN
 
-func socket() (int, error) { return unix.Socket(unix.AF_INET, unix.SOCK_STREAM, 0) }
+// Socket returns a new TCP socket for IPv4.
+func Socket() (int, error) { return unix.Socket(unix.AF_INET, unix.SOCK_STREAM, 0) }
 
 // reuseAddress lets a restarted server have its port while old connections are still closing.
 func reuseAddress(fd int) error {

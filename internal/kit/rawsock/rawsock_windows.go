@@ -31,6 +31,7 @@ var (
 	Peek        = winsock.Peek
 	Read        = winsock.Recv
 	SetNonblock = winsock.SetNonblock
+	Socket      = winsock.Socket
 	Write       = winsock.Send
 )
 
@@ -75,8 +76,6 @@ func Poll(entries []PollFd, milliseconds int) (int, error) {
 
 // backlog is SOMAXCONN_HINT(65535). Plain SOMAXCONN gives only 200 on a desktop.
 const backlog = -65535
-
-var socket = winsock.Socket
 
 // reuseAddress has nothing to do: Windows gives a restarted server its port.
 // There, SO_REUSEADDR would let a second server take a port that is in use.

@@ -50,10 +50,15 @@ func busyPool() *Pool { return &Pool{limit: 1, threads: 1} }
 // settle delivers the events that are ready, and runs tasks until none is queued.
 func (r *rig) settle() {
 	r.t.Helper()
+	const spinning = "A task spends its whole budget in every poll, and gets nowhere.\nA Read or Accept that has failed will fail again at once: does the loop end on its error?"
 	r.Timers.Park(0)
 	for polls := 0; r.executor.RunNext(); polls++ {
-		if polls == 1000 {
-			r.t.Fatal("A task spends its whole budget in every poll, and gets nowhere.\nA Read or Accept that has failed will fail again at once: does the loop end on its error?")
+		switch polls {
+		case 8: // where system calls are slow, the watchdog ends the test first
+			harness.IfStuck(spinning)
+			defer harness.IfStuck("")
+		case 1000:
+			r.t.Fatal(spinning)
 		}
 	}
 }
@@ -66,9 +71,9 @@ const patience = 1500
 // never does.
 func (r *rig) until(stuck string, done func() bool) {
 	r.t.Helper()
-	harness.IfStuck(stuck)
 	defer harness.IfStuck("")
 	for range patience {
+		harness.IfStuck(stuck)
 		if r.settle(); done() {
 			return
 		}

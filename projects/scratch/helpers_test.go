@@ -124,7 +124,7 @@ func soon(fd int, event int16) bool {
 
 // fill writes to fd until there is no room.
 func fill(t *testing.T, fd int) {
-	for block := make([]byte, 4096); ; {
+	for block := make([]byte, 64<<10); ; {
 		if _, err := rawsock.Write(fd, block); err != nil {
 			require.ErrorIs(t, err, rawsock.EAGAIN)
 			if !soon(fd, rawsock.POLLOUT) {
@@ -136,7 +136,7 @@ func fill(t *testing.T, fd int) {
 
 // drain reads all that has been sent to fd.
 func drain(t *testing.T, fd int) {
-	for block := make([]byte, 4096); ; {
+	for block := make([]byte, 64<<10); ; {
 		if n, err := rawsock.Read(fd, block); n <= 0 {
 			require.ErrorIs(t, err, rawsock.EAGAIN)
 			if !soon(fd, rawsock.POLLIN) {

@@ -126,7 +126,7 @@ func wait(cmd *exec.Cmd, heard *pulse, patience time.Duration) (why stop) {
 				peak, silence = size, 0 // it grows, so it is not frozen
 			}
 		}
-		end := os.Signal(quit)
+		end := quit
 		switch {
 		case peak > maxMemory && growing:
 			why, end = tooBig, os.Kill // the watchdog has sent a dump already

@@ -2,7 +2,10 @@
 
 package harness
 
-import "syscall"
+import (
+	"os"
+	"syscall"
+)
 
 // quit ends a Go program, whose runtime first prints a dump.
-const quit = syscall.SIGQUIT
+var quit os.Signal = syscall.SIGQUIT

@@ -22,7 +22,7 @@ const (
 
 // Two options for windows.GetsockoptInt.
 //
-//nolint:revive,staticcheck // Winsock's own names
+//nolint:revive // Winsock's own names
 const (
 	SO_ERROR = 0x1007
 	SO_TYPE  = 0x1008

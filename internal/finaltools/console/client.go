@@ -5,6 +5,7 @@ package console
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 	"net"
@@ -63,6 +64,8 @@ func fetch(ctx context.Context, path string, q query) (report, error) {
 		return report{}, fmt.Errorf("no program is listening at %s: to listen, a program calls trace's Recorder.ServeConsole", path)
 	case forbidden(err):
 		return report{}, fmt.Errorf("only the user who runs the program may open %s", path)
+	case noUnixSockets(err):
+		return report{}, fmt.Errorf("the console needs Unix sockets, and this system has none: %w", errors.ErrUnsupported)
 	case err != nil:
 		return report{}, err
 	}

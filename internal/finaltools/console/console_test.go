@@ -3,6 +3,7 @@ package console
 import (
 	"bytes"
 	"cmp"
+	"errors"
 	"fmt"
 	"io"
 	"log/slog"
@@ -41,6 +42,7 @@ type program struct {
 // inEmptyFolder makes room for a socket at path.
 func inEmptyFolder(t *testing.T) {
 	if wine.Running() {
+		require.ErrorIs(t, Print(t.Context(), io.Discard, path, "id"), errors.ErrUnsupported)
 		t.Skip("Wine has no Unix sockets")
 	}
 	t.Chdir(t.TempDir())

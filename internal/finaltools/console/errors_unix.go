@@ -13,3 +13,5 @@ func nobodyListens(err error) bool {
 }
 
 func forbidden(err error) bool { return errors.Is(err, fs.ErrPermission) }
+
+func noUnixSockets(err error) bool { return errors.Is(err, syscall.EAFNOSUPPORT) }

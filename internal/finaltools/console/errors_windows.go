@@ -12,3 +12,5 @@ func nobodyListens(err error) bool {
 }
 
 func forbidden(err error) bool { return errors.Is(err, windows.WSAEACCES) }
+
+func noUnixSockets(err error) bool { return errors.Is(err, windows.WSAEAFNOSUPPORT) }

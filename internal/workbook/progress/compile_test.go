@@ -35,4 +35,6 @@ func TestUnixCodeIsExplainedOnWindows(t *testing.T) {
 	w.Book, err = workspace.ReadBook(source)
 	require.NoError(t, err)
 	assert.Contains(t, explain("windows"), "Run `edo upgrade`")
+	supplied, _ := Checker{Workspace: w}.explain("chapters/01-sums/doc.go:5:1: undefined: syscall.Getrusage\n")
+	assert.Contains(t, supplied, "Run `edo upgrade`")
 }

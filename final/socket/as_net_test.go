@@ -123,7 +123,9 @@ var addressCases = cases{
 	"Unix paths": func(x *trial) {
 		needUnixSockets(x)
 		x.listen("unix", path)
-		require.NoError(x, os.Symlink(path, "link"))
+		if err := os.Symlink(path, "link"); runtime.GOOS != "windows" { // few may make one there, and then it is a missing file
+			require.NoError(x, err)
+		}
 		require.NoError(x, os.WriteFile("file", nil, 0o600))
 		for _, address := range []string{"link", "file", "no/such/folder", strings.Repeat("long", 40)} {
 			x.noteDial("unix", address)
@@ -264,7 +266,16 @@ var streamCases = cases{
 
 func noteOptions(x *trial, all ...descriptor) {
 	for i, d := range all {
-		for _, name := range []int{syscall.SO_KEEPALIVE, syscall.SO_BROADCAST, syscall.SO_REUSEADDR, sockettest.TypeOption} {
+		names := []int{syscall.SO_REUSEADDR, sockettest.TypeOption}
+		// Windows refuses to read an option that is for the other type of socket.
+		stream := x.option(d, syscall.SOL_SOCKET, sockettest.TypeOption) == syscall.SOCK_STREAM
+		if stream || runtime.GOOS != "windows" {
+			names = append(names, syscall.SO_KEEPALIVE)
+		}
+		if !stream || runtime.GOOS != "windows" {
+			names = append(names, syscall.SO_BROADCAST)
+		}
+		for _, name := range names {
 			x.note(i, name, x.option(d, syscall.SOL_SOCKET, name))
 		}
 		x.note(x.private(d))

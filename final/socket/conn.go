@@ -1,6 +1,7 @@
 package socket
 
 import (
+	"errors"
 	"io"
 	"net"
 
@@ -154,10 +155,13 @@ func (c *Conn) pollEmpty(cx *future.Context, op string, call func(fd int) error)
 	return count(0, c.opError(op, c.source.Control(call)))
 }
 
-// writeNothing fails if the stream can no longer be written.
+// writeNothing fails if the stream can no longer be written. It needs no room, though
+// Windows asks for some.
 func writeNothing(fd int) error {
-	_, err := sys.Write(fd, nil)
-	return err
+	if _, err := sys.Write(fd, nil); !errors.Is(err, sys.EAGAIN) {
+		return err
+	}
+	return nil
 }
 
 func count(n int, err error) future.Poll[future.Result[int]] {

@@ -240,3 +240,15 @@ func TestCloseDoesNotLingerAndLosesNothing(t *testing.T) {
 		assert.Equal(t, write.Written(), len(received))
 	})
 }
+
+func TestAnEmptyWriteSucceedsWhenThereIsNoRoom(t *testing.T) {
+	inTask(t, func(t *testing.T, co *future.Co) {
+		client, _ := tcpPair(t, co)
+		var err error
+		for buf := make([]byte, 1<<20); err == nil; {
+			_, err = future.Try(co, timer.TryTimeout(10*time.Millisecond, client.Write(buf)))
+		}
+		require.ErrorIs(t, err, context.DeadlineExceeded)
+		assert.Equal(t, future.Ok(0), future.Await(co, client.Write(nil)))
+	})
+}

@@ -78,8 +78,8 @@ func TestDataBetweenEAGAINAndTheClearIsNotLost(t *testing.T) {
 		}
 		return short, err
 	})
-	if !done { // poll(2) reports it only now, once it has been asked to
-		require.Len(t, r.Turn(0, 64, nil), 1)
+	if !done { // poll(2) and AFD report it only now, once they have been asked to
+		require.Len(t, r.Turn(time.Minute, 64, nil), 1)
 		done, err = op.Poll(cx, read)
 	}
 	assert.True(t, done)
@@ -152,10 +152,13 @@ func TestEndOfStreamBehindAShortReadIsSeen(t *testing.T) {
 	mustWait(t, &op, cx)
 	send(t, peer)
 	require.NoError(t, sys.CloseWrite(peer))
-	for range 2 {
-		r.Turn(0, 64, nil)
-		if done, _ := op.Poll(cx, read); !done {
-			require.Len(t, r.Turn(0, 64, nil), 1)
+	require.Len(t, r.Turn(time.Minute, 64, nil), 1)
+	for reads := 0; reads < 2; { // the byte, and the end
+		if done, err := op.Poll(cx, read); done {
+			require.NoError(t, err)
+			reads++
+		} else {
+			require.Len(t, r.Turn(time.Minute, 64, nil), 1)
 		}
 	}
 }

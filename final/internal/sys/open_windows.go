@@ -34,11 +34,17 @@ func Accept(listener int) (int, Sockaddr, error) {
 	r, _, errno := syscall.SyscallN(procAccept.Addr(), uintptr(listener), uintptr(unsafe.Pointer(&raw)), uintptr(unsafe.Pointer(&size)))
 	switch socket := windows.Handle(r); {
 	case socket != windows.InvalidHandle: // it is non-blocking because the listener is
-		_ = windows.SetHandleInformation(socket, windows.HANDLE_FLAG_INHERIT, 0) // fails only for a bad handle
-		peer, _ := raw.Sockaddr()                                                // it knows all our families
+		keepFromChildren(socket)
+		peer, _ := raw.Sockaddr() // it knows all our families
 		return int(socket), peer, nil
 	case errors.Is(errno, windows.WSAECONNRESET): // the client gave up in the queue
 		return -1, nil, ECONNABORTED
 	}
 	return -1, nil, errno
+}
+
+// keepFromChildren is for a socket that is accepted or duplicated. Windows lets children
+// inherit those, whatever socketFlags says.
+func keepFromChildren(socket windows.Handle) {
+	_ = windows.SetHandleInformation(socket, windows.HANDLE_FLAG_INHERIT, 0) // fails only for a bad handle
 }

@@ -54,7 +54,11 @@ func Duplicate(fd uintptr) (int, error) {
 	}
 	const fromInfo = -1
 	copied, err := windows.WSASocket(fromInfo, fromInfo, fromInfo, &info, 0, socketFlags)
-	return int(copied), Named("wsasocket", err)
+	if err != nil {
+		return -1, Named("wsasocket", err)
+	}
+	keepFromChildren(copied)
+	return int(copied), nil
 }
 
 // SetNonblock makes a call on fd fail with EAGAIN where it would wait. Its error is named.

@@ -65,11 +65,12 @@ func Read(file io.Reader) (*Trace, error) {
 		return nil, ErrTooLarge
 	case errors.Is(err, io.EOF) && decoder.InputOffset() == 0:
 		return nil, errors.New("it is empty: a program writes its trace only when it ends")
-	case errors.Is(err, io.EOF), errors.Is(err, io.ErrUnexpectedEOF):
+	case errors.Is(err, io.EOF), errors.Is(err, io.ErrUnexpectedEOF),
+		broken && syntax.Error() == "unexpected end of JSON input": // Go 1.27 says it so
 		return nil, errors.New("it is cut short: was the program killed while it wrote the trace?")
 	case broken:
 		unread, _ := io.ReadAll(io.MultiReader(decoder.Buffered(), io.LimitReader(text, int64(text.Buffered())))) // both are in memory
-		line := 1 + source.lines - bytes.Count(bytes.TrimLeft(unread, " \t\r\n"), []byte("\n"))
+		line := 1 + source.lines - bytes.Count(bytes.TrimLeft(unread, ", \t\r\n"), []byte("\n"))
 		return nil, fmt.Errorf("it is not JSON: near line %d, %w", line, syntax)
 	case err != nil:
 		return nil, err

@@ -42,31 +42,18 @@ func (c Checker) explain(message string) (_ string, unreadable bool) {
 			if err := rewrite.CheckEncoding(name, src); err != nil {
 				return err.Error() + ".\n", true
 			}
-			if advice := c.explainUnix(name, src); advice != "" {
-				return advice, true
+			if before, _, isUnix := bytes.Cut(src, []byte(`"golang.org/x/sys/unix"`)); isUnix && build.Default.GOOS == "windows" {
+				return fmt.Sprintf(noUnix, name, 1+bytes.Count(before, []byte("\n"))), true
 			}
 		}
 	}
 	return message, false
 }
 
-// explainUnix says what to do about a file that does not compile on Windows because
-// it is for Unix. For any other file it returns "".
-func (c Checker) explainUnix(name string, src []byte) string {
-	before, _, importsUnix := bytes.Cut(src, []byte(`"golang.org/x/sys/unix"`))
-	switch {
-	case build.Default.GOOS != "windows":
-	case c.Workspace.UpgradeDue() && (importsUnix || c.Workspace.Supplied(name)):
-		return name + ":1: this version of the file does not compile on Windows.\n" +
-			"Run `edo upgrade`. It adds the book's files for Windows, and keeps your answers for Linux and macOS.\n"
-	case importsUnix:
-		return fmt.Sprintf(`%s:%d: Windows has no package unix.
+const noUnix = `%s:%d: Windows has no package unix.
 If you wrote this file on Linux or macOS, keep it for them: put the line "//go:build !windows" at its top, with an empty
 line below. In code for Windows, use package winsock, as the lesson's notes "On Windows" show.
-`, name, 1+bytes.Count(before, []byte("\n")))
-	}
-	return ""
-}
+`
 
 // suspect picks the step behind a chapter's compile error: one that does not parse
 // or is gone, else the one that the error is in, else the last one written.

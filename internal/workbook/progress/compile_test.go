@@ -3,6 +3,7 @@ package progress
 import (
 	"go/build"
 	"testing"
+	"testing/fstest"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -31,10 +32,21 @@ func TestUnixCodeIsExplainedOnWindows(t *testing.T) {
 	assert.Contains(t, explain("windows"), mine+":3: Windows has no package unix")
 	assert.Contains(t, explain("windows"), "//go:build !windows")
 
-	delete(source, "chapters/01-sums/doc.go")
+	// In a workspace that needs an upgrade, no step is to blame.
+	source["chapters/01-sums/calls_windows.go"] = &fstest.MapFile{Data: []byte("package sums\n")}
 	w.Book, err = workspace.ReadBook(source)
 	require.NoError(t, err)
-	assert.Contains(t, explain("windows"), "Run `edo upgrade`")
-	supplied, _ := Checker{Workspace: w}.explain("chapters/01-sums/doc.go:5:1: undefined: syscall.Getrusage\n")
-	assert.Contains(t, supplied, "Run `edo upgrade`")
+	_, err = Checker{Workspace: w}.Check(t.Context())
+	require.ErrorContains(t, err, "Run `edo upgrade`")
+
+	// Once it has the files, a later edition hides no mistake of the reader's.
+	_, err = w.Upgrade()
+	require.NoError(t, err)
+	source["chapters/01-sums/later_windows.go"] = source["chapters/01-sums/calls_windows.go"]
+	w.Book, err = workspace.ReadBook(source)
+	require.NoError(t, err)
+	assert.False(t, w.PredatesWindows())
+	const signature = "chapters/01-sums/sums_test.go:9:2: too many arguments in call to Add\n"
+	message, _ := Checker{Workspace: w}.explain(signature)
+	assert.Equal(t, signature, message)
 }

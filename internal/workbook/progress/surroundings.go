@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"go/build"
 	"go/version"
 	"maps"
 	"os"
@@ -45,6 +46,10 @@ func (c Checker) ask(ctx context.Context, env []string, args ...string) ([]byte,
 func (c Checker) settings(ctx context.Context) (string, error) {
 	if _, err := os.Stat(c.Workspace.Path("go.mod")); err != nil { // go would use the clone's, with its solved chapters
 		return "", fmt.Errorf("the workspace needs its go.mod, which an upgrade puts back: %w", err)
+	}
+	if build.Default.GOOS == "windows" && c.Workspace.PredatesWindows() {
+		return "", notTested("this workspace is from before the book ran on Windows",
+			"Run `edo upgrade`. It adds the book's files for Windows, and keeps your answers for Linux and macOS.")
 	}
 	out, err := c.ask(ctx, nil, "env", "-json")
 	if err != nil {

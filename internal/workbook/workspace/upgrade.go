@@ -161,6 +161,13 @@ func (w *Workspace) Supplied(name string) bool {
 	return recorded && !w.isReaders(name)
 }
 
+// PredatesWindows reports whether the book has files for Windows, and the workspace was given none.
+func (w *Workspace) PredatesWindows() bool {
+	forWindows := func(name string) bool { return strings.HasSuffix(name, "_windows.go") }
+	return slices.ContainsFunc(slices.Collect(maps.Keys(w.Book.files)), forWindows) &&
+		!slices.ContainsFunc(slices.Collect(maps.Keys(w.record.Files)), forWindows)
+}
+
 // Altered lists the Go files that the book supplied and that an upgrade would put back.
 func (w *Workspace) Altered() []string {
 	return slices.DeleteFunc(slices.Sorted(maps.Keys(w.record.Files)), func(name string) bool {

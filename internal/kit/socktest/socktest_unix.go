@@ -67,7 +67,8 @@ func WhileRefused(t *testing.T, f func()) {
 // fail. The function returned says how many it took.
 //
 // No socket can be told to do that, so fd is pointed at a file that is about to
-// reach the process's size limit.
+// reach the process's size limit. On FreeBSD, such a file may take none of a write
+// that would pass the limit.
 func FailAfter(t *testing.T, fd, bytes int) (taken func() int) {
 	const size = 16 << 20
 	file, err := os.Create(filepath.Join(t.TempDir(), "wire"))

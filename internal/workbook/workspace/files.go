@@ -1,6 +1,7 @@
 package workspace
 
 import (
+	"bytes"
 	"crypto/rand"
 	"errors"
 	"fmt"
@@ -54,8 +55,29 @@ func moveBy(rename func(from, to string) error, from, to string) error {
 	if err := patiently(func() error { return rename(beside, to) }); err != nil {
 		return errors.Join(err, remove(beside))
 	}
-	return remove(from)
+	return removeCopied(from, to)
 }
+
+// removeCopied removes a file, unless it was saved after the copy was made. The file
+// leaves its name before the two are compared, so no save can come in between.
+func removeCopied(name, copied string) error {
+	aside := hiddenIn(filepath.Dir(name))
+	if err := patiently(func() error { return renameOver(name, aside) }); err != nil {
+		return err
+	}
+	now, badNow := readFile(aside)
+	was, badWas := readFile(copied)
+	if badNow == nil && badWas == nil && bytes.Equal(now, was) {
+		_ = remove(aside) // the move is complete, and a caller that saw an error might remove the copy
+		return nil
+	}
+	if err := moveNew(aside, name); err != nil {
+		return fmt.Errorf("what was in %s is now in %s: %v", name, aside, err) //nolint:errorlint // trying again would hide this
+	}
+	return fmt.Errorf("%s %w", name, errStale)
+}
+
+func hiddenIn(dir string) string { return filepath.Join(dir, ".edo-"+rand.Text()) }
 
 // copyBeside copies a file to target's folder, and returns its name there.
 func copyBeside(name, target string) (string, error) {
@@ -76,7 +98,7 @@ func copyBeside(name, target string) (string, error) {
 }
 
 func writeHidden(dir string, data []byte, durable bool) (string, error) {
-	file, err := os.OpenFile(filepath.Join(dir, ".edo-"+rand.Text()), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+	file, err := os.OpenFile(hiddenIn(dir), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
 	if err != nil {
 		return "", err
 	}

@@ -260,7 +260,7 @@ func (w *Workspace) finishSwaps() error {
 		if !waits {
 			continue
 		}
-		err := moveNew(w.Path(next), w.Path(name))
+		err := moveNew(w.Path(next), followLinks(w.Path(name)))
 		if errors.Is(err, fs.ErrExist) || errors.Is(err, fs.ErrNotExist) { // the old file never left, or its folder has gone
 			err = remove(w.Path(next))
 		}
@@ -269,6 +269,22 @@ func (w *Workspace) finishSwaps() error {
 		}
 	}
 	return nil
+}
+
+// followLinks returns where a link leads, even if no file is there.
+func followLinks(name string) string {
+	for range 40 { // links may form a circle
+		target, err := os.Readlink(name)
+		if err != nil {
+			break
+		}
+		if !filepath.IsAbs(target) {
+			dir, _ := filepath.Split(name)
+			target = dir + target // Join would drop a "..", though dir may be a link too
+		}
+		name = target
+	}
+	return name
 }
 
 // stage writes data under a new name, from which it can be renamed into place.

@@ -8,6 +8,7 @@ import (
 	"math/rand/v2"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"runtime"
 	"slices"
 	"strings"
@@ -196,6 +197,37 @@ func TestACommandFinishesASwapThatWasStopped(t *testing.T) {
 	assert.Equal(t, mine, booktest.Read(t, w.Dir, sums))
 	assert.Equal(t, before, booktest.Read(t, w.Dir, more))
 	assert.Len(t, booktest.Tree(t, w.Path(keptDir)), 1)
+}
+
+func TestAStoppedSwapIsFinishedThroughALink(t *testing.T) {
+	booktest.NeedLinks(t)
+	const shelf = keptDir + "/20260131-235959-solve/"
+	w := fresh(t)
+	mine := booktest.Read(t, w.Dir, sums) + helper
+	booktest.Write(t, w.Dir, shelf+sums+".txt"+nextText, mine)
+	require.NoError(t, os.Rename(w.Path(sums), w.Path(shelf+sums+".txt")))
+	require.NoError(t, os.Symlink(filepath.FromSlash("../../elsewhere.txt"), w.Path(sums)))
+
+	_, err := w.Upgrade()
+	require.NoError(t, err)
+	assert.Equal(t, mine, booktest.Read(t, w.Dir, "elsewhere.txt"))
+}
+
+func TestASaveDuringAMoveToAnotherDiskIsKept(t *testing.T) {
+	dir := t.TempDir()
+	from, to := filepath.Join(dir, "from"), filepath.Join(dir, "to")
+	booktest.Write(t, dir, "from", "old")
+	across := func(name, target string) error {
+		if name == from {
+			return errOtherDisk
+		}
+		booktest.Write(t, dir, "from", "saved") // the copy has been made
+		return renameOver(name, target)
+	}
+	require.ErrorIs(t, moveBy(across, from, to), errStale)
+	assert.Equal(t, map[string]string{"from": "saved", "to": "old"}, booktest.Tree(t, dir))
+	require.NoError(t, moveBy(across, from, to))
+	assert.Equal(t, map[string]string{"to": "saved"}, booktest.Tree(t, dir))
 }
 
 func TestNamesThatDifferOnlyInCase(t *testing.T) {

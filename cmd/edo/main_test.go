@@ -14,6 +14,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/edo/edo/internal/kit/ctrlc"
 	"github.com/edo/edo/internal/workbook/booktest"
 )
 
@@ -23,7 +24,7 @@ func TestMain(m *testing.M) {
 	if os.Getenv("EDO_TEST_AS_COMMAND") != "" {
 		go func() { // Windows lets only a console's own programs send it Ctrl-C
 			if n, _ := os.Stdin.Read(make([]byte, 1)); n > 0 {
-				if err := pressCtrlC(); err != nil {
+				if err := ctrlc.Press(); err != nil {
 					panic(err)
 				}
 			}
@@ -95,7 +96,7 @@ func TestOneCommandPutsAReaderAtTheFirstStep(t *testing.T) {
 	dir := t.TempDir()
 	cmd := command(t, dir, "edo", "--port", "0")
 	cmd.Stderr = t.Output()
-	isolate(cmd)
+	ctrlc.Isolate(cmd)
 	keyboard, err := cmd.StdinPipe()
 	require.NoError(t, err)
 	stdout, err := cmd.StdoutPipe()

@@ -9,8 +9,6 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-func openSocket() (int, error) { return unix.Socket(unix.AF_INET, unix.SOCK_STREAM, 0) }
-
 func connect(fd int, to netip.AddrPort) error {
 	if err := unix.SetNonblock(fd, true); err != nil {
 		return err

@@ -9,8 +9,6 @@ import (
 	"github.com/edo/edo/internal/kit/winsock"
 )
 
-func openSocket() (int, error) { return winsock.Socket() }
-
 func connect(fd int, to netip.AddrPort) error {
 	if err := winsock.SetNonblock(fd, true); err != nil {
 		return err

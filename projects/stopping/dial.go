@@ -69,7 +69,7 @@ func beginConnect(r *reactor.Reactor, address string) (*reactor.Conn, error) {
 	if err != nil || !to.Addr().Is4() {
 		return nil, errors.New("want an IPv4 address and a port, as in 127.0.0.1:7000")
 	}
-	fd, err := openSocket()
+	fd, err := rawsock.Socket()
 	if err != nil {
 		return nil, err
 	}

@@ -14,11 +14,12 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// The errors of a connection that was reset, and of an accept on a socket that
-// is not listening.
+// The errors of a connection that was refused, of one that was reset, and of an
+// accept on a socket that is not listening.
 const (
-	ECONNRESET = unix.ECONNRESET
-	EINVAL     = unix.EINVAL
+	ECONNREFUSED = unix.ECONNREFUSED
+	ECONNRESET   = unix.ECONNRESET
+	EINVAL       = unix.EINVAL
 )
 
 // IfEAGAIN is advice for code that does not recognise a call that would have had to wait.
@@ -38,6 +39,16 @@ func Settings(fd int) (blocking, inherited bool, err error) {
 	status, err := unix.FcntlInt(uintptr(fd), unix.F_GETFL, 0)
 	flags, _ := unix.FcntlInt(uintptr(fd), unix.F_GETFD, 0)
 	return status&unix.O_NONBLOCK == 0, flags&unix.FD_CLOEXEC == 0, err
+}
+
+// Open lists the process's descriptors, so that a test can see one that has leaked.
+func Open() (open []int) {
+	for fd := range 256 {
+		if _, err := unix.FcntlInt(uintptr(fd), unix.F_GETFD, 0); err == nil {
+			open = append(open, fd)
+		}
+	}
+	return open
 }
 
 // RingOften calls ring more often than a pipe has room for.

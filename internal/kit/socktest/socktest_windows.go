@@ -13,11 +13,12 @@ import (
 	"github.com/edo/edo/internal/kit/winsock"
 )
 
-// The errors of a connection that was reset, and of an accept on a socket that
-// is not listening.
+// The errors of a connection that was refused, of one that was reset, and of an
+// accept on a socket that is not listening.
 const (
-	ECONNRESET = windows.WSAECONNRESET
-	EINVAL     = windows.WSAEINVAL
+	ECONNREFUSED = windows.WSAECONNREFUSED
+	ECONNRESET   = windows.WSAECONNRESET
+	EINVAL       = windows.WSAEINVAL
 )
 
 // IfEAGAIN is advice for code that does not recognise a call that would have had to wait.
@@ -44,6 +45,20 @@ func Settings(fd int) (blocking, inherited bool, err error) {
 	var flags uint32
 	_, _, _ = getHandleInformation.Call(uintptr(fd), uintptr(unsafe.Pointer(&flags))) // fd is open
 	return errors.Is(err, windows.WSAETIMEDOUT), flags&windows.HANDLE_FLAG_INHERIT != 0, nil
+}
+
+// Open lists the process's sockets, so that a test can see one that has leaked.
+// Other handles come and go with Go's threads.
+func Open() (open []int) {
+	for handle := windows.Handle(4); handle < 8192; handle += 4 {
+		if handle == windows.Stdin {
+			continue // the harness is reading it, and any other call on a pipe waits for that read
+		}
+		if IsOpen(int(handle)) {
+			open = append(open, int(handle))
+		}
+	}
+	return open
 }
 
 // RingOften has the effect of calling ring many thousands of times, on a bell with

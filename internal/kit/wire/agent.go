@@ -18,6 +18,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/edo/edo/internal/kit/ctrlc"
 	"github.com/edo/edo/internal/kit/demo"
 	"github.com/edo/edo/internal/kit/inherit"
 )
@@ -82,7 +83,7 @@ func answer(q question) pulse {
 		err = limitDescriptors()
 	}
 	if q.Interrupt {
-		err = interruptSelf()
+		err = ctrlc.Press()
 	}
 	samples := []metrics.Sample{
 		{Name: "/sched/goroutines/running:goroutines"},

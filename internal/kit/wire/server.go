@@ -9,6 +9,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/edo/edo/internal/kit/ctrlc"
 	"github.com/edo/edo/internal/kit/harness"
 	"github.com/edo/edo/internal/kit/inherit"
 	"github.com/stretchr/testify/require"
@@ -85,7 +86,7 @@ func (s *Server) launch(flags []string) error {
 	s.cmd = exec.Command(self, flags...)
 	s.cmd.Env = append(os.Environ(), serverEnv+"=1", "GOTRACEBACK=single")
 	s.cmd.Stdout, s.cmd.Stderr = &s.output, &s.output
-	isolate(s.cmd)
+	ctrlc.Isolate(s.cmd)
 	inherit.Pass(s.cmd, questionsEnv, theirQuestions)
 	inherit.Pass(s.cmd, answersEnv, theirAnswers)
 	if err := s.cmd.Start(); err != nil {

@@ -34,7 +34,7 @@ func beginConnect(r *reactor.Reactor, address string) (*reactor.Conn, error) {
 	if err != nil {
 		return nil, err
 	}
-	fd, err := openSocket()
+	fd, err := rawsock.Socket()
 	if err != nil {
 		return nil, err
 	}

@@ -4,18 +4,11 @@ package wire
 
 import (
 	"fmt"
-	"os"
-	"os/exec"
 	"syscall"
 	"testing"
 
 	"github.com/stretchr/testify/require"
 )
-
-// isolate has nothing to do: a signal reaches only the process that it names.
-func isolate(*exec.Cmd) {}
-
-func interruptSelf() error { return syscall.Kill(os.Getpid(), syscall.SIGINT) }
 
 func limitDescriptors() error {
 	return syscall.Setrlimit(syscall.RLIMIT_NOFILE, &syscall.Rlimit{Cur: FewDescriptors, Max: FewDescriptors})

@@ -16,7 +16,7 @@ const (
 	POLLIN   = 0x100
 	POLLOUT  = 0x10
 	POLLERR  = 0x1
-	POLLHUP  = 0x2 // the peer has finished sending, though it may still be reading
+	POLLHUP  = 0x2 // the peer has finished sending, or the connection has broken
 	POLLNVAL = 0x4
 )
 

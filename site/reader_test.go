@@ -53,7 +53,9 @@ func newReader(t *testing.T) reader {
 	}
 	r := reader{t, sharedTab}
 	t.Cleanup(func() {
-		_ = r.tab.Evaluate(`["theme", "turn", "place"].forEach((name) => edoMemory.keep(name, ""))`, new(any)) // a page that is not the book's has no memory
+		// The page must keep nothing more: a scroll event may still be on its way.
+		const forget = `["theme", "turn", "place"].forEach((name) => edoMemory.keep(name, "")), void (edoMemory.keep = () => {})`
+		_ = r.tab.Evaluate(forget, new(any)) // a page that is not the book's has no memory
 		assert.Empty(t, r.tab.ConsoleErrors, "in the console")
 		r.tab.ConsoleErrors = nil
 	})

@@ -1,6 +1,7 @@
 package poller
 
 import (
+	"errors"
 	"math"
 	"os"
 	"unsafe"
@@ -58,10 +59,10 @@ func readyFor(events afdEvents) (ready Ready) {
 	return ready
 }
 
-// A request asks AFD to answer when a socket is in one of some states. The kernel writes
-// the answer over the question.
+// A request asks AFD to answer when a socket is in one of some states. The kernel
+// writes the answer over the question.
 type request struct {
-	overlapped windows.Overlapped // a completion names the request by this field's address
+	overlapped windows.Overlapped // its address names the request in a completion
 	info       pollInfo
 }
 
@@ -75,13 +76,16 @@ type pollInfo struct {
 	status    windows.NTStatus
 }
 
-// submit does not wait. Unless it fails, exactly one completion will come to afd's port,
-// even if the answer is known already.
+// submit does not wait. Unless it fails, exactly one completion will come to afd's
+// port, even if the answer is known already.
 func (r *request) submit(afd, socket windows.Handle, events afdEvents) error {
-	*r = request{info: pollInfo{timeout: math.MaxInt64, sockets: 1, socket: socket, events: events}}
+	*r = request{info: pollInfo{
+		timeout: math.MaxInt64, sockets: 1, socket: socket, events: events,
+	}}
 	info, size := (*byte)(unsafe.Pointer(&r.info)), uint32(unsafe.Sizeof(r.info))
-	err := windows.DeviceIoControl(afd, ioctlAFDPoll, info, size, info, size, nil, &r.overlapped)
-	if err == windows.ERROR_IO_PENDING { //nolint:errorlint // it is a bare errno
+	err := windows.DeviceIoControl(afd, ioctlAFDPoll,
+		info, size, info, size, nil, &r.overlapped)
+	if errors.Is(err, windows.ERROR_IO_PENDING) {
 		return nil
 	}
 	return err

@@ -48,8 +48,10 @@ func (p *Poller) Add(fd int, token Token) error {
 
 func (p *Poller) add(fd int, token Token, events uint32) error {
 	// Fd and Pad are the two halves of the 64 bits that epoll hands back.
-	event := unix.EpollEvent{Events: events | unix.EPOLLET, Fd: token.Index, Pad: token.Generation}
-	return os.NewSyscallError("epoll_ctl", unix.EpollCtl(p.epoll, unix.EPOLL_CTL_ADD, fd, &event))
+	event := unix.EpollEvent{Fd: token.Index, Pad: token.Generation}
+	event.Events = events | unix.EPOLLET
+	err := unix.EpollCtl(p.epoll, unix.EPOLL_CTL_ADD, fd, &event)
+	return os.NewSyscallError("epoll_ctl", err)
 }
 
 // Rearm has nothing to do: epoll reports every edge.

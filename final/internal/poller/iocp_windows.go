@@ -98,7 +98,8 @@ func (p *Poller) Rearm(fd int, interest Ready) {
 	switch {
 	case w.asked == 0:
 		p.submit(w)
-	case w.asked != w.armed: // a request cannot be changed, so complete will submit a new one
+	case w.asked != w.armed:
+		// A request cannot be changed, so complete will submit a new one.
 		w.request.cancel(w.afd)
 	}
 }
@@ -162,7 +163,7 @@ func (p *Poller) completeAll(completions []completion) (interrupted bool) {
 	return interrupted
 }
 
-// complete takes w's request back from the kernel, and turns its answer into an event.
+// complete takes w's request back from the kernel, and makes its answer an event.
 func (p *Poller) complete(w *watch) {
 	delete(p.inFlight, &w.request.overlapped)
 	w.pinner.Unpin()

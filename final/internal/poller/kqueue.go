@@ -64,7 +64,8 @@ func (p *Poller) Add(fd int, token Token) error {
 	defer p.mu.Unlock()
 	// FreeBSD refuses the write filter of a pipe whose other end is closed. The read
 	// filter is in place by then, and a write to that pipe never waits.
-	if err := p.changeFilters(fd, bsd.EV_ADD|bsd.EV_CLEAR); err != nil && !errors.Is(err, unix.EPIPE) {
+	err := p.changeFilters(fd, bsd.EV_ADD|bsd.EV_CLEAR)
+	if err != nil && !errors.Is(err, unix.EPIPE) {
 		return err
 	}
 	p.tokens[fd] = token
@@ -106,8 +107,9 @@ func (p *Poller) Wait(timeout time.Duration, room int) ([]Event, error) {
 
 // readyFor needs no case for an error, which sets off both filters.
 //
-// A read stops short at TCP's urgent data, and FreeBSD has no filter that tells of it.
-// So every read event says that there may be some, and the reactor reads until EAGAIN.
+// A read stops short at TCP's urgent data, and FreeBSD has no filter that tells of
+// it. So every read event says that there may be some, and the reactor reads until
+// EAGAIN.
 func readyFor(event bsd.Kevent_t) Ready {
 	switch {
 	case event.Filter == bsd.EVFILT_WRITE:
@@ -118,10 +120,11 @@ func readyFor(event bsd.Kevent_t) Ready {
 	return Read | Urgent
 }
 
-// Interrupt triggers the user event, which stays so until a Wait takes it. This change
-// must not repeat EV_CLEAR: FreeBSD would take the trigger back.
+// Interrupt triggers the user event, which stays so until a Wait takes it. This
+// change must not repeat EV_CLEAR: FreeBSD would take the trigger back.
 func (p *Poller) Interrupt() {
-	_ = p.change(bsd.Kevent_t{Filter: bsd.EVFILT_USER, Fflags: bsd.NOTE_TRIGGER}) // fails only after Close
+	trigger := bsd.Kevent_t{Filter: bsd.EVFILT_USER, Fflags: bsd.NOTE_TRIGGER}
+	_ = p.change(trigger) // fails only after Close
 }
 
 func (p *Poller) Close() { bsd.Close(p.kqueue) }

@@ -22,9 +22,9 @@ type backEnd interface {
 	Rearm(fd int, interest Ready)
 	// Remove must come before fd is closed. Events for it may still be on their way.
 	Remove(fd int)
-	// Wait blocks until there are events, or Interrupt, or the timeout, which
-	// may be wake.Forever. It may return early. The slice is valid until the next Wait.
-	// A back end that keeps events in order returns at most room, and keeps the rest.
+	// Wait blocks until there are events, or Interrupt, or the timeout, which may be
+	// wake.Forever. It may return early. The slice is valid until the next Wait. A
+	// back end that keeps events in order returns at most room, and keeps the rest.
 	Wait(timeout time.Duration, room int) ([]Event, error)
 	// Interrupt ends the present Wait or, if there is none, the next.
 	Interrupt()

@@ -238,6 +238,11 @@ var streamCases = cases{
 		_, client, server := x.pair("tcp", "127.0.0.1:0")
 		x.linger(server, 0)
 		x.note(server.Close())
+		if wine.Running() {
+			// A read that races Wine's server to a reset may see only EOF. After
+			// some other calls to that server, it has recorded the reset.
+			x.listen("tcp", "127.0.0.1:0")
+		}
 		x.note(client.Read([]byte{0}))
 		x.note(client.Read([]byte{0}))
 		x.note(client.Write([]byte{0}))

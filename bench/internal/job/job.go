@@ -14,6 +14,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/edo/edo/internal/kit/demo"
 )
 
 // A Job is one run of a workload, in which each of Tasks tasks does one operation Times times.
@@ -80,9 +82,9 @@ func Idled(start func() int) Result {
 	done := float64(start())
 	runtime.GC()
 	time.Sleep(200 * time.Millisecond)
-	before := cpuTime()
+	before := demo.CPUTime()
 	time.Sleep(time.Second)
-	return Result{"done": done, "cpu": float64(cpuTime()-before) / 1e3}
+	return Result{"done": done, "cpu": float64(demo.CPUTime()-before) / 1e3}
 }
 
 // Crowd splits the workload "crowded": Tasks go to sleep, and beside them a thousand

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"log"
-	"syscall"
 	"time"
 
 	future "github.com/edo/edo/chapters/01-future"
@@ -21,7 +20,7 @@ func read(fd int, calls *int) future.Future[time.Time] {
 	return future.Func[time.Time](func(cx *future.Context) future.Poll[time.Time] {
 		*calls++
 		_, err := rawsock.Read(fd, buffer)
-		if errors.Is(err, rawsock.EAGAIN) || errors.Is(err, syscall.EINTR) {
+		if errors.Is(err, rawsock.EAGAIN) || errors.Is(err, rawsock.EINTR) {
 			cx.Waker().Wake() // nobody else will
 			return future.Pending[time.Time]()
 		}

@@ -13,8 +13,4 @@ func (r *Reactor) RegisterBare(cleanup func()) (*Source, error) {
 }
 
 // Signal makes the Ops of a bare source try again. It is safe from any goroutine.
-func (s *Source) Signal() {
-	for _, waker := range s.becameReady(poller.Read|poller.Write, nil) {
-		waker.Wake(nil)
-	}
-}
+func (s *Source) Signal() { s.wakeNow(poller.Read | poller.Write) }

@@ -71,9 +71,7 @@ func (s *Source) Close() error {
 	err := s.release()
 	s.inUse.Unlock()
 
-	for _, waker := range s.becameReady(poller.Read|poller.Write|poller.Hangup, nil) {
-		waker.Wake(nil)
-	}
+	s.wakeNow(poller.Read | poller.Write | poller.Hangup)
 	return os.NewSyscallError("close", err)
 }
 
@@ -82,6 +80,13 @@ func (s *Source) release() error {
 		return nil
 	}
 	return sys.Close(s.fd)
+}
+
+// wakeNow is for an event that does not come from a Turn.
+func (s *Source) wakeNow(ready poller.Ready) {
+	for _, waker := range s.becameReady(ready, nil) {
+		waker.Wake(nil)
+	}
 }
 
 func (s *Source) becameReady(ready poller.Ready, woken []*wake.Waker) []*wake.Waker {

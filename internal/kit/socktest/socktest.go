@@ -58,7 +58,7 @@ func BecomesReadable(fd int) bool { return readableWithin(fd, int(Lag.Millisecon
 func readableWithin(fd, milliseconds int) bool {
 	for {
 		entry := []rawsock.PollFd{rawsock.Entry(fd, rawsock.POLLIN)}
-		if _, err := rawsock.Poll(entry, milliseconds); !errors.Is(err, syscall.EINTR) {
+		if _, err := rawsock.Poll(entry, milliseconds); !errors.Is(err, rawsock.EINTR) {
 			return entry[0].Revents&(rawsock.POLLIN|rawsock.POLLHUP|rawsock.POLLERR) != 0
 		}
 	}

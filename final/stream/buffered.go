@@ -54,6 +54,14 @@ func (r *BufferedReader) ReadFull(n int) future.Future[future.Result[[]byte]] {
 	return &scan{reader: r, split: splitFull, limit: n}
 }
 
+// PeekAtLeast returns a future for all the bytes in the buffer, once there are at least
+// n, and leaves them there. A parser can work through them with no further await, and
+// then consume with ReadFull as many as it used. It fails as ReadFull(n) does. Dropping
+// it loses nothing.
+func (r *BufferedReader) PeekAtLeast(n int) future.Future[future.Result[[]byte]] {
+	return &scan{reader: r, split: splitFull, limit: n, peek: true}
+}
+
 // ReadAll returns a future for the rest of the stream. It fails with [ErrTooLong] as
 // soon as that is more than limit bytes. Dropping it loses nothing.
 func (r *BufferedReader) ReadAll(limit int) future.Future[future.Result[[]byte]] {

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 
 	"github.com/edo/edo/final/future"
 )
@@ -76,6 +77,7 @@ type scan struct {
 	split    splitter
 	limit    int
 	delim    byte
+	peek     bool // give all the data instead of the piece, and consume none
 	searched int
 }
 
@@ -105,6 +107,8 @@ func (s *scan) cut() (p piece, done bool) {
 	r := s.reader
 	data := r.buf[r.start:r.end]
 	switch n, err := s.split(s, data, errors.Is(r.err, io.EOF)); {
+	case err == nil && s.peek:
+		return piece{Value: slices.Clip(data)}, true
 	case err == nil:
 		r.start += n
 		return piece{Value: data[:n:n]}, true

@@ -96,6 +96,27 @@ func TestReadsShareOneBufferAndAFailureConsumesNothing(t *testing.T) {
 	assert.Equal(t, io.EOF, err)
 }
 
+func TestPeekGivesAllThatIsBufferedAndConsumesNothing(t *testing.T) {
+	peer, ours := stream.Pipe(99)
+	r := stream.NewBufferedReader(ours)
+	assertPiece(t, r.PeekAtLeast(0), "", nil)
+	put(t, peer, "abc")
+	assertPiece(t, r.PeekAtLeast(1), "abc", nil)
+	assertPiece(t, r.ReadFull(1), "a", nil)
+
+	more := futuretest.New(r.PeekAtLeast(4))
+	put(t, peer, "d")
+	mustWait(t, more)
+	more.Drop()
+	put(t, peer, "ef")
+	assertPiece(t, r.PeekAtLeast(4), "bcdef", nil)
+
+	require.NoError(t, peer.Close())
+	assertPiece(t, r.PeekAtLeast(6), "", io.ErrUnexpectedEOF)
+	assertPiece(t, r.ReadFull(5), "bcdef", nil)
+	assertPiece(t, r.PeekAtLeast(1), "", io.EOF)
+}
+
 func TestReadAllGivesTheRestUpToItsLimit(t *testing.T) {
 	r := stream.NewBufferedReader(&source{Reader: iotest.OneByteReader(strings.NewReader("head\nbody"))})
 	assertPiece(t, r.ReadLine(5), "head", nil)

@@ -1,12 +1,12 @@
 package main
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"maps"
 	"math"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/edo/edo/final/future"
@@ -17,10 +17,11 @@ var (
 	errExpiry = errors.New("invalid expire time in 'set' command")
 )
 
-// A command returns its reply.
+// A command returns its reply. Its arguments are parts of the read buffer, so it must copy
+// any that it keeps.
 type command struct {
 	name            string
-	run             func(c *client, co *future.Co, args []string) reply
+	run             func(c *client, co *future.Co, args [][]byte) reply
 	fewest, most    int // arguments after the name
 	whileSubscribed bool
 }
@@ -38,7 +39,10 @@ var commands = []command{
 	{"quit", (*client).goodbye, 0, maxArgs, true},
 }
 
-func (c *client) execute(co *future.Co, request []string) reply {
+func (c *client) execute(co *future.Co, request [][]byte) reply {
+	if len(request) == 0 {
+		return nil
+	}
 	name, args := request[0], request[1:]
 	if is(name, "post") || is(name, "host:") { // any web page can make a browser send us a "form" of commands
 		c.quit = true
@@ -59,41 +63,43 @@ func (c *client) execute(co *future.Co, request []string) reply {
 	return cmd.run(c, co, args)
 }
 
-// is ignores the case of ASCII letters only. To strings.EqualFold alone, "ſet" is "set".
-func is(word, ascii string) bool { return len(word) == len(ascii) && strings.EqualFold(word, ascii) }
+// is ignores the case of ASCII letters only. To bytes.EqualFold alone, "ſet" is "set".
+func is(word []byte, ascii string) bool {
+	return len(word) == len(ascii) && bytes.EqualFold(word, []byte(ascii))
+}
 
 // unknown quotes about 128 bytes of the name, and as many of the arguments.
-func unknown(name string, args []string) error {
+func unknown(name []byte, args [][]byte) error {
 	const most = 128
 	var quoted string
 	for _, arg := range args {
 		if room := most - len(quoted); room > 0 {
-			quoted += "'" + arg[:min(len(arg), room)] + "' "
+			quoted += "'" + string(arg[:min(len(arg), room)]) + "' "
 		}
 	}
 	return fmt.Errorf("unknown command '%s', with args beginning with: %s", name[:min(len(name), most)], quoted)
 }
 
-func (c *client) ping(_ *future.Co, args []string) reply {
+func (c *client) ping(_ *future.Co, args [][]byte) reply {
 	switch {
 	case c.subscriber.active():
-		return array(2, "pong", strings.Join(args, ""))
+		return array(2, "pong", string(bytes.Join(args, nil)))
 	case len(args) == 1:
 		return bulk(args[0])
 	}
 	return pongReply
 }
 
-func (c *client) echo(_ *future.Co, args []string) reply { return bulk(args[0]) }
+func (c *client) echo(_ *future.Co, args [][]byte) reply { return bulk(args[0]) }
 
-func (c *client) goodbye(*future.Co, []string) reply {
+func (c *client) goodbye(*future.Co, [][]byte) reply {
 	c.quit = true
 	return okReply
 }
 
-func (c *client) get(_ *future.Co, args []string) reply { return c.server.store.get(args[0]) }
+func (c *client) get(_ *future.Co, args [][]byte) reply { return c.server.store.get(args[0]) }
 
-func (c *client) set(co *future.Co, args []string) reply {
+func (c *client) set(co *future.Co, args [][]byte) reply {
 	ttl, err := parseTTL(args[2:])
 	if err != nil {
 		return failure(err)
@@ -104,7 +110,7 @@ func (c *client) set(co *future.Co, args []string) reply {
 
 // parseTTL returns 0 if there are no options. One option may be repeated, and then
 // only its last value counts.
-func parseTTL(options []string) (time.Duration, error) {
+func parseTTL(options [][]byte) (time.Duration, error) {
 	if len(options) == 0 {
 		return 0, nil
 	}
@@ -124,9 +130,9 @@ func parseTTL(options []string) (time.Duration, error) {
 	return min(time.Duration(n), math.MaxInt64/unit) * unit, err // 292 years will do for anything longer
 }
 
-func (c *client) del(_ *future.Co, keys []string) reply { return integer(c.server.store.delete(keys)) }
+func (c *client) del(_ *future.Co, keys [][]byte) reply { return integer(c.server.store.delete(keys)) }
 
-func (c *client) incr(_ *future.Co, args []string) reply {
+func (c *client) incr(_ *future.Co, args [][]byte) reply {
 	n, err := c.server.store.increment(args[0])
 	if err != nil {
 		return failure(err)
@@ -134,12 +140,12 @@ func (c *client) incr(_ *future.Co, args []string) reply {
 	return integer(n)
 }
 
-func (c *client) publish(co *future.Co, args []string) reply {
-	return integer(c.server.hub.publish(co, args[0], args[1]))
+func (c *client) publish(co *future.Co, args [][]byte) reply {
+	return integer(c.server.hub.publish(co, string(args[0]), string(args[1])))
 }
 
-func (c *client) subscribe(_ *future.Co, topics []string) (r reply) {
-	for _, topic := range topics {
+func (c *client) subscribe(_ *future.Co, args [][]byte) (r reply) {
+	for _, topic := range toStrings(args) {
 		c.server.hub.subscribe(c.subscriber, topic)
 		r = c.confirm(r, "subscribe", topic)
 	}
@@ -147,7 +153,8 @@ func (c *client) subscribe(_ *future.Co, topics []string) (r reply) {
 }
 
 // unsubscribe with no topics means all of them.
-func (c *client) unsubscribe(co *future.Co, topics []string) (r reply) {
+func (c *client) unsubscribe(co *future.Co, args [][]byte) (r reply) {
+	topics := toStrings(args)
 	if len(topics) == 0 {
 		topics = slices.Sorted(maps.Keys(c.subscriber.topics))
 	}
@@ -163,11 +170,18 @@ func (c *client) unsubscribe(co *future.Co, topics []string) (r reply) {
 }
 
 func (c *client) confirm(r reply, kind, topic string) reply {
-	return r.header('*', 3).bulk(kind).bulk(topic).header(':', int64(len(c.subscriber.topics)))
+	return r.header('*', 3).bulk([]byte(kind)).bulk([]byte(topic)).header(':', int64(len(c.subscriber.topics)))
 }
 
 func (c *client) unsubscribeFromAll() {
 	for topic := range c.subscriber.topics {
 		c.server.hub.unsubscribe(c.subscriber, topic)
 	}
+}
+
+func toStrings(args [][]byte) (all []string) {
+	for _, arg := range args {
+		all = append(all, string(arg))
+	}
+	return all
 }

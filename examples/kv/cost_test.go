@@ -3,14 +3,19 @@ package main
 import (
 	"net"
 	"runtime"
+	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
 	"github.com/edo/edo/final"
+	"github.com/edo/edo/final/future"
+	"github.com/edo/edo/final/futuretest"
 	"github.com/edo/edo/final/socket"
+	"github.com/edo/edo/final/stream"
 )
 
 // inProcess starts a server whose memory is the test's own, and returns its Dial.
@@ -62,5 +67,50 @@ func TestStalledClientsShareOneCopyOfALargeReply(t *testing.T) {
 			assert.Less(t, (liveBytes()-before)/size, 4, "copies, with the buffers of the request")
 			runtime.KeepAlive(large)
 		})
+	}
+}
+
+func TestIdleClientHoldsNothingOfALargeRequest(t *testing.T) {
+	const size = 10 << 20
+	conn, before := inProcess(t)(), liveBytes()
+	exchange(t, conn, encode("del", strings.Repeat("a", size/2), strings.Repeat("b", size/2)), ":0\r\n")
+	require.Eventually(t, func() bool { return liveBytes()-before < size/4 }, time.Minute, time.Millisecond)
+}
+
+func TestWholeRequestIsParsedInPlace(t *testing.T) {
+	var p parser
+	request := []byte(encode("set", "greeting", "hello", "ex", "60"))
+	assert.Zero(t, testing.AllocsPerRun(10, func() {
+		if args, _, err := p.next(request); len(args) != 5 {
+			t.Fatal(args, err)
+		}
+	}))
+}
+
+func TestSlowRequestIsCopiedOnce(t *testing.T) {
+	want := slices.Repeat([]string{"key"}, 1000)
+	request := []byte(encode(want...))
+	var args [][]byte
+	allocations := testing.AllocsPerRun(1, func() {
+		var p parser
+		rest := request[:0]
+		for range request {
+			args, rest, _ = p.next(rest[:len(rest)+1])
+		}
+	})
+	assert.Equal(t, want, toStrings(args))
+	assert.Less(t, int(allocations), 2*len(want))
+}
+
+func TestLongPipelineLetsOtherTasksRun(t *testing.T) {
+	for _, request := range []string{"ping\n", "\n", "*0\r\n"} {
+		conn, _ := stream.Pipe(1)
+		c := &client{replies: stream.NewBufferedWriter(conn), subscriber: newSubscriber(nil)}
+		task := futuretest.New(future.Do(func(co *future.Co) { c.answer(co, []byte(strings.Repeat(request, 100))) }))
+		_, done := task.PollBudget(60)
+		require.False(t, done, "%q", request)
+		assert.True(t, task.Woken())
+		_, done = task.PollBudget(60)
+		assert.True(t, done)
 	}
 }

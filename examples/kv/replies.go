@@ -18,13 +18,13 @@ var (
 )
 
 func integer(n int64) reply { return make(reply, 0, 16).header(':', n) }
-func bulk(s string) reply   { return reply(nil).bulk(s) }
+func bulk(s []byte) reply   { return reply(nil).bulk(s) }
 
 // array begins an array of size elements, and adds the first few.
 func array(size int64, first ...string) reply {
 	r := make(reply, 0, 64).header('*', size)
 	for _, s := range first {
-		r = r.bulk(s)
+		r = r.bulk([]byte(s))
 	}
 	return r
 }
@@ -38,7 +38,7 @@ func (r reply) header(kind byte, n int64) reply {
 	return append(strconv.AppendInt(append(r, kind), n, 10), "\r\n"...)
 }
 
-func (r reply) bulk(s string) reply {
+func (r reply) bulk(s []byte) reply {
 	r = slices.Grow(r, len("$16777216\r\n\r\n")+len(s)).header('$', int64(len(s)))
 	return append(append(r, s...), "\r\n"...)
 }

@@ -5,11 +5,9 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
-
-	"github.com/edo/edo/final/future"
-	"github.com/edo/edo/final/stream"
 )
 
 // A request that exceeds one of these limits is refused as soon as that is known.
@@ -21,85 +19,126 @@ const (
 )
 
 var (
-	errProtocol = errors.New("Protocol error") //nolint:staticcheck // Redis's words, which clients look for
-	errTooLarge = fmt.Errorf("%w: a request may have at most %d arguments and %d bytes", errProtocol, maxArgs, maxRequest)
+	errIncomplete = errors.New("the rest of the request has not arrived")
+	errProtocol   = errors.New("Protocol error") //nolint:staticcheck // Redis's words, which clients look for
+	errTooLarge   = fmt.Errorf("%w: a request may have at most %d arguments and %d bytes", errProtocol, maxArgs, maxRequest)
 )
 
-// readRequest returns the arguments of the next request. A blank one has none.
-// Programs send an array of strings, each with its length:
+// A parser finds the requests in a stream. Programs send an array of strings, each with
+// its length:
 //
 //	*2\r\n$3\r\nGET\r\n$8\r\ngreeting\r\n
 //
 // Any other line is an inline request, as a person would type it.
-func readRequest(co *future.Co, r *stream.BufferedReader) ([]string, error) {
-	line, err := readLine(co, r, maxLine)
-	if err != nil {
-		return nil, err
+//
+// A parser never waits. When the bytes run out it keeps its place, so a request that
+// arrives slowly is not parsed from its start again and again.
+type parser struct {
+	searched int // bytes of an unfinished line that hold no newline
+
+	args    [][]byte
+	few     [8][]byte // where args begins, so that most requests allocate nothing
+	copied  int       // how many of args are copies
+	missing int       // arguments still to come
+	room    int       // bytes left for them
+}
+
+// next returns the arguments of the first request in data, and the bytes that it has not
+// used. After errIncomplete, call it again with those bytes and more.
+//
+// The arguments may be parts of data, and are valid until the next call. A blank request
+// has none.
+func (p *parser) next(data []byte) (args [][]byte, rest []byte, err error) {
+	if p.missing == 0 {
+		*p = parser{searched: p.searched} // the last request may be large: let it go
+		line, rest, err := p.cutLine(data, maxLine)
+		if err != nil {
+			return nil, data, err
+		}
+		digits, isArray := bytes.CutPrefix(line, []byte("*"))
+		if !isArray {
+			args, err := splitInline(line)
+			return args, rest, err
+		}
+		if err := p.beginArray(digits); err != nil {
+			return nil, data, err
+		}
+		data = rest
 	}
-	digits, isArray := bytes.CutPrefix(line, []byte("*"))
-	if !isArray {
-		return splitInline(line)
+	for ; p.missing > 0; p.missing-- {
+		arg, rest, err := p.cutArgument(data)
+		if err != nil {
+			p.copyArguments()
+			return nil, data, err
+		}
+		p.args, p.room, data = append(p.args, arg), p.room-len(arg), rest
 	}
-	count, err := parseInteger(string(digits))
+	return p.args, data, nil
+}
+
+// copyArguments saves those of an unfinished request, which the next read may overwrite.
+func (p *parser) copyArguments() {
+	for ; p.copied < len(p.args); p.copied++ {
+		p.args[p.copied] = bytes.Clone(p.args[p.copied])
+	}
+}
+
+func (p *parser) beginArray(digits []byte) error {
+	count, err := parseInteger(digits)
 	switch {
 	case err != nil:
-		return nil, fmt.Errorf("%w: invalid multibulk length", errProtocol)
+		return fmt.Errorf("%w: invalid multibulk length", errProtocol)
 	case count > maxArgs:
-		return nil, errTooLarge
-	case count <= 0:
-		return nil, nil
+		return errTooLarge
+	case count > 0:
+		p.args, p.missing, p.room = p.few[:0], int(count), maxRequest
 	}
-
-	args := make([]string, 0, min(count, 8)) // the client may never send that many
-	for room := maxRequest; len(args) < int(count); {
-		arg, err := readArgument(co, r, room)
-		if err != nil {
-			return nil, err
-		}
-		args, room = append(args, arg), room-len(arg)
-	}
-	return args, nil
+	return nil
 }
 
-func readArgument(co *future.Co, r *stream.BufferedReader, room int) (string, error) {
-	header, err := readLine(co, r, maxHeader)
+func (p *parser) cutArgument(data []byte) (arg, rest []byte, err error) {
+	header, data, err := p.cutLine(data, maxHeader)
 	if err != nil {
-		return "", err
+		return nil, nil, err
 	}
 	digits, isString := bytes.CutPrefix(header, []byte("$"))
-	size, err := parseInteger(string(digits))
+	size, err := parseInteger(digits)
 	switch {
 	case !isString:
-		return "", fmt.Errorf("%w: expected '$', got '%s'", errProtocol, cmp.Or(string(header), " ")[:1])
+		return nil, nil, fmt.Errorf("%w: expected '$', got '%s'", errProtocol, cmp.Or(string(header), " ")[:1])
 	case err != nil || size < 0:
-		return "", fmt.Errorf("%w: invalid bulk length", errProtocol)
-	case size > int64(room):
-		return "", errTooLarge
+		return nil, nil, fmt.Errorf("%w: invalid bulk length", errProtocol)
+	case size > int64(p.room):
+		return nil, nil, errTooLarge
+	case len(data) < int(size)+len("\r\n"):
+		return nil, nil, errIncomplete
 	}
-	data, err := future.Try(co, r.ReadFull(int(size)+len("\r\n")))
-	if err != nil {
-		return "", err
+	rest, ended := bytes.CutPrefix(data[size:], []byte("\r\n"))
+	if !ended {
+		return nil, nil, fmt.Errorf("%w: a string is not the %d bytes that it was said to be", errProtocol, size)
 	}
-	if string(data[size:]) != "\r\n" {
-		return "", fmt.Errorf("%w: a string is not the %d bytes that it was said to be", errProtocol, size)
-	}
-	return string(data[:size]), nil
+	return data[:size], rest, nil
 }
 
-// readLine requires the newline: a request that was cut short must not be obeyed.
-func readLine(co *future.Co, r *stream.BufferedReader, limit int) ([]byte, error) {
-	line, err := future.Try(co, r.ReadUntil('\n', limit))
-	if errors.Is(err, stream.ErrTooLong) {
-		return nil, fmt.Errorf("%w: a line is longer than %d bytes", errProtocol, limit)
+// cutLine requires the newline: a request that was cut short must not be obeyed.
+func (p *parser) cutLine(data []byte, limit int) (line, rest []byte, err error) {
+	if i := bytes.IndexByte(data[p.searched:min(len(data), limit)], '\n'); i >= 0 {
+		end := p.searched + i
+		p.searched = 0
+		return bytes.TrimSuffix(data[:end], []byte("\r")), data[end+1:], nil
 	}
-	return bytes.TrimSuffix(bytes.TrimSuffix(line, []byte("\n")), []byte("\r")), err
+	if len(data) >= limit {
+		return nil, nil, fmt.Errorf("%w: a line is longer than %d bytes", errProtocol, limit)
+	}
+	p.searched = len(data)
+	return nil, nil, errIncomplete
 }
 
 const spaces = " \t\r\v\f"
 
 // splitInline splits at spaces, by Redis's rules: an argument may end with a part
 // that is 'quoted', or "quoted\n" with escapes.
-func splitInline(line []byte) (args []string, err error) {
+func splitInline(line []byte) (args [][]byte, err error) {
 	line = bytes.TrimPrefix(line, []byte("\uFEFF")) // a file of commands may begin with a byte order mark
 	for {
 		if line = bytes.TrimLeft(line, spaces); len(line) == 0 {
@@ -109,13 +148,13 @@ func splitInline(line []byte) (args []string, err error) {
 		if end < 0 {
 			end = len(line)
 		}
-		arg, rest := string(line[:end]), line[end:]
+		arg, rest := line[:end], line[end:]
 		if len(rest) > 0 && (rest[0] == '"' || rest[0] == '\'') {
 			var quoted []byte
 			if quoted, rest, err = unquote(rest[0], rest[1:]); err != nil {
 				return nil, err
 			}
-			arg += string(quoted)
+			arg = slices.Concat(arg, quoted)
 		}
 		args, line = append(args, arg), rest
 	}

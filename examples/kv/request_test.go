@@ -27,18 +27,21 @@ func (s source) Read(buf []byte) stream.Count {
 // parseAll returns the requests in input that are not blank, and the error after them.
 func parseAll(input io.Reader) (requests [][]string, err error) {
 	r := stream.NewBufferedReader(source{input})
-	err, _ = futuretest.New(future.Async(func(co *future.Co) error {
-		for {
-			args, err := readRequest(co, r)
-			if err != nil {
-				return err
-			}
-			if len(args) > 0 {
-				requests = append(requests, args)
+	var p parser
+	for {
+		got, _ := futuretest.New(r.PeekAtLeast(r.Buffered() + 1)).Poll()
+		data, err := got.Get()
+		for err == nil {
+			var args [][]byte
+			if args, data, err = p.next(data); len(args) > 0 {
+				requests = append(requests, toStrings(args))
 			}
 		}
-	})).Poll()
-	return requests, err
+		if !errors.Is(err, errIncomplete) {
+			return requests, err
+		}
+		futuretest.New(r.ReadFull(r.Buffered() - len(data))).Poll()
+	}
 }
 
 func encode(args ...string) string { return string(array(int64(len(args)), args...)) }

@@ -85,7 +85,10 @@ func (s *server) attend(conn *socket.Conn) future.Future[struct{}] {
 	return future.Do(func(co *future.Co) {
 		defer seat.Release(co)
 		defer conn.Close()
-		c := &client{server: s, conn: conn, replies: stream.NewBufferedWriter(conn), subscriber: newSubscriber(conn.Drop)}
+		c := &client{
+			server: s, conn: conn, subscriber: newSubscriber(conn.Drop),
+			requests: stream.NewBufferedReader(conn), replies: stream.NewBufferedWriter(conn),
+		}
 		if seated {
 			c.serve(co)
 		} else {

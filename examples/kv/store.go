@@ -1,6 +1,7 @@
 package main
 
 import (
+	"bytes"
 	"errors"
 	"math"
 	"strconv"
@@ -35,7 +36,7 @@ type entry struct {
 	reaper   *final.JoinHandle[struct{}]
 }
 
-func (s *store) get(key string) reply {
+func (s *store) get(key []byte) reply {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if e := s.live(key); e != nil {
@@ -45,26 +46,36 @@ func (s *store) get(key string) reply {
 }
 
 // set keeps the value for ttl, or for ever if that is 0.
-func (s *store) set(scope future.Scope, key, value string, ttl time.Duration) {
-	e := &entry{value: bulk(value)}
+func (s *store) set(scope future.Scope, key, value []byte, ttl time.Duration) {
+	encoded := bulk(value)
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.remove(key)
-	s.entries[key] = e
+	e := s.entries[string(key)]
+	if e == nil || e.reaper != nil { // the old reaper must not find its entry here
+		s.remove(key)
+		e = &entry{}
+		s.entries[string(key)] = e
+	}
+	e.value = encoded
 	if ttl > 0 {
 		e.deadline = time.Now().Add(ttl)
-		e.reaper = final.Spawn(scope, future.Map(timer.SleepUntil(e.deadline), func(done struct{}) struct{} {
-			s.mu.Lock()
-			defer s.mu.Unlock()
-			if s.entries[key] == e { // false if Abort came just too late
-				delete(s.entries, key)
-			}
-			return done
-		}))
+		e.reaper = final.Spawn(scope, s.reap(string(key), e))
 	}
 }
 
-func (s *store) delete(keys []string) (deleted int64) {
+// reap removes the key at e's deadline.
+func (s *store) reap(key string, e *entry) future.Future[struct{}] {
+	return future.Map(timer.SleepUntil(e.deadline), func(done struct{}) struct{} {
+		s.mu.Lock()
+		defer s.mu.Unlock()
+		if s.entries[key] == e { // false if Abort came just too late
+			delete(s.entries, key)
+		}
+		return done
+	})
+}
+
+func (s *store) delete(keys [][]byte) (deleted int64) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	for _, key := range keys {
@@ -77,45 +88,48 @@ func (s *store) delete(keys []string) (deleted int64) {
 }
 
 // increment keeps the key's deadline. A missing key counts as 0.
-func (s *store) increment(key string) (int64, error) {
+func (s *store) increment(key []byte) (int64, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	e := s.live(key)
 	if e == nil {
-		e = &entry{value: bulk("0")}
-		s.entries[key] = e
+		e = &entry{value: bulk([]byte("0"))}
+		s.entries[string(key)] = e
 	}
-	n, err := parseInteger(string(e.value.text()))
+	n, err := parseInteger(e.value.text())
 	switch {
 	case err != nil:
 		return 0, err
 	case n == math.MaxInt64:
 		return 0, errOverflow
 	}
-	e.value = bulk(strconv.FormatInt(n+1, 10))
+	e.value = bulk(strconv.AppendInt(make([]byte, 0, 20), n+1, 10))
 	return n + 1, nil
 }
 
 // live returns the key's entry, unless it has expired. The caller holds mu.
-func (s *store) live(key string) *entry {
-	if e := s.entries[key]; e != nil && (e.reaper == nil || time.Now().Before(e.deadline)) {
+func (s *store) live(key []byte) *entry {
+	if e := s.entries[string(key)]; e != nil && (e.reaper == nil || time.Now().Before(e.deadline)) {
 		return e
 	}
 	return nil
 }
 
 // remove frees the key and its timer. The caller holds mu.
-func (s *store) remove(key string) {
-	if e := s.entries[key]; e != nil && e.reaper != nil {
+func (s *store) remove(key []byte) {
+	if e := s.entries[string(key)]; e != nil && e.reaper != nil {
 		e.reaper.Abort()
 	}
-	delete(s.entries, key)
+	delete(s.entries, string(key))
 }
 
 // parseInteger takes only the plain spelling, as Redis does: not "+1" or "01".
-func parseInteger(s string) (int64, error) {
-	n, err := strconv.ParseInt(s, 10, 64)
-	if err != nil || string(strconv.AppendInt(make([]byte, 0, 20), n, 10)) != s {
+func parseInteger(text []byte) (int64, error) {
+	if len(text) == 1 && '0' <= text[0] && text[0] <= '9' { // as most lengths in a request are
+		return int64(text[0] - '0'), nil
+	}
+	n, err := strconv.ParseInt(string(text), 10, 64)
+	if err != nil || !bytes.Equal(strconv.AppendInt(make([]byte, 0, 20), n, 10), text) {
 		return 0, errNotInteger
 	}
 	return n, nil

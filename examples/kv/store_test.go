@@ -17,19 +17,19 @@ func TestExpiryFreesKeysThatNobodyReadsAndTimersThatNobodyNeeds(t *testing.T) {
 	defer rt.Close()
 
 	s := newStore()
-	s.set(rt, "late", "1", time.Nanosecond)
+	s.set(rt, []byte("late"), []byte("1"), time.Nanosecond)
 	time.Sleep(time.Millisecond)
-	assert.Equal(t, nullReply, s.get("late"), "though its task has not run")
+	assert.Equal(t, nullReply, s.get([]byte("late")), "though its task has not run")
 
-	s.set(rt, "counter", "1", time.Minute)
-	_, err = s.increment("counter")
+	s.set(rt, []byte("counter"), []byte("1"), time.Minute)
+	_, err = s.increment([]byte("counter"))
 	require.NoError(t, err)
-	s.set(rt, "kept", "1", 24*time.Hour)
+	s.set(rt, []byte("kept"), []byte("1"), 24*time.Hour)
 	reaper := s.entries["kept"].reaper
-	s.set(rt, "kept", "2", 0)
+	s.set(rt, []byte("kept"), []byte("2"), 0)
 
 	_, err = final.BlockOn(rt, timer.Sleep(time.Hour))
 	require.NoError(t, err)
-	assert.Equal(t, map[string]*entry{"kept": {value: bulk("2")}}, s.entries)
+	assert.Equal(t, map[string]*entry{"kept": {value: bulk([]byte("2"))}}, s.entries)
 	assert.True(t, reaper.Done())
 }

@@ -1,7 +1,7 @@
 // Package timer has futures that wait for time to pass.
 //
-// A timer is never early. Its resolution is a millisecond, and it is late by as
-// long as it takes a worker to get to it. A delay is counted from the future's
+// A timer is never early. It may be late by about a millisecond, as Go's own may, and
+// by as long as it takes a worker to get to it. A delay is counted from the future's
 // first poll, not from when it was made.
 package timer
 

@@ -13,6 +13,10 @@ import (
 const (
 	batch     = 1024 // the most timers that one call of Expire fires from one shard
 	maxShards = 16   // each turn of the driver visits them all
+
+	// After timers have fired, the driver lets the next ones gather for this long.
+	// Otherwise a crowd of deadlines would wake it at every tick.
+	gather = 800 * time.Microsecond
 )
 
 // A Clock holds a runtime's timers.
@@ -22,6 +26,7 @@ type Clock struct {
 	pausedAt  atomic.Int64 // the Instant that a paused clock shows
 	shards    []*shard
 	lookouts  lookouts
+	restUntil Instant // see gather; only the driver uses it
 }
 
 // New returns a clock that calls interrupt when the timeout that it last gave
@@ -31,7 +36,7 @@ func New(workers int, paused bool, interrupt func()) *Clock {
 	for range min(workers, maxShards) {
 		c.shards = append(c.shards, &shard{clock: c})
 	}
-	c.pausedAt.Store(At(time.Now()).ceil() * int64(tick))
+	c.pausedAt.Store(int64(At(time.Now()).wholeMillisecond()))
 	return c
 }
 
@@ -87,15 +92,22 @@ func (c *Clock) Timeout() time.Duration {
 	if next == wheel.MaxTick {
 		return wake.Forever
 	}
-	return time.Duration(max(Instant(next)*tick-c.Now(), 0))
+	due, now := Instant(next)*tick, c.Now()
+	if due <= now {
+		return 0
+	}
+	return time.Duration(max(due, c.restUntil) - now)
 }
 
 // Expire fires timers that are due, and appends their wakers to woken for the
 // caller to call. If it leaves some for next time, Timeout is zero.
 func (c *Clock) Expire(woken []*wake.Waker) []*wake.Waker {
-	now := c.Now().floor()
+	now, before := c.Now(), len(woken)
 	for _, s := range c.shards {
-		woken = s.expire(now, woken)
+		woken = s.expire(now.floor(), woken)
+	}
+	if len(woken) > before {
+		c.restUntil = now.Add(gather)
 	}
 	return woken
 }

@@ -1,13 +1,33 @@
 package clock
 
 import (
+	"slices"
 	"testing"
 	"time"
 
 	"github.com/stretchr/testify/require"
 
 	"github.com/edo/edo/final/internal/wake"
+	"github.com/edo/edo/final/internal/wheel"
 )
+
+func TestPausedClockRoundsDeadlinesUpToAMillisecond(t *testing.T) {
+	c := New(1, true, func() {})
+	start := c.Now()
+	var inOrderOfSetting []*wake.Waker
+	for _, d := range []time.Duration{time.Millisecond, 500 * time.Microsecond, 1} {
+		cx := &wake.Context{Waker: new(wake.Waker)}
+		require.False(t, new(After(d)).Poll(c, cx))
+		inOrderOfSetting = append(inOrderOfSetting, cx.Waker)
+	}
+	c.Advance(c.Timeout())
+	require.Equal(t, start.Add(time.Millisecond), c.Now())
+	require.True(t, slices.Equal(inOrderOfSetting, c.Expire(nil)))
+}
+
+func TestWheelsHoldTheLastInstant(t *testing.T) {
+	require.Less(t, Never.ceil(), int64(wheel.MaxTick))
+}
 
 func TestDriverHearsOfTheEarliestTimerOfAnyWorker(t *testing.T) {
 	const workers = maxShards + 2

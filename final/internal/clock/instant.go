@@ -12,8 +12,8 @@ type Instant int64
 // Never is the last Instant, about 292 years later.
 const Never Instant = math.MaxInt64
 
-// tick is the resolution of every timer.
-const tick = Instant(time.Millisecond)
+// tick is the unit of the wheels. A slot on their second level is a millisecond.
+const tick = Instant(time.Millisecond / 64)
 
 var origin = time.Now()
 
@@ -37,3 +37,9 @@ func (i Instant) Add(d time.Duration) Instant {
 
 func (i Instant) floor() int64 { return int64(i / tick) }
 func (i Instant) ceil() int64  { return i.Add(time.Duration(tick - 1)).floor() }
+
+// wholeMillisecond rounds i up, as a paused clock does with every deadline.
+func (i Instant) wholeMillisecond() Instant {
+	i = i.Add(time.Millisecond - 1)
+	return i - i%Instant(time.Millisecond)
+}

@@ -49,6 +49,9 @@ func (s *shard) expire(now int64, woken []*wake.Waker) []*wake.Waker {
 }
 
 func (s *shard) insert(e *entry, deadline Instant, waker *wake.Waker) {
+	if s.clock.paused {
+		deadline = deadline.wholeMillisecond()
+	}
 	due := deadline.ceil()
 	s.mu.Lock()
 	e.Value.Store(waker)

@@ -62,6 +62,10 @@ func (p *Poller) Remove(fd int) {
 }
 
 func (p *Poller) Wait(timeout time.Duration, room int) ([]Event, error) {
+	if 0 < timeout && timeout < time.Millisecond {
+		p.waitBriefly(timeout)
+		timeout = 0
+	}
 	n, err := unix.EpollWait(p.epoll, p.raw[:min(room, maxEvents)], milliseconds(timeout))
 	if errors.Is(err, unix.EINTR) { // Go's own preemption signals cause these
 		return nil, nil
@@ -76,6 +80,14 @@ func (p *Poller) Wait(timeout time.Duration, room int) ([]Event, error) {
 		}
 	}
 	return events, nil
+}
+
+// waitBriefly is for a timeout too short for epoll_wait to count. ppoll takes
+// nanoseconds, and an epoll instance is readable when it has events.
+func (p *Poller) waitBriefly(timeout time.Duration) {
+	epoll := []unix.PollFd{{Fd: int32(p.epoll), Events: unix.POLLIN}}
+	limit := unix.NsecToTimespec(int64(timeout))
+	_, _ = unix.Ppoll(epoll, &limit, nil) // a signal only ends it early
 }
 
 func readyFor(events uint32) (ready Ready) {

@@ -11,6 +11,7 @@ import (
 	"golang.org/x/sys/unix"
 
 	"github.com/edo/edo/final/internal/poller/bsd"
+	"github.com/edo/edo/final/internal/wake"
 )
 
 const maxEvents = 256
@@ -83,9 +84,9 @@ func (p *Poller) Remove(fd int) {
 }
 
 func (p *Poller) Wait(timeout time.Duration, room int) ([]Event, error) {
-	var limit *unix.Timespec                  // nil waits for ever
-	if ms := milliseconds(timeout); ms >= 0 { // at most 25 days: macOS refuses 69 years
-		limit = new(unix.NsecToTimespec(int64(ms) * 1e6))
+	var limit *unix.Timespec // nil waits for ever
+	if timeout != wake.Forever {
+		limit = new(unix.NsecToTimespec(int64(min(timeout, longestWait))))
 	}
 	n, err := bsd.Kevent(p.kqueue, nil, p.raw[:min(room, maxEvents)], limit)
 	if errors.Is(err, unix.EINTR) || errors.Is(err, unix.ETIMEDOUT) { // Go's own poller has met both

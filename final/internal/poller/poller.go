@@ -53,11 +53,14 @@ type Event struct {
 	Ready Ready
 }
 
+// longestWait is about 25 days. Most kernels count milliseconds in 32 bits, and macOS
+// refuses 69 years.
+const longestWait = math.MaxInt32 * time.Millisecond
+
 // milliseconds rounds up. Rounding down would spin through the last millisecond.
 func milliseconds(timeout time.Duration) int {
 	if timeout == wake.Forever {
 		return -1
 	}
-	timeout = min(timeout, math.MaxInt32*time.Millisecond)
-	return int((timeout + time.Millisecond - 1) / time.Millisecond)
+	return int((min(timeout, longestWait) + time.Millisecond - 1) / time.Millisecond)
 }

@@ -32,3 +32,26 @@ func TestWaitsUnderAMillisecondNeitherEndEarlyNorSpin(t *testing.T) {
 		<-s.Shutdown()
 	}
 }
+
+func TestCrowdOfDeadlinesSharesItsWaits(t *testing.T) {
+	s, err := assemble(Options{Workers: 1, IO: true, Time: true})
+	require.NoError(t, err)
+	defer func() { <-s.Shutdown() }()
+	cx := s.newContext(nil)
+	cx.Waker = wake.NewRelay(func(*wake.Context) {})
+
+	const span, apart = 50 * time.Millisecond, 10 * time.Microsecond
+	first := cx.Clock.Now().Add(span)
+	for d := time.Duration(0); d < span; d += apart {
+		new(clock.Until(first.Add(d))).Poll(cx.Clock, cx.Base())
+	}
+	waits := 0
+	for cx.Clock.Len() > 0 {
+		timeout := s.driver.timeout()
+		if timeout > 0 {
+			waits++
+		}
+		s.driver.turn(timeout, leastEvents, nil)
+	}
+	assert.LessOrEqual(t, waits, int(2*span/time.Millisecond), "a wait for each tick would make hundreds")
+}

@@ -8,9 +8,9 @@ const (
 	slotBits = 6
 	slots    = 1 << slotBits
 
-	// Eight levels span 2^48 ticks. With a tick of a millisecond that is more than
+	// Nine levels span 2^54 ticks. Even with a tick of a microsecond that is more than
 	// a time.Duration can hold, so no deadline ever has to go around the wheel twice.
-	levels = 8
+	levels = 9
 
 	// MaxTick is the latest deadline that a Wheel takes.
 	MaxTick = 1<<(slotBits*levels) - 1

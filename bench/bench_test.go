@@ -16,7 +16,7 @@ import (
 	"github.com/edo/edo/bench/internal/report"
 )
 
-var example = table{suite: "core", conditions: "On a test.", sides: runtimes, lines: []line{
+var example = table{suite: "core", conditions: "On 2 cores of Abacus, Linux 1.0, go1, tokio v1.43.1.", sides: runtimes, lines: []line{
 	{"spawn", "ns", map[side]samples{compiled: {90, 10, 11, 12, 1}, coroutines: {60}, goroutines: {40}, tokio: {22, 20, 24}}},
 	{"a<b", "ns", map[side]samples{compiled: {9, 12}, coroutines: {20}, goroutines: {10}}},
 }}
@@ -27,8 +27,29 @@ func TestTableGivesMediansSpreadsRatiosAndTies(t *testing.T) {
 | spawn | ns   | 11 (10–12)   | 60 (60–60) | 40 (40–40) | 22 (20–24) | 0.50                 | 1.50                    |
 | a<b   | ns   | 10 (9.00–12) | 20 (20–20) | 10 (10–10) | -          | 1.05 tie             | 2.00                    |
 
-On a test.
+On 2 cores of Abacus, Linux 1.0, go1, tokio v1.43.1.
 `, example.markdown())
+}
+
+func TestATableHasTheRatiosOfItsSides(t *testing.T) {
+	kv := table{sides: []side{coroutines, goroutines, redis}, lines: []line{
+		{"GET", "ns", map[side]samples{coroutines: {30}, goroutines: {60}, redis: {20}}},
+	}}
+	assert.Contains(t, kv.markdown(), "| Redis      | Coroutines ÷ goroutines | Coroutines ÷ Redis |\n")
+	assert.Contains(t, kv.markdown(), "| 20 (20–20) | 0.50                    | 1.50               |\n")
+}
+
+func TestASuiteWithoutItsClientIsSkippedButNotPublished(t *testing.T) {
+	var progress strings.Builder
+	b, s := bench{progress: &progress}, suite{name: "kv", client: "no-such-client"}
+	skipped, err := b.measure(t.Context(), s)
+	require.NoError(t, err)
+	assert.Empty(t, skipped.lines)
+	assert.Equal(t, "note: kv is skipped: it needs no-such-client\n", progress.String())
+
+	b.publish = true
+	_, err = b.measure(t.Context(), s)
+	assert.ErrorContains(t, err, "it needs no-such-client")
 }
 
 func TestTheFloorIsNoPeer(t *testing.T) {
@@ -77,7 +98,9 @@ func TestPublishReplacesOneTableAndDrawsIt(t *testing.T) {
 	assert.ErrorContains(t, publish(root, table{suite: "network"}), "<!-- network -->")
 	require.NoError(t, publish(root, example))
 	assert.Equal(t, "top\n<!-- core -->\n"+example.markdown()+rest, string(job.Must(os.ReadFile(manual))))
-	assert.Contains(t, job.Must(readmeSection.Read(root)), "| spawn | a<b |\n|---|---|\n| 0.50 | 1.05, a tie |\n")
+	readme := job.Must(readmeSection.Read(root))
+	assert.Contains(t, readme, "on 2 cores of Abacus.")
+	assert.Contains(t, readme, "Tokio 1.43 and goroutines |\n|---|---|---|\n| spawn | 1.50 | 0.50 |\n| a<b | 2.00 | 1.05, a tie |\n")
 
 	var chart struct {
 		Bars []struct {
@@ -106,6 +129,6 @@ func TestRunThatSkipsWorkIsRefused(t *testing.T) {
 	}
 	script := filepath.Join(t.TempDir(), "lazy")
 	require.NoError(t, os.WriteFile(script, []byte("#!/bin/sh\necho '{\"done\":5,\"ns\":1}'\n"), 0o755))
-	_, err := new(bench).once(t.Context(), program{path: script}, job.Job{Workload: "yield", Tasks: 2, Times: 3})
+	_, err := new(bench).once(t.Context(), program{path: script}, newRow("yield", "yield", 1, 2, 3))
 	assert.EqualError(t, err, "it did 5 operations, and not 6")
 }

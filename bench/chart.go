@@ -12,6 +12,7 @@ import (
 var captions = map[string]string{
 	"core":     "The cost of one operation, on two workers. Each panel has its own scale.",
 	"network":  "An echo server at 100 and at 9,000 connections, by the request.",
+	"kv":       "A Redis-protocol server under redis-benchmark, by the request. Panels side by side share a scale.",
 	"fairness": "How long a task waits for what it is due. Panels side by side share a scale.",
 	"growth":   "The cost of one operation, as the tasks or the workers grow in number. Panels side by side share a scale.",
 }

@@ -1,5 +1,5 @@
-// Bench measures final/ beside goroutines and Tokio. docs/benchmarks.md has the
-// method and the figures.
+// Bench measures final/ beside goroutines, Tokio and Redis. docs/benchmarks.md has
+// the method and the figures.
 //
 //	go run ./bench [flags] [SUITE...]
 package main
@@ -19,7 +19,7 @@ import (
 
 const usage = `Usage: go run ./bench [flags] [SUITE...]
 
-Suites: core (the default), network, fairness, growth, or all.
+Suites: core (the default), network, kv, fairness, growth, or all.
 
 `
 
@@ -61,6 +61,9 @@ func run(ctx context.Context, args []string, out, progress io.Writer) error {
 		t, err := b.measure(ctx, s)
 		if err != nil {
 			return err
+		}
+		if len(t.lines) == 0 {
+			continue
 		}
 		tables = append(tables, t)
 		if !opts.json {
@@ -123,7 +126,7 @@ func choose(names []string, only *regexp.Regexp) (chosen []suite, err error) {
 	}
 	for _, name := range names {
 		if name != "all" && !slices.ContainsFunc(suites(), func(s suite) bool { return s.name == name }) {
-			return nil, fmt.Errorf("there is no suite %q: choose core, network, fairness, growth or all", name)
+			return nil, fmt.Errorf("there is no suite %q: choose core, network, kv, fairness, growth or all", name)
 		}
 	}
 	for _, s := range suites() {

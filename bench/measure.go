@@ -1,12 +1,14 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
 	"os"
+	"os/exec"
 	"regexp"
 	"runtime"
 	"slices"
@@ -39,37 +41,61 @@ func newBench(ctx context.Context, opts options, progress io.Writer) (*bench, er
 
 func (b *bench) close() { os.RemoveAll(b.temp) }
 
-// prepare builds the sides, and returns those that can run.
-func (b *bench) prepare(ctx context.Context, sides []side) (ready []side, err error) {
-	for _, s := range sides {
-		p, tried := b.programs[s]
+// A runner is a side, and the program that stands for it in one suite.
+type runner struct {
+	side
+	program
+}
+
+// prepare builds the sides of a suite, and returns those that can run.
+func (b *bench) prepare(ctx context.Context, of suite) (ready []runner, err error) {
+	if _, err := exec.LookPath(of.client); of.client != "" && err != nil {
+		return nil, b.skip(ctx, of.name, fmt.Errorf("it needs %s", of.client))
+	}
+	for _, s := range of.sides {
+		source := s
+		source.dir = cmp.Or(of.dirs[s], s.dir)
+		p, tried := b.programs[source]
 		if !tried {
-			fmt.Fprintf(b.progress, "building %s\n", s.title)
-			if p, err = s.build(ctx, b.root, b.temp); err != nil {
-				if !s.isOutside() || b.publish || ctx.Err() != nil {
+			fmt.Fprintf(b.progress, "preparing %s\n", s.title)
+			if p, err = source.build(ctx, b.root, b.temp, b.progress); err != nil {
+				if !s.isOutside() {
 					return nil, fmt.Errorf("building %s: %w", s.title, err)
 				}
-				fmt.Fprintf(b.progress, "note: %s is skipped: %v\n", s.title, err)
+				if err := b.skip(ctx, s.title, err); err != nil {
+					return nil, err
+				}
 				p = program{}
 			}
-			b.programs[s] = p
+			b.programs[source] = p
 		}
 		if p.path != "" {
-			ready = append(ready, s)
+			ready = append(ready, runner{s, p})
 		}
 	}
 	return ready, nil
 }
 
+// skip notes that something is left out. It fails if the run cannot go on without it.
+func (b *bench) skip(ctx context.Context, what string, why error) error {
+	if b.publish || ctx.Err() != nil {
+		return fmt.Errorf("preparing %s: %w", what, why)
+	}
+	fmt.Fprintf(b.progress, "note: %s is skipped: %v\n", what, why)
+	return nil
+}
+
+// measure returns a table without lines if the suite is skipped.
 func (b *bench) measure(ctx context.Context, s suite) (table, error) {
-	sides, err := b.prepare(ctx, s.sides)
-	if err != nil {
+	runners, err := b.prepare(ctx, s)
+	if len(runners) == 0 {
 		return table{}, err
 	}
-	t := table{suite: s.name, sides: s.sides, conditions: b.conditions(sides)}
+	t := table{suite: s.name, sides: s.sides, conditions: b.conditions(runners)}
+	fmt.Fprintf(b.progress, "%s: %s\n", s.name, setting(runners))
 	for i, r := range s.rows {
 		fmt.Fprintf(b.progress, "%s %d/%d: %s ", s.name, i+1, len(s.rows), r.name)
-		lines, err := b.measureRow(ctx, r, sides)
+		lines, err := b.measureRow(ctx, r, runners)
 		fmt.Fprintln(b.progress)
 		if err != nil {
 			return table{}, err
@@ -81,17 +107,18 @@ func (b *bench) measure(ctx context.Context, s suite) (table, error) {
 
 // measureRow has the sides take turns, and a different one go first each time, so
 // that a time when the machine is slow affects them all.
-func (b *bench) measureRow(ctx context.Context, r row, sides []side) (lines []line, err error) {
+func (b *bench) measureRow(ctx context.Context, r row, runners []runner) (lines []line, err error) {
 	for _, m := range r.metrics {
 		lines = append(lines, line{name: strings.TrimSuffix(r.name+", "+m.label, ", "), unit: m.unit, samples: map[side]samples{}})
 	}
 	for round := range b.runs {
-		for i := range sides {
-			s := sides[(round+i)%len(sides)]
+		for i := range runners {
+			next := runners[(round+i)%len(runners)]
+			s := next.side
 			if slices.Contains(r.without, s) {
 				continue
 			}
-			result, err := b.once(ctx, b.programs[s], r.job)
+			result, err := b.once(ctx, next.program, r)
 			if err != nil {
 				return nil, fmt.Errorf("%s on %s: %w", r.name, s.title, errors.Join(err, context.Cause(ctx)))
 			}
@@ -106,36 +133,46 @@ func (b *bench) measureRow(ctx context.Context, r row, sides []side) (lines []li
 	return lines, nil
 }
 
-// once runs j in a fresh process, and checks that all of its work was done.
-func (b *bench) once(ctx context.Context, p program, j job.Job) (result job.Result, err error) {
+// once runs r's job in a fresh process, and checks that all of its work was done.
+func (b *bench) once(ctx context.Context, p program, r row) (job.Result, error) {
 	ctx, cancel := context.WithTimeout(ctx, 5*time.Minute)
 	defer cancel()
+	j := r.job
 	if b.quick {
 		j = shrunk(j)
 	}
-	if j.Workload == "echo" {
-		result, err = measureEcho(ctx, p, j)
-	} else if out, failed := p.command(ctx, j.Args()).Output(); failed != nil {
-		err = failed
-	} else {
-		err = json.Unmarshal(out, &result)
-	}
+	result, err := r.run(ctx, p, j)
 	if want := j.Tasks * j.Times; err == nil && result["done"] != float64(want) {
 		err = fmt.Errorf("it did %.0f operations, and not %d", result["done"], want)
 	}
 	return result, err
 }
 
-func (b *bench) conditions(sides []side) string {
+// runJob is for a program that measures itself.
+func runJob(ctx context.Context, p program, j job.Job) (result job.Result, err error) {
+	out, err := p.command(ctx, j.Args()).Output()
+	if err == nil {
+		err = json.Unmarshal(out, &result)
+	}
+	return result, err
+}
+
+func (b *bench) conditions(runners []runner) string {
+	facts := setting(runners)
+	if b.quick {
+		facts += ", with --quick, so the figures mean nothing"
+	}
+	return fmt.Sprintf("Medians of %d runs, with the middle half in brackets: %s.", b.runs, facts)
+}
+
+// setting names the machine, and the version of each program.
+func setting(runners []runner) string {
 	kernel, _ := os.ReadFile("/proc/sys/kernel/osrelease")
 	facts := []string{fmt.Sprintf("%d cores of %s", runtime.NumCPU(), report.Processor()), "Linux " + regexp.MustCompile(`^[\d.]*`).FindString(string(kernel))}
-	for _, s := range sides {
-		if version := b.programs[s].version; !slices.Contains(facts, version) {
-			facts = append(facts, version)
+	for _, r := range runners {
+		if !slices.Contains(facts, r.version) {
+			facts = append(facts, r.version)
 		}
 	}
-	if b.quick {
-		facts = append(facts, "with --quick, so the figures mean nothing")
-	}
-	return fmt.Sprintf("Medians of %d runs, with the middle half in brackets: %s.", b.runs, strings.Join(facts, ", "))
+	return strings.Join(facts, ", ")
 }

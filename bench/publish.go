@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"regexp"
 	"slices"
@@ -51,21 +52,29 @@ func derive(root, suite string, sides []side) (report.Files, error) {
 	return files, err
 }
 
-// coresAndTokio matches the conditions under a table, or else nothing at its end.
-var coresAndTokio = regexp.MustCompile(`(\d+) cores of .*tokio v(\d+\.\d+)|$`)
+// machineAndTokio matches the conditions under a table, or else nothing at its end.
+var machineAndTokio = regexp.MustCompile(`(\d+ cores of .*), Linux .*tokio v(\d+\.\d+)|$`)
 
 // headline makes the README's table. It copies the manual's ratios, because
 // dividing the rounded medians could give other digits.
 func headline(sides []side, markdown string) string {
-	names, rule, ratios := "|", "|", "|"
+	found := machineAndTokio.FindStringSubmatch(markdown)
+	var text strings.Builder
+	fmt.Fprintf(&text, "What `final/` costs beside its peers, on %s. Lower is better.\n\n", found[1])
+	fmt.Fprintf(&text, "| Work | Without the compiler ÷ goroutines | Compiled ÷ the better of Tokio %s and goroutines |\n|---|---|---|\n", found[2])
 	for _, cells := range rowsOf(markdown, sides) {
-		names += " " + strings.Replace(cells[0], "sleepers", "a sleeping task's memory", 1) + " |"
-		rule += "---|"
-		ratios += " " + strings.Replace(cells[2+len(sides)], " tie", ", a tie", 1) + " |"
+		ratios := cells[2+len(sides):]
+		row := fmt.Sprintf("| %s | %s | %s |\n", cmp.Or(readmeNames[cells[0]], cells[0]), ratios[1], ratios[0])
+		text.WriteString(strings.ReplaceAll(row, " tie ", ", a tie "))
 	}
-	found := coresAndTokio.FindStringSubmatch(markdown)
-	return fmt.Sprintf("Compiled `final/`, divided by the better of Tokio %s and goroutines, on %s cores. Lower is better.\n\n%s\n%s\n%s\n",
-		found[2], found[1], names, rule, ratios)
+	return text.String()
+}
+
+// readmeNames are for the rows whose own names say too little without the manual.
+var readmeNames = map[string]string{
+	"finished": "a call that finishes in time",
+	"expired":  "a call that times out",
+	"sleepers": "a sleeping task's memory",
 }
 
 // rowsOf returns the cells of each row of a table, below its heading: a name, a

@@ -4,9 +4,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"runtime"
 	"strings"
 )
@@ -24,43 +26,40 @@ var (
 	tokio      = side{"tokio", "Tokio", "peers/tokio", ""}
 	gnet       = side{"gnet", "gnet", "peers/gnet", ""}
 	epoll      = side{"epoll", "Bare epoll", "internal/epoll", ""}
+	redis      = side{key: "redis", title: "Redis"}
 )
 
 // isPeer reports whether s is a rival. Bare epoll is not: it shows the least possible cost.
-func (s side) isPeer() bool { return s == goroutines || s == tokio || s == gnet }
+func (s side) isPeer() bool { return s == goroutines || s.isOutside() }
 
 // isOutside reports whether s needs something that may be missing.
-func (s side) isOutside() bool { return s == tokio || s == gnet }
+func (s side) isOutside() bool { return s == tokio || s == gnet || s == redis }
 
 // A program is a side that has been built.
 type program struct{ path, version string }
 
-func (s side) build(ctx context.Context, root, into string) (p program, err error) {
+func (s side) build(ctx context.Context, root, into string, progress io.Writer) (p program, err error) {
 	dir := filepath.Join(root, "bench", s.dir)
-	if s == tokio {
-		return buildTokio(ctx, dir)
+	switch s {
+	case tokio:
+		return buildTokio(ctx, dir, progress)
+	case redis:
+		return findRedis(ctx)
 	}
-	p = program{filepath.Join(into, s.key), runtime.Version()}
+	p = program{filepath.Join(into, s.key+"-"+filepath.Base(dir)), runtime.Version()}
 	if _, err = output(ctx, dir, "go", "build", "-buildvcs=false", "-tags="+s.tags, "-o", p.path); err == nil && s == gnet {
 		p.version, err = output(ctx, dir, "go", "list", "-m", "-f", "gnet {{.Version}}", "github.com/panjf2000/gnet/v2")
 	}
 	return p, err
 }
 
-func buildTokio(ctx context.Context, dir string) (program, error) {
-	if crates, _ := filepath.Glob("/usr/share/cargo/registry/tokio-1*"); len(crates) == 0 {
-		return program{}, errors.New("it needs cargo and Debian's librust-tokio-dev")
-	}
-	if _, err := output(ctx, dir, "cargo", "build", "--release", "--offline", "--target-dir", "target"); err != nil {
-		return program{}, err
-	}
-	crate, err := output(ctx, dir, "cargo", "tree", "--offline", "--package", "tokio", "--depth", "0", "--edges", "normal")
+func findRedis(ctx context.Context) (program, error) {
+	path, err := exec.LookPath("redis-server")
 	if err != nil {
-		return program{}, err
+		return program{}, errors.New("it needs redis-server")
 	}
-	rustc, err := output(ctx, dir, "rustc", "--version")
-	rustc, _, _ = strings.Cut(rustc, " (")
-	return program{filepath.Join(dir, "target", "release", "tokio-peer"), crate + " by " + rustc}, err
+	about, err := output(ctx, "", path, "--version")
+	return program{path, "Redis " + regexp.MustCompile(`\d[\d.]*`).FindString(about)}, err
 }
 
 // command runs p with GOMAXPROCS=2, and the collector's default settings.

@@ -20,15 +20,22 @@ func TestEverySuiteRunsOnEverySide(t *testing.T) {
 	require.NoError(t, json.Unmarshal([]byte(out.String()), &report))
 	require.NotEmpty(t, report.Rows)
 
-	skipped := strings.Contains(progress.String(), "is skipped")
+	noted := strings.Contains(progress.String(), "note:") // something is skipped, or Tokio is old
 	for _, r := range report.Rows {
-		if !strings.HasSuffix(r.Name, "system calls") { // counting those takes privileges
+		switch {
+		case strings.HasSuffix(r.Name, "system calls"): // counting those takes privileges
+		case strings.HasPrefix(r.Name, "kv "):
+			assert.NotNil(t, r.Coroutines, r.Name)
+			assert.NotNil(t, r.Goroutines, r.Name)
+			assert.True(t, noted || r.Redis != nil, r.Name)
+		default:
 			assert.NotNil(t, r.Compiled, r.Name)
-			assert.True(t, skipped || r.Tokio != nil, r.Name)
+			assert.True(t, noted || r.Tokio != nil, r.Name)
 		}
 	}
-	if skipped && os.Getenv("CI") == "" {
-		t.Skipf("a peer could not be built:\n%s", &progress)
+	if noted && os.Getenv("CI") == "" {
+		t.Skipf("a peer could not be had:\n%s", &progress)
 	}
-	assert.False(t, skipped, progress.String())
+	assert.False(t, noted, progress.String())
+	assert.Regexp(t, `tokio v1\.(4[3-9]|[5-9]\d) `, progress.String())
 }

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"fmt"
 
 	"github.com/edo/edo/bench/internal/job"
@@ -8,15 +9,18 @@ import (
 
 // A suite is the rows of one table.
 type suite struct {
-	name  string
-	sides []side
-	rows  []row
+	name   string
+	sides  []side
+	rows   []row
+	dirs   map[side]string // the source of each side that has a program of its own for this suite
+	client string          // a program that it cannot run without
 }
 
 // A row is one job, which each side runs. It gives a line of the table for each metric.
 type row struct {
 	name    string
 	job     job.Job
+	run     func(context.Context, program, job.Job) (job.Result, error)
 	metrics []metric
 	without []side // the sides that cannot run this job
 }
@@ -28,20 +32,25 @@ var runtimes = []side{compiled, coroutines, goroutines, tokio}
 
 func suites() []suite {
 	return []suite{
-		{"core", runtimes, coreRows()},
-		{"network", append(runtimes[:4:4], gnet, epoll), networkRows()},
-		{"fairness", runtimes, fairnessRows()},
-		{"growth", []side{compiled, goroutines, tokio}, growthRows()},
+		{name: "core", sides: runtimes, rows: coreRows()},
+		{name: "network", sides: append(runtimes[:4:4], gnet, epoll), rows: networkRows()},
+		{
+			name: "kv", sides: []side{coroutines, goroutines, redis}, rows: kvRows(),
+			dirs: map[side]string{coroutines: "../examples/kv", goroutines: "internal/kv"}, client: "redis-benchmark",
+		},
+		{name: "fairness", sides: runtimes, rows: fairnessRows()},
+		{name: "growth", sides: []side{compiled, goroutines, tokio}, rows: growthRows()},
 	}
 }
 
 func newRow(name, workload string, workers, tasks, times int, metrics ...metric) row {
-	return row{name: name, job: job.Job{Workload: workload, Workers: workers, Tasks: tasks, Times: times}, metrics: metrics}
+	return row{name: name, job: job.Job{Workload: workload, Workers: workers, Tasks: tasks, Times: times}, run: runJob, metrics: metrics}
 }
 
 var nanoseconds = metric{key: "ns", unit: "ns"}
 
 func coreRows() []row {
+	cpu := metric{key: "cpu", unit: "ns of CPU"} // the wall clock would count the wait for the deadline
 	return []row{
 		newRow("spawn", "spawn", 2, 1000, 1000, nanoseconds),
 		newRow("yield", "yield", 2, 200, 10_000, nanoseconds),
@@ -49,16 +58,40 @@ func coreRows() []row {
 		newRow("fanin", "fanin", 2, 4, 500_000, nanoseconds),
 		newRow("mutex", "mutex", 2, 100, 5000, nanoseconds),
 		newRow("timeout", "timeout", 2, 1000, 1000, nanoseconds),
+		newRow("finished", "finished", 2, 1000, 500, cpu),
+		newRow("expired", "expired", 2, 1000, 200, cpu),
+		newRow("select", "select", 2, 2, 500_000, nanoseconds),
+		newRow("broadcast", "broadcast", 2, 100, 32_000, nanoseconds),
 		newRow("sleepers", "sleepers", 2, 1_000_000, 1, metric{key: "bytes", unit: "bytes"}),
 	}
 }
 
 func networkRows() []row {
 	cpu, p99, calls := metric{"cpu", "CPU", "ns"}, metric{"p99", "p99", "µs"}, metric{"syscalls", "system calls", "a request"}
-	return []row{
+	rows := []row{
 		newRow("echo 100", "echo", 2, 100, 900, cpu, p99, calls),
 		newRow("echo 9000", "echo", 2, 9000, 10, cpu, p99, calls),
 		newRow("one worker", "echo", 1, 100, 900, cpu, p99),
+	}
+	for i := range rows {
+		rows[i].run = measureEcho
+	}
+	return rows
+}
+
+func kvRows() []row {
+	send := func(name, command string, times, pipeline int) row {
+		r := newRow(name, command, 2, 50, times, metric{"ns", "time", "ns"}, metric{"cpu", "CPU", "ns"})
+		r.run = func(ctx context.Context, p program, j job.Job) (job.Result, error) {
+			return measureKV(ctx, p, j, pipeline)
+		}
+		return r
+	}
+	return []row{
+		send("kv SET", "SET", 2000, 1),
+		send("kv GET", "GET", 2000, 1),
+		send("kv SET by 16", "SET", 16_000, 16),
+		send("kv GET by 16", "GET", 16_000, 16),
 	}
 }
 

@@ -67,14 +67,36 @@ func (l line) bestPeer() (best samples) {
 	return best
 }
 
+// A comparison is a column of ratios. A table has those whose sides it has.
+type comparison struct {
+	title        string
+	ours, theirs side // the zero side stands for each line's best peer
+}
+
+func (t table) comparisons() []comparison {
+	return slices.DeleteFunc([]comparison{
+		{"Compiled ÷ best peer", compiled, side{}},
+		{"Coroutines ÷ goroutines", coroutines, goroutines},
+		{"Coroutines ÷ Redis", coroutines, redis},
+	}, func(c comparison) bool {
+		return !slices.Contains(t.sides, c.ours) || c.theirs != side{} && !slices.Contains(t.sides, c.theirs)
+	})
+}
+
+func (c comparison) of(l line) string {
+	if c.theirs == (side{}) {
+		return ratio(l.samples[c.ours], l.bestPeer())
+	}
+	return ratio(l.samples[c.ours], l.samples[c.theirs])
+}
+
 func (t table) markdown() string {
-	both := slices.Contains(t.sides, coroutines)
 	heading := []string{"Row", "Unit"}
 	for _, s := range t.sides {
 		heading = append(heading, s.title)
 	}
-	if heading = append(heading, "Compiled ÷ best peer"); both {
-		heading = append(heading, "Coroutines ÷ goroutines")
+	for _, c := range t.comparisons() {
+		heading = append(heading, c.title)
 	}
 	grid := [][]string{heading, make([]string, len(heading))}
 	for _, l := range t.lines {
@@ -82,8 +104,8 @@ func (t table) markdown() string {
 		for _, s := range t.sides {
 			cells = append(cells, l.samples[s].String())
 		}
-		if cells = append(cells, ratio(l.samples[compiled], l.bestPeer())); both {
-			cells = append(cells, ratio(l.samples[coroutines], l.samples[goroutines]))
+		for _, c := range t.comparisons() {
+			cells = append(cells, c.of(l))
 		}
 		grid = append(grid, cells)
 	}
@@ -114,10 +136,11 @@ type jsonRow struct {
 	Tokio      *float64 `json:"tokio"`
 	Gnet       *float64 `json:"gnet,omitempty"`
 	Epoll      *float64 `json:"epoll,omitempty"`
+	Redis      *float64 `json:"redis,omitempty"`
 }
 
 func writeJSON(out io.Writer, tables []table) error {
-	var rows []jsonRow
+	rows := []jsonRow{}
 	for _, t := range tables {
 		for _, l := range t.lines {
 			median := func(s side) *float64 {
@@ -127,7 +150,7 @@ func writeJSON(out io.Writer, tables []table) error {
 				return new(l.samples[s].median())
 			}
 			rows = append(rows, jsonRow{l.name,
-				median(compiled), median(coroutines), median(goroutines), median(tokio), median(gnet), median(epoll)})
+				median(compiled), median(coroutines), median(goroutines), median(tokio), median(gnet), median(epoll), median(redis)})
 		}
 	}
 	return json.NewEncoder(out).Encode(map[string][]jsonRow{"rows": rows})

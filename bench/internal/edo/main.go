@@ -14,15 +14,19 @@ import (
 
 func main() {
 	job.Main(map[string]func(job.Job) job.Result{
-		"spawn":    timed(spawn),
-		"yield":    timed(yield),
-		"pingpong": timed(pingpong),
-		"fanin":    timed(fanin),
-		"mutex":    timed(mutex),
-		"timeout":  timed(timeout),
-		"compute":  timed(compute),
-		"sleepers": asleep(job.Weighed),
-		"idle":     asleep(job.Idled),
+		"spawn":     timed(spawn),
+		"yield":     timed(yield),
+		"pingpong":  timed(pingpong),
+		"fanin":     timed(fanin),
+		"mutex":     timed(mutex),
+		"timeout":   timed(timeout),
+		"finished":  timed(finished),
+		"expired":   timed(expired),
+		"select":    timed(selectLoop),
+		"broadcast": timed(broadcast),
+		"compute":   timed(compute),
+		"sleepers":  asleep(job.Weighed),
+		"idle":      asleep(job.Idled),
 		"crowded": func(j job.Job) job.Result {
 			rt := start(j)
 			job.Must(final.BlockOn(rt, sleepers(j)))

@@ -2,7 +2,6 @@
 package main
 
 import (
-	"context"
 	"fmt"
 	"net"
 	"runtime"
@@ -15,18 +14,22 @@ import (
 
 func main() {
 	job.Main(map[string]func(job.Job) job.Result{
-		"spawn":    measured(job.Timed, spawn),
-		"yield":    measured(job.Timed, yield),
-		"pingpong": measured(job.Timed, pingpong),
-		"fanin":    measured(job.Timed, fanin),
-		"mutex":    measured(job.Timed, mutex),
-		"timeout":  measured(job.Timed, timeout),
-		"compute":  measured(job.Timed, compute),
-		"sleepers": measured(job.Weighed, sleepers),
-		"idle":     measured(job.Idled, sleepers),
-		"crowded":  crowded,
-		"late":     late,
-		"echo":     serveEcho,
+		"spawn":     measured(job.Timed, spawn),
+		"yield":     measured(job.Timed, yield),
+		"pingpong":  measured(job.Timed, pingpong),
+		"fanin":     measured(job.Timed, fanin),
+		"mutex":     measured(job.Timed, mutex),
+		"timeout":   measured(job.Timed, timeout),
+		"finished":  measured(job.Timed, finished),
+		"expired":   measured(job.Timed, expired),
+		"select":    measured(job.Timed, selectLoop),
+		"broadcast": measured(job.Timed, broadcast),
+		"compute":   measured(job.Timed, compute),
+		"sleepers":  measured(job.Weighed, sleepers),
+		"idle":      measured(job.Idled, sleepers),
+		"crowded":   crowded,
+		"late":      late,
+		"echo":      serveEcho,
 	})
 }
 
@@ -119,15 +122,15 @@ func mutex(j job.Job) (count int) {
 	return count
 }
 
+// timeout uses AfterFunc, because a timer with a channel is not set until a goroutine blocks on it.
 func timeout(j job.Job) int {
 	return each(j.Tasks, func(int) (done int) {
 		for range j.Times {
-			ctx, cancel := context.WithTimeout(context.Background(), 10*time.Second)
+			timer := time.AfterFunc(10*time.Second, func() {})
 			runtime.Gosched()
-			if ctx.Err() == nil {
+			if timer.Stop() {
 				done++
 			}
-			cancel()
 		}
 		return done
 	})

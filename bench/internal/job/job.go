@@ -56,11 +56,12 @@ func Must[T any](v T, err error) T {
 	return v
 }
 
-// Timed runs work, which returns how many operations it did.
+// Timed runs work, which returns how many operations it did. It gives the time
+// for each by the wall clock, and by the CPU time of all threads.
 func Timed(work func() int) Result {
-	began := time.Now()
+	before, began := demo.CPUTime(), time.Now()
 	done := float64(work())
-	return Result{"done": done, "ns": float64(time.Since(began)) / done}
+	return Result{"done": done, "ns": float64(time.Since(began)) / done, "cpu": float64(demo.CPUTime()-before) / done}
 }
 
 // Weighed runs start, which returns how many tasks it has put to sleep.
@@ -119,6 +120,8 @@ func Crunch(seed int) int {
 const (
 	// Burst is how many operations a greedy task does before it chooses to yield.
 	Burst = 200_000
+	// Batch is how many values a broadcast sends before it waits for its subscribers.
+	Batch = 64
 	// Buffer is the size of an echo server's read.
 	Buffer = 4096
 )

@@ -4,9 +4,10 @@ use std::thread::sleep;
 use std::time::{Duration, Instant};
 
 pub fn timed(work: impl FnOnce() -> usize) -> String {
-    let began = Instant::now();
+    let (before, began) = (cpu_micros(), Instant::now());
     let done = work();
-    format!(r#"{{"done":{done},"ns":{}}}"#, began.elapsed().as_nanos() as f64 / done as f64)
+    let (ns, cpu) = (began.elapsed().as_nanos() as f64, (cpu_micros() - before) as f64 * 1e3);
+    format!(r#"{{"done":{done},"ns":{},"cpu":{}}}"#, ns / done as f64, cpu / done as f64)
 }
 
 pub fn weighed(start: impl FnOnce() -> usize) -> String {

@@ -10,7 +10,7 @@ use tokio::sync::{mpsc, Mutex};
 use tokio::{net::TcpListener, runtime::Runtime, task, time};
 
 /// Spawns so many tasks, joins them, and adds up their values.
-async fn each<F>(tasks: usize, make: impl Fn(usize) -> F) -> usize
+pub async fn each<F>(tasks: usize, mut make: impl FnMut(usize) -> F) -> usize
 where
     F: Future<Output = usize> + Send + 'static,
 {

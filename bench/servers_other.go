@@ -12,3 +12,7 @@ import (
 func measureEcho(context.Context, program, job.Job) (job.Result, error) {
 	return nil, errors.ErrUnsupported
 }
+
+func measureKV(context.Context, program, job.Job, int) (job.Result, error) {
+	return nil, errors.ErrUnsupported
+}

@@ -26,7 +26,7 @@ type command struct {
 	whileSubscribed bool
 }
 
-var commands = []command{
+var commands = []*command{
 	{"ping", (*client).ping, 0, 1, true},
 	{"echo", (*client).echo, 1, 1, false},
 	{"get", (*client).get, 1, 1, false},
@@ -48,7 +48,7 @@ func (c *client) execute(co *future.Co, request [][]byte) reply {
 		c.quit = true
 		return failure(errors.New("this is not an HTTP server"))
 	}
-	i := slices.IndexFunc(commands, func(cmd command) bool { return is(name, cmd.name) })
+	i := slices.IndexFunc(commands, func(cmd *command) bool { return is(name, cmd.name) })
 	if i < 0 {
 		return failure(unknown(name, args))
 	}

@@ -17,8 +17,11 @@ var (
 	nullReply = reply("$-1\r\n")
 )
 
+// bulkFrame is the most that bulk adds to a string.
+const bulkFrame = len("$16777216\r\n\r\n")
+
 func integer(n int64) reply { return make(reply, 0, 16).header(':', n) }
-func bulk(s []byte) reply   { return reply(nil).bulk(s) }
+func bulk(s []byte) reply   { return make(reply, 0, bulkFrame+len(s)).bulk(s) }
 
 // array begins an array of size elements, and adds the first few.
 func array(size int64, first ...string) reply {
@@ -39,7 +42,7 @@ func (r reply) header(kind byte, n int64) reply {
 }
 
 func (r reply) bulk(s []byte) reply {
-	r = slices.Grow(r, len("$16777216\r\n\r\n")+len(s)).header('$', int64(len(s)))
+	r = slices.Grow(r, bulkFrame+len(s)).header('$', int64(len(s)))
 	return append(append(r, s...), "\r\n"...)
 }
 

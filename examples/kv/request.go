@@ -36,9 +36,9 @@ var (
 type parser struct {
 	searched int // bytes of an unfinished line that hold no newline
 
-	args    [][]byte
-	few     [8][]byte // where args begins, so that most requests allocate nothing
-	copied  int       // how many of args are copies
+	args    [][]byte  // of an array, so far
+	few     [8][]byte // the first memory for args, so that most requests allocate nothing
+	copied  int       // how many of args have been copied out of the buffer
 	missing int       // arguments still to come
 	room    int       // bytes left for them
 }
@@ -55,12 +55,11 @@ func (p *parser) next(data []byte) (args [][]byte, rest []byte, err error) {
 		if err != nil {
 			return nil, data, err
 		}
-		digits, isArray := bytes.CutPrefix(line, []byte("*"))
-		if !isArray {
+		if data[0] != '*' {
 			args, err := splitInline(line)
 			return args, rest, err
 		}
-		if err := p.beginArray(digits); err != nil {
+		if err := p.beginArray(line[1:]); err != nil {
 			return nil, data, err
 		}
 		data = rest
@@ -76,7 +75,7 @@ func (p *parser) next(data []byte) (args [][]byte, rest []byte, err error) {
 	return p.args, data, nil
 }
 
-// copyArguments saves those of an unfinished request, which the next read may overwrite.
+// copyArguments saves the arguments of an unfinished request: the next read may overwrite them.
 func (p *parser) copyArguments() {
 	for ; p.copied < len(p.args); p.copied++ {
 		p.args[p.copied] = bytes.Clone(p.args[p.copied])
@@ -101,11 +100,11 @@ func (p *parser) cutArgument(data []byte) (arg, rest []byte, err error) {
 	if err != nil {
 		return nil, nil, err
 	}
-	digits, isString := bytes.CutPrefix(header, []byte("$"))
-	size, err := parseInteger(digits)
-	switch {
-	case !isString:
+	if len(header) == 0 || header[0] != '$' {
 		return nil, nil, fmt.Errorf("%w: expected '$', got '%s'", errProtocol, cmp.Or(string(header), " ")[:1])
+	}
+	size, err := parseInteger(header[1:])
+	switch {
 	case err != nil || size < 0:
 		return nil, nil, fmt.Errorf("%w: invalid bulk length", errProtocol)
 	case size > int64(p.room):
@@ -113,19 +112,22 @@ func (p *parser) cutArgument(data []byte) (arg, rest []byte, err error) {
 	case len(data) < int(size)+len("\r\n"):
 		return nil, nil, errIncomplete
 	}
-	rest, ended := bytes.CutPrefix(data[size:], []byte("\r\n"))
-	if !ended {
+	arg, end, rest := data[:size], data[size:size+2], data[size+2:]
+	if string(end) != "\r\n" {
 		return nil, nil, fmt.Errorf("%w: a string is not the %d bytes that it was said to be", errProtocol, size)
 	}
-	return data[:size], rest, nil
+	return arg, rest, nil
 }
 
 // cutLine requires the newline: a request that was cut short must not be obeyed.
 func (p *parser) cutLine(data []byte, limit int) (line, rest []byte, err error) {
 	if i := bytes.IndexByte(data[p.searched:min(len(data), limit)], '\n'); i >= 0 {
 		end := p.searched + i
-		p.searched = 0
-		return bytes.TrimSuffix(data[:end], []byte("\r")), data[end+1:], nil
+		line, rest, p.searched = data[:end], data[end+1:], 0
+		if end > 0 && line[end-1] == '\r' {
+			line = line[:end-1]
+		}
+		return line, rest, nil
 	}
 	if len(data) >= limit {
 		return nil, nil, fmt.Errorf("%w: a line is longer than %d bytes", errProtocol, limit)

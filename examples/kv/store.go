@@ -1,7 +1,6 @@
 package main
 
 import (
-	"bytes"
 	"errors"
 	"math"
 	"strconv"
@@ -125,11 +124,11 @@ func (s *store) remove(key []byte) {
 
 // parseInteger takes only the plain spelling, as Redis does: not "+1" or "01".
 func parseInteger(text []byte) (int64, error) {
-	if len(text) == 1 && '0' <= text[0] && text[0] <= '9' { // as most lengths in a request are
+	if len(text) == 1 && '0' <= text[0] && text[0] <= '9' { // "0", and most lengths in a request
 		return int64(text[0] - '0'), nil
 	}
 	n, err := strconv.ParseInt(string(text), 10, 64)
-	if err != nil || !bytes.Equal(strconv.AppendInt(make([]byte, 0, 20), n, 10), text) {
+	if err != nil || text[0] == '+' || text[0] == '0' || text[0] == '-' && text[1] == '0' {
 		return 0, errNotInteger
 	}
 	return n, nil

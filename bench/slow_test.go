@@ -37,5 +37,5 @@ func TestEverySuiteRunsOnEverySide(t *testing.T) {
 		t.Skipf("a peer could not be had:\n%s", &progress)
 	}
 	assert.False(t, noted, progress.String())
-	assert.Regexp(t, `tokio v1\.(4[3-9]|[5-9]\d) `, progress.String())
+	assert.Regexp(t, `tokio v1\.(4[3-9]|[5-9]\d)\.`, progress.String())
 }

@@ -16,16 +16,18 @@ if [ ! -d "$crates" ]; then
 		echo "apt has no mirror of Debian 12, from which to take the crates of Debian 13" >&2
 		exit 1
 	fi
-	mkdir -p "${crates%/*}"
-	work=$(mktemp -d "$crates.XXXXXX")
+	work=$crates.new
+	rm -rf "$work" # of a run that was interrupted
+	mkdir -p "$work"
 	trap 'rm -rf "$work"' EXIT
 	cd "$work"
 
 	# This apt keeps all of its state here, and believes that nothing is installed.
 	mkdir -p lists/partial archives/partial none
+	touch status
 	echo "deb [signed-by=/usr/share/keyrings/debian-archive-keyring.gpg target=Packages] $mirror trixie main" >sources.list
 	cat >apt.conf <<-END
-		Dir { State "$work"; State::status "/dev/null"; Cache "$work"; };
+		Dir { State "$work"; State::status "$work/status"; Cache "$work"; };
 		Dir::Etc { SourceList "$work/sources.list"; SourceParts "$work/none"; };
 		#clear APT::Update;
 	END

@@ -93,8 +93,9 @@ func (r *BufferedReader) room() []byte {
 	if len(unread) == 0 && len(r.buf) > maxIdleBuffer {
 		r.buf = nil
 	}
-	if len(unread) == 0 || r.end == len(r.buf) {
-		if len(unread) >= len(r.buf)/2 {
+	if full := r.end == len(r.buf); full || len(unread) == 0 {
+		busy := full && len(r.buf) < maxIdleBuffer // more is probably waiting, so take it in fewer reads
+		if busy || len(unread) >= len(r.buf)/2 {
 			r.buf = make([]byte, max(2*len(r.buf), minBuffer))
 		}
 		r.start, r.end = 0, copy(r.buf, unread)

@@ -7,6 +7,7 @@ import (
 	"io"
 	"math"
 	"runtime"
+	"slices"
 	"strings"
 	"testing"
 	"testing/iotest"
@@ -253,6 +254,34 @@ func TestLongStreamOfShortLinesNeedsNoMoreMemory(t *testing.T) {
 	runtime.ReadMemStats(&after)
 	assert.Equal(t, io.EOF, end)
 	assert.Less(t, after.TotalAlloc-before.TotalAlloc, uint64(2<<20), "bytes allocated to read 4 MB")
+}
+
+// A meter notes the size of each buffer that it is asked to fill.
+type meter struct {
+	io.Reader
+	sizes []int
+}
+
+func (m *meter) Read(buf []byte) (int, error) {
+	m.sizes = append(m.sizes, len(buf))
+	return m.Reader.Read(buf)
+}
+
+func TestBufferGrowsOnlyWhileReadsFillItAndNotWithoutEnd(t *testing.T) {
+	sizes := func(src io.Reader) []int {
+		m := &meter{Reader: src}
+		r := stream.NewBufferedReader(&source{Reader: m})
+		for range 6 {
+			_, err := now(t, r.PeekAtLeast(1))
+			require.NoError(t, err)
+			_, err = now(t, r.ReadFull(r.Buffered()))
+			require.NoError(t, err)
+		}
+		return m.sizes
+	}
+	long := strings.Repeat("x", 1<<20)
+	assert.Equal(t, []int{4 << 10, 8 << 10, 16 << 10, 32 << 10, 64 << 10, 64 << 10}, sizes(strings.NewReader(long)))
+	assert.Equal(t, slices.Repeat([]int{4 << 10}, 6), sizes(iotest.OneByteReader(strings.NewReader(long))))
 }
 
 // Every read here is dropped whenever it has to wait, and begun again.

@@ -21,16 +21,19 @@ var (
 // is the right one.
 type store struct {
 	mu      sync.Mutex
-	entries map[string]*entry
+	entries map[string]entry
 }
 
-func newStore() *store { return &store{entries: map[string]*entry{}} }
+func newStore() *store { return &store{entries: map[string]entry{}} }
 
 type entry struct {
-	value reply // ready for any number of GETs to share
+	value  reply   // ready for any number of GETs to share
+	expiry *expiry // nil if the key is kept for ever
+}
 
-	// A key that expires has a task, asleep until it is time to remove it. A timer can
-	// be late, so readers look at the deadline too.
+// A key that expires has a task, asleep until it is time to remove it. A timer can
+// be late, so readers look at the deadline too.
+type expiry struct {
 	deadline time.Time
 	reaper   *final.JoinHandle[struct{}]
 }
@@ -38,7 +41,7 @@ type entry struct {
 func (s *store) get(key []byte) reply {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if e := s.live(key); e != nil {
+	if e, ok := s.live(key); ok {
 		return e.value
 	}
 	return nullReply
@@ -46,42 +49,47 @@ func (s *store) get(key []byte) reply {
 
 // set keeps the value for ttl, or for ever if that is 0.
 func (s *store) set(scope future.Scope, key, value []byte, ttl time.Duration) {
-	encoded := bulk(value)
+	name, e := string(key), entry{value: bulk(value)}
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	e := s.entries[string(key)]
-	if e == nil || e.reaper != nil { // the old reaper must not find its entry here
-		s.remove(key)
-		e = &entry{}
-		s.entries[string(key)] = e
-	}
-	e.value = encoded
+	s.entries[name].expiry.cancel()
 	if ttl > 0 {
-		e.deadline = time.Now().Add(ttl)
-		e.reaper = final.Spawn(scope, s.reap(string(key), e))
+		e.expiry = s.expire(scope, name, ttl)
 	}
+	s.entries[name] = e
 }
 
-// reap removes the key at e's deadline.
-func (s *store) reap(key string, e *entry) future.Future[struct{}] {
-	return future.Map(timer.SleepUntil(e.deadline), func(done struct{}) struct{} {
+// expire starts the task that will remove the key. The caller holds mu.
+func (s *store) expire(scope future.Scope, key string, ttl time.Duration) *expiry {
+	x := &expiry{deadline: time.Now().Add(ttl)}
+	x.reaper = final.Spawn(scope, future.Map(timer.SleepUntil(x.deadline), func(done struct{}) struct{} {
 		s.mu.Lock()
 		defer s.mu.Unlock()
-		if s.entries[key] == e { // false if Abort came just too late
+		if s.entries[key].expiry == x { // false if cancel came just too late
 			delete(s.entries, key)
 		}
 		return done
-	})
+	}))
+	return x
+}
+
+// cancel frees the timer, if there is one.
+func (x *expiry) cancel() {
+	if x != nil {
+		x.reaper.Abort()
+	}
 }
 
 func (s *store) delete(keys [][]byte) (deleted int64) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	for _, key := range keys {
-		if s.live(key) != nil {
+		e, ok := s.live(key)
+		if ok {
 			deleted++
 		}
-		s.remove(key)
+		e.expiry.cancel()
+		delete(s.entries, string(key))
 	}
 	return deleted
 }
@@ -90,10 +98,9 @@ func (s *store) delete(keys [][]byte) (deleted int64) {
 func (s *store) increment(key []byte) (int64, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	e := s.live(key)
-	if e == nil {
-		e = &entry{value: bulk([]byte("0"))}
-		s.entries[string(key)] = e
+	e, ok := s.live(key)
+	if !ok {
+		e = entry{value: bulk([]byte("0"))}
 	}
 	n, err := parseInteger(e.value.text())
 	switch {
@@ -103,23 +110,14 @@ func (s *store) increment(key []byte) (int64, error) {
 		return 0, errOverflow
 	}
 	e.value = bulk(strconv.AppendInt(make([]byte, 0, 20), n+1, 10))
+	s.entries[string(key)] = e
 	return n + 1, nil
 }
 
-// live returns the key's entry, unless it has expired. The caller holds mu.
-func (s *store) live(key []byte) *entry {
-	if e := s.entries[string(key)]; e != nil && (e.reaper == nil || time.Now().Before(e.deadline)) {
-		return e
-	}
-	return nil
-}
-
-// remove frees the key and its timer. The caller holds mu.
-func (s *store) remove(key []byte) {
-	if e := s.entries[string(key)]; e != nil && e.reaper != nil {
-		e.reaper.Abort()
-	}
-	delete(s.entries, string(key))
+// live returns the key's entry, and false if it is missing or has expired. The caller holds mu.
+func (s *store) live(key []byte) (entry, bool) {
+	e, ok := s.entries[string(key)]
+	return e, ok && (e.expiry == nil || time.Now().Before(e.expiry.deadline))
 }
 
 // parseInteger takes only the plain spelling, as Redis does: not "+1" or "01".

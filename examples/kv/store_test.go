@@ -25,11 +25,11 @@ func TestExpiryFreesKeysThatNobodyReadsAndTimersThatNobodyNeeds(t *testing.T) {
 	_, err = s.increment([]byte("counter"))
 	require.NoError(t, err)
 	s.set(rt, []byte("kept"), []byte("1"), 24*time.Hour)
-	reaper := s.entries["kept"].reaper
+	reaper := s.entries["kept"].expiry.reaper
 	s.set(rt, []byte("kept"), []byte("2"), 0)
 
 	_, err = final.BlockOn(rt, timer.Sleep(time.Hour))
 	require.NoError(t, err)
-	assert.Equal(t, map[string]*entry{"kept": {value: bulk([]byte("2"))}}, s.entries)
+	assert.Equal(t, map[string]entry{"kept": {value: bulk([]byte("2"))}}, s.entries)
 	assert.True(t, reaper.Done())
 }

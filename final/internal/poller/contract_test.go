@@ -253,3 +253,19 @@ func TestWaitEndsAtItsTimeout(t *testing.T) {
 		mustEnd(t, waitIn(p, timeout))
 	}
 }
+
+func TestWaitsUnderAMillisecondLoseNoEvent(t *testing.T) {
+	p := newPoller(t)
+	l := newLink(t, p, 0)
+	p.Rearm(l.fd, Read)
+	settle(t, p)
+	l.send(t)
+	for deadline := time.Now().Add(patience); ; {
+		require.True(t, time.Now().Before(deadline), "it was never reported")
+		events, err := p.Wait(300*time.Microsecond, 64)
+		require.NoError(t, err)
+		if len(events) > 0 && events[0].Ready&Read != 0 {
+			return
+		}
+	}
+}

@@ -9,8 +9,6 @@ package poller
 import (
 	"math"
 	"time"
-
-	"github.com/edo/edo/final/internal/wake"
 )
 
 // A backEnd may be used from any goroutine, but Wait from only one at a time, and
@@ -56,11 +54,3 @@ type Event struct {
 // longestWait is about 25 days. Most kernels count milliseconds in 32 bits, and macOS
 // refuses 69 years.
 const longestWait = math.MaxInt32 * time.Millisecond
-
-// milliseconds rounds up. Rounding down would spin through the last millisecond.
-func milliseconds(timeout time.Duration) int {
-	if timeout == wake.Forever {
-		return -1
-	}
-	return int((min(timeout, longestWait) + time.Millisecond - 1) / time.Millisecond)
-}

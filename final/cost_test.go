@@ -5,6 +5,8 @@
 package final_test
 
 import (
+	"context"
+	"errors"
 	"net"
 	"runtime"
 	"testing"
@@ -96,6 +98,19 @@ func TestSpawnAllocatesOnceAndWakesAndPollsNever(t *testing.T) {
 				future.Await(co, &write)
 			}), "read and write")
 		})
+	})
+}
+
+func TestAnExpiredTimeoutAllocatesNoMoreThanOneThatFinishes(t *testing.T) {
+	runtimetest.Run(t, runtimetest.Paused(t), func(co *future.Co) {
+		allocs := func(limit time.Duration, want error) float64 {
+			return testing.AllocsPerRun(20, func() {
+				if _, err := future.Try(co, timer.Timeout(limit, add(1, 2, time.Minute))); !errors.Is(err, want) {
+					t.Errorf("with %v the error is %v", limit, err)
+				}
+			})
+		}
+		assert.LessOrEqual(t, allocs(time.Second, context.DeadlineExceeded), allocs(time.Hour, nil))
 	})
 }
 

@@ -55,7 +55,7 @@ func BlockOn[T any](rt *Runtime, f future.Future[T]) (T, error) {
 		return zero, fmt.Errorf("%w: BlockOn was called in a task; use Await", ErrNested)
 	}
 	h := &JoinHandle[T]{future: f}
-	deadlock := rt.scheduler.BlockOn(&h.task, h.body())
+	deadlock := rt.scheduler.BlockOn(&h.task, h.root())
 	r := h.take()
 	if deadlock != nil && errors.Is(r.Err, ErrCanceled) {
 		r.Err = fmt.Errorf("%w\n%v", ErrDeadlock, deadlock)

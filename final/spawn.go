@@ -11,7 +11,7 @@ import (
 func Spawn[T any](s future.Scope, f future.Future[T]) *JoinHandle[T] {
 	cx := task.Of(s)
 	h := &JoinHandle[T]{future: f}
-	spawner(cx).Spawn(&h.task, h.body(), cx)
+	spawner(cx).Spawn(&h.task, h.root(), cx)
 	return h
 }
 
@@ -41,8 +41,8 @@ func (fn job[T]) Poll(*future.Context) future.Poll[T] { return future.Ready(fn()
 // It may be awaited once, on any runtime. Dropping it detaches the task.
 type JoinHandle[T any] struct {
 	task   task.Task
+	value  T                // not last, where even an empty struct would take a word
 	future future.Future[T] // nil once ready or dropped
-	value  T
 }
 
 // Poll implements [future.Future].
@@ -86,6 +86,14 @@ func (h *JoinHandle[T]) take() future.Result[T] {
 type body[T any] JoinHandle[T]
 
 func (h *JoinHandle[T]) body() *body[T] { return (*body[T])(h) }
+
+// root returns what the task is to poll.
+func (h *JoinHandle[T]) root() task.Body {
+	if f, ok := h.future.(task.Rooter); ok {
+		return f.Root(h.body())
+	}
+	return h.body()
+}
 
 func (b *body[T]) Poll(cx *task.Context) (ready bool) {
 	if b.value, ready = b.future.Poll((*future.Context)(&cx.Public)).Get(); ready {

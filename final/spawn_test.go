@@ -286,3 +286,12 @@ func TestAwaitingAHandleTwiceFailsClearly(t *testing.T) {
 	}))
 	assert.ErrorContains(t, err, "JoinHandle polled after it was ready")
 }
+
+func TestSpawningAnAsyncTwiceFailsClearly(t *testing.T) {
+	runtimetest.Run(t, runtimetest.New(t, final.Config{CurrentThread: true, DisableLIFOSlot: true}), func(co *future.Co) {
+		f := future.Async(func(*future.Co) int { return 1 })
+		first, second := final.Spawn(co, f), final.Spawn(co, f)
+		assert.Equal(t, future.Ok(1), future.Await(co, first))
+		assert.ErrorContains(t, future.Await(co, second).Err, "Async polled after it was ready")
+	})
+}

@@ -112,6 +112,25 @@ func TestRecoverTellsADropFromACrash(t *testing.T) {
 	assert.Equal(t, []any{future.ErrDropped, future.ErrDropped}, recovered[1:])
 }
 
+// One worker, so that each body gets the coroutine of the one before.
+func TestABodyIsNotTroubledByTheDroppedOneBeforeIt(t *testing.T) {
+	runtimetest.Run(t, runtimetest.Paused(t), func(co *future.Co) {
+		var seen []any
+		sleeper := func() nothing {
+			return future.Do(func(co *future.Co) {
+				defer func() { seen = append(seen, recover()) }()
+				future.Await(co, timer.Sleep(time.Minute))
+			})
+		}
+		future.Await(co, timer.Timeout(time.Second, sleeper()))
+		future.Await(co, timer.Timeout(time.Hour, sleeper()))
+		future.Await(co, future.Select(sleeper(), future.Yield()))
+		future.Await(co, future.Choose(future.Case(sleeper()), future.Case(future.Yield())))
+		future.Await(co, future.Race(sleeper()))
+		assert.Equal(t, []any{future.ErrDropped, nil, future.ErrDropped, future.ErrDropped, nil}, seen)
+	})
+}
+
 func TestAFutureThatALoopGaveAwayNamesBorrow(t *testing.T) {
 	rt := runtimetest.Paused(t)
 	body, handle := nap(), final.Spawn(rt, nap())

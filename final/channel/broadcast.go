@@ -4,6 +4,8 @@ import (
 	"sync"
 
 	"github.com/edo/edo/final/future"
+	"github.com/edo/edo/final/internal/batch"
+	"github.com/edo/edo/final/internal/fifo"
 	"github.com/edo/edo/final/internal/wait"
 )
 
@@ -13,8 +15,8 @@ import (
 type Broadcast[T any] struct {
 	mu          sync.Mutex
 	capacity    int
-	kept        ring[posting[T]] // the latest values that somebody has not read yet
-	first       uint64           // the position of kept's front among all values ever kept
+	kept        fifo.Queue[posting[T]] // the latest values that somebody has not read yet
+	first       uint64                 // the position of kept's front among all values ever kept
 	subscribers int
 	audience    presence // gone while subscribers is 0
 	closed      bool
@@ -43,10 +45,10 @@ func (b *Broadcast[T]) Send(s future.Scope, v T) (subscribers int, err error) {
 		return 0, ErrClosed
 	}
 	if b.subscribers > 0 {
-		if b.kept.len == b.capacity {
+		if b.kept.Len() == b.capacity {
 			b.forgetOldest()
 		}
-		b.kept.push(posting[T]{v, b.subscribers})
+		b.kept.Push(posting[T]{v, b.subscribers})
 		b.waiting.WakeAll(&woken)
 	}
 	return b.subscribers, nil
@@ -78,17 +80,17 @@ func (b *Broadcast[T]) Close() {
 	woken.UnlockAndWake(&b.mu, nil)
 }
 
-func (b *Broadcast[T]) end() uint64 { return b.first + uint64(b.kept.len) }
+func (b *Broadcast[T]) end() uint64 { return b.first + uint64(b.kept.Len()) }
 
 func (b *Broadcast[T]) forgetOldest() {
-	b.kept.pop()
+	b.kept.Pop()
 	b.first++
 }
 
 // read returns the value at a position, for one subscriber. Each reads in order, so
 // a value that all have read is the oldest.
 func (b *Broadcast[T]) read(position uint64) T {
-	p := b.kept.at(int(position - b.first))
+	p := b.kept.At(int(position - b.first))
 	v := p.value
 	if p.unread--; p.unread == 0 {
 		b.forgetOldest()
@@ -102,13 +104,19 @@ type Subscription[T any] struct {
 	next      uint64
 	closed    bool
 	waiting   int // futures that have been polled, and are not ready or dropped
+
+	recvs batch.Of[BroadcastRecv[T]] // needs no lock
 }
 
 // Recv returns a future for the next value. It fails with a *[LagError] if that
 // value is gone, and with [ErrClosed] at the end.
 //
 // Dropping it loses no value.
-func (sub *Subscription[T]) Recv() *BroadcastRecv[T] { return &BroadcastRecv[T]{sub: sub} }
+func (sub *Subscription[T]) Recv() *BroadcastRecv[T] {
+	f := sub.recvs.New()
+	f.sub = sub
+	return f
+}
 
 // TryRecv is Recv that fails with [ErrEmpty] where that would wait.
 func (sub *Subscription[T]) TryRecv() (T, error) {

@@ -40,12 +40,13 @@ func (c *counters) begin(cx *future.Context, from *wait.Permits, claim *wait.Cla
 		c.cancel(from, claim)
 		return wait.Closed
 	}
-	outcome := from.Poll(cx, claim, 1)
+	outcome := from.Take(claim, 1)
+	if outcome == wait.Unavailable {
+		from.Wait(cx, claim, 1)
+		wait.Note(cx, c.waitsOn(from))
+	}
 	if outcome != wait.Acquired {
 		c.mu.Unlock()
-	}
-	if outcome == wait.Unavailable {
-		wait.Note(cx, c.waitsOn(from))
 	}
 	return outcome
 }
@@ -89,6 +90,9 @@ func (c *counters) endIfDrained(woken *wait.Wakers) {
 
 // cancel withdraws a future's claim on room or on filled.
 func (c *counters) cancel(permits *wait.Permits, claim *wait.Claim) {
+	if !claim.State.Waited() { // as for most losers of a select
+		return
+	}
 	var woken wait.Wakers
 	c.mu.Lock()
 	permits.Cancel(claim, &woken)

@@ -2,6 +2,8 @@ package channel
 
 import (
 	"github.com/edo/edo/final/future"
+	"github.com/edo/edo/final/internal/batch"
+	"github.com/edo/edo/final/internal/fifo"
 	"github.com/edo/edo/final/internal/wait"
 )
 
@@ -21,7 +23,10 @@ func Unbounded[T any]() (*Sender[T], *Receiver[T]) { return Bounded[T](wait.All)
 // answers Ready, so a future that is dropped has only a permit to pass on.
 type queue[T any] struct {
 	counters
-	values ring[T] // guarded by mu
+	values fifo.Queue[T] // guarded by mu
+
+	sends batch.Of[Send[T]]
+	recvs batch.Of[Recv[T]]
 }
 
 // errorOf turns an outcome into an error, using unavailable for "not now".
@@ -37,4 +42,10 @@ func errorOf(outcome wait.Outcome, unavailable error) error {
 
 func ready[T any](v T, err error) future.Poll[future.Result[T]] {
 	return future.Ready(future.Result[T]{Value: v, Err: err})
+}
+
+// take returns *p, and clears it so that it keeps nothing alive.
+func take[T any](p *T) (v T) {
+	v, *p = *p, v
+	return v
 }

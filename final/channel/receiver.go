@@ -14,7 +14,11 @@ type Receiver[T any] struct{ queue *queue[T] }
 // queue is closed, from either end, and no value or reservation is left.
 //
 // Dropping it loses no value.
-func (rx *Receiver[T]) Recv() *Recv[T] { return &Recv[T]{queue: rx.queue} }
+func (rx *Receiver[T]) Recv() *Recv[T] {
+	f := rx.queue.recvs.New()
+	f.queue = rx.queue
+	return f
+}
 
 // TryRecv is Recv that fails with [ErrEmpty] where that would wait. The scope s may
 // be nil.
@@ -25,7 +29,7 @@ func (rx *Receiver[T]) TryRecv(s future.Scope) (v T, err error) {
 		q.mu.Unlock()
 		return v, errorOf(outcome, ErrEmpty)
 	}
-	v = q.values.pop()
+	v = q.values.Pop()
 	q.received(s)
 	return v, nil
 }
@@ -34,7 +38,7 @@ func (rx *Receiver[T]) TryRecv(s future.Scope) (v T, err error) {
 func (rx *Receiver[T]) Len() int {
 	rx.queue.mu.Lock()
 	defer rx.queue.mu.Unlock()
-	return rx.queue.values.len
+	return rx.queue.values.Len()
 }
 
 // Close fails the sends that are waiting, and all later ones. Values that were
@@ -55,7 +59,7 @@ func (rx *Receiver[T]) Drop() {
 	q := rx.queue
 	q.mu.Lock()
 	q.abandoned, q.stored = true, 0
-	unwanted := q.values.drain()
+	unwanted := q.values.Drain()
 	q.room.Close(&woken)
 	q.filled.Close(&woken)
 	q.receiver.leave(&woken)
@@ -83,7 +87,7 @@ func (f *Recv[T]) Poll(cx *future.Context) future.Poll[future.Result[T]] {
 		f.queue = nil
 		return ready(v, ErrClosed)
 	}
-	v = q.values.pop()
+	v = q.values.Pop()
 	q.received(cx)
 	f.queue = nil
 	return ready(v, nil)

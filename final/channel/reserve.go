@@ -26,7 +26,7 @@ func (q *queue[T]) reservation(outcome wait.Outcome) Reservation[T] {
 		return Reservation[T]{}
 	}
 	q.reserved++
-	return Reservation[T]{q, q.tickets.Issue()}
+	return Reservation[T]{q, q.tickets.Issue(1)}
 }
 
 // A Reservation is room for one value. Use it or drop it: until then the receiver
@@ -45,7 +45,7 @@ func (r Reservation[T]) Send(s future.Scope, v T) {
 		panic(spent)
 	}
 	q.mu.Lock()
-	if !q.tickets.Redeem(r.ticket) {
+	if _, valid := q.tickets.Redeem(r.ticket); !valid {
 		q.mu.Unlock()
 		panic(spent)
 	}
@@ -55,7 +55,7 @@ func (r Reservation[T]) Send(s future.Scope, v T) {
 		task.DropValue(v)
 		return
 	}
-	q.values.push(v)
+	q.values.Push(v)
 	q.sent(s)
 }
 
@@ -68,7 +68,7 @@ func (r Reservation[T]) Drop() {
 	}
 	var woken wait.Wakers
 	q.mu.Lock()
-	if q.tickets.Redeem(r.ticket) {
+	if _, valid := q.tickets.Redeem(r.ticket); valid {
 		q.reserved--
 		q.room.Release(1, &woken)
 		q.endIfDrained(&woken) // the receiver may be waiting only for this reservation

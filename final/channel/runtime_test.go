@@ -170,3 +170,20 @@ func TestATimeoutEndsALoopOnAChannelThatIsAlwaysReady(t *testing.T) {
 		})
 	})
 }
+
+// This is why an awaited future is never used again.
+func TestDroppingAFinishedFutureHarmsNoLaterOne(t *testing.T) {
+	runtimetest.Run(t, runtimetest.Paused(t), func(co *future.Co) {
+		tx, rx := channel.Bounded[int](1)
+		var finished []interface{ Drop() }
+		for i := range 100 {
+			send, recv := tx.Send(i), rx.Recv()
+			for _, f := range finished {
+				f.Drop()
+			}
+			require.NoError(t, future.Await(co, send).Err)
+			require.Equal(t, future.Ok(i), future.Await(co, recv))
+			finished = append(finished, send, recv)
+		}
+	})
+}

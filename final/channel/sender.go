@@ -17,7 +17,11 @@ type Sender[T any] struct {
 // receiver is closed, it drops v and fails with [ErrClosed].
 //
 // Dropping it drops v, unsent. To keep v in that case, use [Sender.Reserve].
-func (tx *Sender[T]) Send(v T) *Send[T] { return &Send[T]{sender: tx, value: v} }
+func (tx *Sender[T]) Send(v T) *Send[T] {
+	f := tx.queue.sends.New()
+	f.sender, f.value = tx, v
+	return f
+}
 
 // TrySend sends v if there is room and no other sender is waiting. Otherwise it
 // returns [ErrFull] or [ErrClosed], and v is still the caller's. The scope s may be
@@ -29,7 +33,7 @@ func (tx *Sender[T]) TrySend(s future.Scope, v T) error {
 		q.mu.Unlock()
 		return errorOf(outcome, ErrFull)
 	}
-	q.values.push(v)
+	q.values.Push(v)
 	q.sent(s)
 	return nil
 }
@@ -93,7 +97,7 @@ func (f *Send[T]) Poll(cx *future.Context) future.Poll[future.Result[struct{}]] 
 		task.DropValue(take(&f.value))
 		return ready(struct{}{}, ErrClosed)
 	}
-	q.values.push(take(&f.value))
+	q.values.Push(take(&f.value))
 	q.sent(cx)
 	f.sender = nil
 	return ready(struct{}{}, nil)

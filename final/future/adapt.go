@@ -20,7 +20,7 @@ func (y *Yielder) Poll(cx *Context) Poll[struct{}] {
 	y.yielded = true
 	in := task.Of(cx)
 	in.Waits |= observe.OnWaker
-	in.Waker.Wake(&in.Context)
+	in.Yield()
 	return Pending[struct{}]()
 }
 
@@ -54,7 +54,7 @@ func (o *onDrop[T]) Poll(cx *Context) Poll[T] {
 func (o *onDrop[T]) Drop() {
 	if o.inner != nil {
 		defer o.cleanup()
-		release(&o.inner)
+		release(nil, &o.inner)
 	}
 }
 
@@ -77,7 +77,8 @@ func (m *mapped[T, U]) Poll(cx *Context) Poll[U] {
 	return Ready(m.fn(p.value))
 }
 
-func (m *mapped[T, U]) Drop() { release(&m.inner) }
+func (m *mapped[T, U]) Drop()                   { m.DropIn(nil) }
+func (m *mapped[T, U]) DropIn(in *task.Context) { release(in, &m.inner) }
 
 // finished is the panic of a combinator that is used twice.
 const finished = "future: a combinator was " + task.PolledLate
@@ -90,9 +91,10 @@ func held[T any](f Future[T]) Future[T] {
 	return f
 }
 
-// release drops *f and forgets it, so that a second release does nothing.
-func release[T any](f *Future[T]) {
+// release drops *f and forgets it, so that a second release does nothing. The
+// context is that of the caller's poll, or nil.
+func release[T any](in *task.Context, f *Future[T]) {
 	owned := *f
 	*f = nil
-	Drop(owned)
+	task.DropIn(in, owned)
 }

@@ -18,39 +18,44 @@ func Async[T any](body func(co *Co) T) Future[T] { return &async[T]{body: body} 
 
 type async[T any] struct {
 	body  func(*Co) T // nil once started or dropped
-	live  bool        // from the first poll to the last
 	co    Co
 	value T
 }
 
 func (a *async[T]) Poll(cx *Context) Poll[T] {
+	in := task.Of(cx)
 	if a.body != nil {
-		a.live = true
-		a.co.start(cx, a)
+		a.co.start(in, a)
 	}
-	if !a.live {
+	if !a.co.live {
 		panic("future: Async " + task.PolledLate)
 	}
-	if finished := a.co.resume(cx); !finished {
-		return Pending[T]()
+	if a.co.coroutine != nil { // or else a root has run the body to its end
+		if a.co.resume(in); a.co.coroutine != nil {
+			return Pending[T]()
+		}
 	}
 	var value T
-	value, a.value, a.live = a.value, value, false
+	value, a.value, a.co.live = a.value, value, false
 	return Ready(value)
 }
 
 // Run implements coroutine.Body.
 func (a *async[T]) Run() {
-	body := a.body
+	body, returned := a.body, false
 	a.body = nil
-	a.co.run(func(co *Co) { a.value = call(co, body) })
+	defer a.co.bottom(&returned)
+	a.value, returned = call(&a.co, body), true
 }
 
-func (a *async[T]) Drop() {
-	live := a.live
-	a.body, a.live = nil, false
+func (a *async[T]) Drop() { a.DropIn(nil) }
+
+// DropIn implements task.PollDropper.
+func (a *async[T]) DropIn(in *task.Context) {
+	live := a.co.live
+	a.body, a.co.live = nil, false
 	if live {
-		a.co.drop()
+		a.co.drop(in)
 	}
 }
 
@@ -85,7 +90,9 @@ func Await[T any](co *Co, f Future[T]) T {
 			Drop(f)
 		}
 	}()
-	co.mustBeRunning()
+	if co.polling() == nil {
+		co.refuse()
+	}
 
 	// A body that has not started needs no coroutine of its own: it can use ours.
 	if a, ok := f.(*async[T]); ok && a.body != nil {
@@ -99,11 +106,15 @@ func Await[T any](co *Co, f Future[T]) T {
 	}
 
 	for {
-		if p := f.Poll(co.cx); p.ready {
+		if p := f.Poll(co.polling()); p.ready {
 			ready = true
 			return p.value
 		}
 		co.suspend(f)
+		if !co.coroutine.Resumed() {
+			co.dropped = true
+			panic(ErrDropped)
+		}
 	}
 }
 

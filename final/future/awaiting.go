@@ -3,12 +3,13 @@ package future
 // These methods make each future that polls others a dump.Parent.
 
 func (a *async[T]) Awaiting() (string, []any) {
-	if !a.live {
+	if !a.co.live {
 		return "future.Async", nil
 	}
 	return "", []any{a.co.coroutine}
 }
 
+func (r *root) Awaiting() (string, []any)         { return "", []any{r.handle} }
 func (l loan[T]) Awaiting() (string, []any)       { return "", []any{l.Future} }
 func (o *onDrop[T]) Awaiting() (string, []any)    { return "", []any{o.inner} }
 func (m *mapped[T, U]) Awaiting() (string, []any) { return "", []any{m.inner} }

@@ -48,7 +48,7 @@ func (b *Branch[T]) Drop() {
 	switch b.stage {
 	case unused:
 		b.stage = taken
-		release(&b.inner)
+		release(nil, &b.inner)
 	case filled:
 		b.stage = taken
 		task.DropValue(b.Value)
@@ -106,4 +106,5 @@ func (r *running[T]) Poll(cx *Context) Poll[AnyBranch] {
 	return Ready[AnyBranch]((*Branch[T])(r))
 }
 
-func (r *running[T]) Drop() { release(&r.inner) }
+func (r *running[T]) Drop()                   { r.DropIn(nil) }
+func (r *running[T]) DropIn(in *task.Context) { release(in, &r.inner) }

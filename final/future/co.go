@@ -13,10 +13,11 @@ var ErrDropped = task.ErrDropped
 // suspend. It is valid until the body returns, and must not be used from another
 // goroutine or another body.
 type Co struct {
-	seal          // the poll's context; between polls, one that names no worker
-	cx   *Context // nil between polls
+	seal // the poll's context; between polls, one that names no worker
 
-	coroutine *coroutine.Coroutine // set from the first poll to the last
+	coroutine *coroutine.Coroutine // set from the first poll until the body ends
+	handle    task.Body            // see root
+	live      bool                 // from the first poll to the last
 	dropped   bool
 	refusals  uint8 // awaits after a recover from the drop
 }
@@ -25,57 +26,63 @@ type Co struct {
 const maxRefusals = 100
 
 // start finds a coroutine, which will run body when it is first resumed.
-func (co *Co) start(cx *Context, body coroutine.Body) {
-	co.coroutine = task.Of(cx).Spares.Get(body)
+func (co *Co) start(in *task.Context, body coroutine.Body) {
+	co.coroutine, co.live = in.Spares.Get(body), true
 }
 
-// run is the bottom of the coroutine's stack. iter.Pull passes a panic or a
-// Goexit on to the poller, but not the stack trace, so that is saved here.
-func (co *Co) run(body func(*Co)) {
-	returned := false
-	defer func() {
-		if returned {
-			return
-		}
-		switch p := recover(); {
-		case p == any(ErrDropped) && co.dropped:
-		case p != nil && co.dropped:
-			panic(task.NewPanic(p)) // there is no poll, so the panic carries its own stack
-		case p != nil:
-			_ = task.Of(co).Caught(p)
-			panic(p)
-		case !co.dropped:
-			_ = task.Of(co).Caught(nil)
-		}
-	}()
-	body(co)
-	returned = true
+// bottom is deferred at the bottom of the coroutine's stack. iter.Pull passes a panic
+// or a Goexit on to the poller, but not the stack trace, so that is saved here.
+func (co *Co) bottom(returned *bool) {
+	if *returned {
+		return
+	}
+	switch p := recover(); {
+	case p == any(ErrDropped) && co.dropped:
+	case p != nil && co.dropped:
+		panic(task.NewPanic(p)) // there is no poll, so the panic carries its own stack
+	case p != nil:
+		_ = task.Of(co).Caught(p)
+		panic(p)
+	case !co.dropped:
+		_ = task.Of(co).Caught(nil)
+	}
 }
 
-// resume runs the body until it suspends or finishes.
-func (co *Co) resume(cx *Context) (finished bool) {
-	in := task.Of(cx)
-	co.coroutine.MustBelong(in.Spares) // first, or the body would unwind in the wrong runtime
-	outer := in.Coroutine
-	co.cx, in.Coroutine = cx, &co.seal
-	task.Bind(co, in)
-	failed := true
+// resume runs the body until it suspends or ends.
+func (co *Co) resume(in *task.Context) {
+	outer, failed := co.enter(in), true
 	defer func() {
-		co.cx, in.Coroutine = nil, outer
-		task.Bind(co, in.Outside)
+		co.leave(in, outer)
 		if failed {
 			in.Unwinding().AddAwaits()
 		}
 	}()
-	if finished, failed = co.coroutine.Resume(), false; finished {
-		in.Spares.Put(co.coroutine)
-		co.coroutine = nil
+	if co.coroutine.Resume() {
+		co.retire(in)
 	}
-	return finished
+	failed = false
 }
 
-// drop unwinds the body, which is suspended.
-func (co *Co) drop() {
+// enter makes co the innermost Co that is running, and returns the one before it.
+func (co *Co) enter(in *task.Context) (outer *task.Seal) {
+	co.coroutine.MustBelong(in.Spares) // first, or the body would unwind in the wrong runtime
+	outer, in.Coroutine = in.Coroutine, &co.seal
+	task.Bind(co, in)
+	return outer
+}
+
+func (co *Co) leave(in *task.Context, outer *task.Seal) {
+	in.Coroutine = outer
+	task.Bind(co, in.Outside)
+}
+
+func (co *Co) retire(in *task.Context) {
+	in.Spares.Put(co.coroutine)
+	co.coroutine = nil
+}
+
+// drop unwinds the body, which is suspended. The context is that of the caller's poll, or nil.
+func (co *Co) drop(in *task.Context) {
 	defer func() {
 		if recovered := recover(); recovered != nil {
 			p := task.NewPanic(recovered)
@@ -83,26 +90,27 @@ func (co *Co) drop() {
 			panic(p)
 		}
 	}()
-	co.coroutine.Drop()
-}
-
-// suspend returns to the poller, and comes back with the next poll. Only a dump
-// looks at awaited.
-func (co *Co) suspend(awaited any) {
-	if resumed := co.coroutine.Suspend(awaited); !resumed {
-		co.dropped = true
-		panic(ErrDropped)
+	var here *coroutine.Spares
+	if in != nil {
+		here = in.Spares
 	}
+	co.coroutine.Drop(here)
 }
 
-func (co *Co) mustBeRunning() {
-	if co.dropped {
+// suspend returns to the poller. Only a dump looks at awaited.
+func (co *Co) suspend(awaited any) { co.coroutine.Suspend(awaited) }
+
+// polling returns the context of the poll that is running the body, or nil.
+func (co *Co) polling() *Context { return (*Context)(task.Polling(&co.seal)) }
+
+// refuse panics, for an await that has no poll.
+func (co *Co) refuse() {
+	switch in := task.Of(co); {
+	case co.dropped:
 		co.goOnUnwinding()
-	}
-	if co.cx == nil {
+	case in == nil || in == in.Outside:
 		panic("future: Await on a Co whose body is not running")
-	}
-	if task.Of(co).Coroutine != &co.seal { // it would suspend past the futures in between
+	default: // it would suspend past the futures in between
 		panic("future: Await with the Co of an enclosing body; use the inner body's own")
 	}
 }

@@ -52,22 +52,25 @@ func (g *group[T]) poll(cx *Context, finished func(i int, v T) (stop bool)) (sto
 }
 
 // Drop drops the unfinished children, in order.
-func (g *group[T]) Drop() {
+func (g *group[T]) Drop() { g.DropIn(nil) }
+
+// DropIn implements task.PollDropper.
+func (g *group[T]) DropIn(in *task.Context) {
 	children := g.children
 	g.children = nil
-	task.DropEach(children, Drop[T])
+	task.DropEach(children, func(f Future[T]) { task.DropIn(in, f) })
 }
 
 // stopWith drops the children that lost, and returns the winner's value. If a
 // loser panics, nobody will take that value, so it is dropped too.
-func stopWith[T any](losers interface{ Drop() }, value T) Poll[T] {
+func stopWith[T any](dropLosers func(), value T) Poll[T] {
 	dropped := false
 	defer func() {
 		if !dropped {
 			task.DropValue(value)
 		}
 	}()
-	losers.Drop()
+	dropLosers()
 	dropped = true
 	return Ready(value)
 }

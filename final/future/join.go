@@ -52,7 +52,7 @@ func (j *tryJoin[T]) Poll(cx *Context) Poll[Result[[]T]] {
 	})
 	switch {
 	case err != nil:
-		return stopWith(j, Result[[]T]{Err: err})
+		return stopWith(j.Drop, Result[[]T]{Err: err})
 	case j.gathered.full():
 		return Ready(Result[[]T]{Value: j.gathered.take()})
 	}

@@ -52,7 +52,7 @@ func (r *race[T]) Poll(cx *Context) Poll[T] {
 		return Pending[T]()
 	}
 	in.Budget = min(in.Budget, budget-1)
-	return stopWith(r, winner)
+	return stopWith(func() { r.DropIn(in) }, winner)
 }
 
 // Select is [Race] for two futures of different types. For more than two, use

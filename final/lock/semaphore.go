@@ -105,8 +105,11 @@ func (p Permit) Release(s future.Scope) { p.hold.release(s) }
 
 // Forget uses the permits up: they never go back, and a later Release does nothing.
 func (p Permit) Forget() {
-	p.hold.n = 0
-	p.Release(nil)
+	if st := p.hold.stock; st != nil {
+		st.mu.Lock()
+		defer st.mu.Unlock()
+		st.tickets.Redeem(p.hold.ticket)
+	}
 }
 
 // Drop releases a permit that nobody took.

@@ -23,13 +23,12 @@ func (st *stock) try(n int) (hold, bool) {
 	if st.permits.Try(n) != wait.Acquired {
 		return hold{}, false
 	}
-	return hold{st, n, st.tickets.Issue()}, true
+	return hold{st, st.tickets.Issue(n)}, true
 }
 
 // A hold is permits that have been taken: the inside of a Permit, and of a Guard.
 type hold struct {
 	stock  *stock
-	n      int
 	ticket wait.Ticket
 }
 
@@ -40,8 +39,8 @@ func (h hold) release(s future.Scope) {
 	}
 	var woken wait.Wakers
 	st.mu.Lock()
-	if st.tickets.Redeem(h.ticket) {
-		st.permits.Release(h.n, &woken)
+	if n, valid := st.tickets.Redeem(h.ticket); valid {
+		st.permits.Release(n, &woken)
 	}
 	woken.UnlockAndWake(&st.mu, s)
 }
@@ -59,13 +58,15 @@ func (r *request) poll(cx *future.Context) (h hold, outcome wait.Outcome) {
 		panic(finished)
 	}
 	st.mu.Lock()
-	if outcome = st.permits.Poll(cx, &r.claim, r.n); outcome == wait.Acquired {
-		h = hold{st, r.n, st.tickets.Issue()}
+	switch outcome = st.permits.Take(&r.claim, r.n); outcome {
+	case wait.Acquired:
+		h, r.stock = hold{st, st.tickets.Issue(r.n)}, nil
+	case wait.Closed:
+		r.stock = nil
+	case wait.Unavailable:
+		st.permits.Wait(cx, &r.claim, r.n)
 	}
 	st.mu.Unlock()
-	if outcome != wait.Unavailable {
-		r.stock = nil
-	}
 	return h, outcome
 }
 

@@ -66,13 +66,14 @@ func (s *Scope) Enter(cx *future.Context) { task.Bind(s, task.Of(cx)) }
 // Exit makes s refer only to the runtime, as it must between polls and in a drop.
 func (s *Scope) Exit() { task.Bind(s, task.Of(s).Outside) }
 
-// Drop drops a machine that has no deferred calls.
-func Drop(s *State, dropAwaited func()) {
+// Drop drops a machine in which no deferred call can recover. The function drops what it
+// awaits, and makes those calls.
+func Drop(s *State, cleanUp func()) {
 	if *s < FirstAwait {
 		s.Leave()
 		return
 	}
-	if p := dropCaught(dropAwaited); p != nil && p != any(task.ErrDropped) {
+	if p := dropCaught(cleanUp); p != nil && p != any(task.ErrDropped) {
 		panic(p) // not in a deferred call: see Relay
 	}
 }
@@ -83,7 +84,7 @@ func dropCaught(drop func()) (panicked any) {
 	return nil
 }
 
-// Unwind drops a machine that has deferred calls, by running them under a panic.
+// Unwind drops any other machine, by running its deferred calls under a panic.
 // If one recovers, the body has a result, which nobody wants.
 func Unwind[T any](s *State, unwind func(panicked any), result *T) {
 	Drop(s, func() {

@@ -57,16 +57,18 @@ func (l *Limit[T]) Poll(cx *future.Context) future.Poll[future.Result[T]] {
 		return future.Pending[future.Result[T]]()
 	}
 	in.Budget = max(in.Budget-1, 0)
-	l.Drop()
+	l.drop(in)
 	return future.Ready(future.Result[T]{Err: context.DeadlineExceeded})
 }
 
 // Drop drops the inner future and frees the timer.
-func (l *Limit[T]) Drop() {
+func (l *Limit[T]) Drop() { l.drop(nil) }
+
+func (l *Limit[T]) drop(in *task.Context) {
 	l.alarm.Stop()
 	inner := l.inner
 	l.inner = nil
-	future.Drop(inner)
+	task.DropIn(in, inner)
 }
 
 // TryTimeout is [Timeout] for a future that can fail. The result has one error:

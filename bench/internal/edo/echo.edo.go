@@ -188,7 +188,7 @@ func (m *echoMachine) Poll(cx *future.Context) (poll future.Poll[error]) {
 
 func (m *echoMachine) Drop() {
 	defer m.release(m.state)
-	machine.Unwind(&m.state, m.unwind, &m.result)
+	machine.Drop(&m.state, func() { m.unwind(nil) })
 }
 
 func (m *echoMachine) dropAwaited() {

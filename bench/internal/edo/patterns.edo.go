@@ -266,7 +266,7 @@ func (m *requestMachine) Poll(cx *future.Context) (poll future.Poll[struct{}]) {
 
 func (m *requestMachine) Drop() {
 	defer m.release(m.state)
-	machine.Unwind(&m.state, m.unwind, &m.result)
+	machine.Drop(&m.state, func() { m.unwind(nil) })
 }
 
 func (m *requestMachine) dropAwaited() {

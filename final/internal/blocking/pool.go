@@ -6,6 +6,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/edo/edo/final/internal/fifo"
 	"github.com/edo/edo/final/internal/task"
 	"github.com/edo/edo/final/internal/thread"
 	"github.com/edo/edo/final/internal/wake"
@@ -28,8 +29,8 @@ type Pool struct {
 	exited sync.WaitGroup
 
 	mu      sync.Mutex
-	queue   task.Queue        // empty unless every thread is busy
-	idle    []chan *task.Task // a stack, so that spare threads stay idle and expire
+	queue   fifo.Queue[*task.Task] // empty unless every thread is busy
+	idle    []chan *task.Task      // a stack, so that spare threads stay idle and expire
 	threads int
 	jobs    int // queued or running
 	closed  bool

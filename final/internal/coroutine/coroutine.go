@@ -39,9 +39,10 @@ type Coroutine struct {
 	next    func() (struct{}, bool)
 	stop    func()
 	yield   func(struct{}) bool
-	visitor func(awaited any) // set only during Visit
-	asleep  bool              // in Suspend
-	exited  bool              // see Exit
+	awaited any    // set from Suspend to Resumed
+	visitor func() // set only during Visit
+	dropped bool   // the body must unwind
+	exited  bool   // see Exit
 }
 
 func (c *Coroutine) main(yield func(struct{}) bool) {
@@ -52,9 +53,9 @@ func (c *Coroutine) main(yield func(struct{}) bool) {
 		}
 	}()
 	thread.AsTask(func() {
-		for more := true; more; more = c.Suspend(nil) {
+		for more := true; more; more = yield(struct{}{}) {
 			c.body.Run()
-			c.body = nil
+			c.body, c.dropped = nil, false
 		}
 	})
 }
@@ -80,52 +81,69 @@ func (c *Coroutine) Resume() (returned bool) {
 	return c.body == nil
 }
 
-// Suspend is for the body. It goes back to the caller of Resume, and reports
-// whether what came next was another Resume, and not Drop.
-func (c *Coroutine) Suspend(awaited any) (resumed bool) {
-	c.asleep = true
-	resumed = c.yield(struct{}{})
-	for resumed && c.visitor != nil {
-		c.visitor(awaited)
-		resumed = c.yield(struct{}{})
+// Suspend is for the body, which must call Resumed next. It goes back to the caller of
+// Resume. The two are apart so that this one is inlined: every function that is on the
+// stack during a switch costs a wrongly predicted return.
+func (c *Coroutine) Suspend(awaited any) {
+	c.awaited = awaited
+	c.yield(struct{}{})
+}
+
+// Resumed reports whether what followed Suspend was another Resume, and not Drop.
+func (c *Coroutine) Resumed() bool {
+	for c.visitor != nil {
+		c.visitor()
+		c.yield(struct{}{})
 	}
-	c.asleep = false
-	return resumed
+	c.awaited = nil
+	return !c.dropped
 }
 
 // Visit calls fn on top of the suspended body's stack, and returns what the
 // body gave to Suspend. The body does not run. If it is not suspended, Visit
 // only returns nil.
 func (c *Coroutine) Visit(fn func()) (awaited any) {
-	if !c.asleep {
-		return nil
+	if c.awaited != nil {
+		c.visitor = fn
+		c.next()
+		c.visitor = nil
 	}
-	c.visitor = func(a any) { awaited = a; fn() }
-	c.next()
-	c.visitor = nil
-	return awaited
+	return c.awaited
 }
 
-// Drop ends the coroutine. If its body is suspended, Suspend returns false there.
-// It may be called from any goroutine, under any thread lock.
-func (c *Coroutine) Drop() {
-	if c.home == nil {
+// Drop has the suspended body unwind. A worker that is in a poll passes its spares, which
+// get the coroutine. With nil, Drop may be called from any goroutine, under any thread lock.
+func (c *Coroutine) Drop(here *Spares) {
+	c.dropped = true
+	switch {
+	case here != nil && c.Belongs(here):
+		c.unwindInto(here)
+	case c.home == nil:
 		thread.Unlocked(c.end)
-	} else {
+	default:
 		c.home.Do(c.end)
 	}
 }
 
+func (c *Coroutine) unwindInto(spares *Spares) {
+	defer c.absorbExit()
+	if _, alive := c.next(); alive {
+		spares.Put(c)
+	}
+}
+
 func (c *Coroutine) end() {
-	defer func() {
-		if !c.exited {
-			return
-		}
-		if p := recover(); p != any(errExited) {
-			panic(p)
-		}
-	}()
+	defer c.absorbExit()
 	c.stop()
+}
+
+func (c *Coroutine) absorbExit() {
+	if !c.exited {
+		return
+	}
+	if p := recover(); p != any(errExited) {
+		panic(p)
+	}
 }
 
 // Exit is for a body that has been dropped. It runs the body's defers, which cannot stop
@@ -178,7 +196,7 @@ func (s *Spares) Put(c *Coroutine) {
 // Close ends the spares, which the collector never would.
 func (s *Spares) Close() {
 	for _, c := range s.stack {
-		c.Drop()
+		c.Drop(nil)
 	}
 	s.stack = nil
 }

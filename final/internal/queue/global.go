@@ -4,6 +4,7 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"github.com/edo/edo/final/internal/fifo"
 	"github.com/edo/edo/final/internal/observe"
 	"github.com/edo/edo/final/internal/task"
 )
@@ -12,7 +13,7 @@ import (
 // are woken from outside the workers, and those for which a ring has no room.
 type Global struct {
 	mu    sync.Mutex
-	tasks task.Queue
+	tasks fifo.Queue[*task.Task]
 	len   atomic.Int64 // written under mu; lets a worker skip an empty queue
 }
 

@@ -174,9 +174,12 @@ func (s *Scheduler) workerOf(cx *wake.Context) *worker {
 
 // notify wakes a worker to search, unless one is searching already.
 func (s *Scheduler) notify() {
-	if !s.sleepers.NeedsSearcher() {
-		return
+	if s.sleepers.NeedsSearcher() {
+		s.wakeSearcher()
 	}
+}
+
+func (s *Scheduler) wakeSearcher() {
 	if id, ok := s.sleepers.Wake(); ok {
 		s.workers[id].seat.Unpark()
 	}

@@ -14,6 +14,20 @@ const PolledLate = "polled after it was ready or dropped; a Select, Choose or Ti
 
 type dropper interface{ Drop() }
 
+// A PollDropper is a future that costs less to drop if the caller is in a poll, and says
+// so: it is an Async, or may hold one. With a nil context, DropIn is Drop.
+type PollDropper interface{ DropIn(cx *Context) }
+
+// DropIn drops a future from the poll whose context is cx, or from anywhere if that is nil.
+func DropIn[F any](cx *Context, future F) {
+	switch f := any(future).(type) {
+	case PollDropper:
+		f.DropIn(cx)
+	case dropper:
+		f.Drop()
+	}
+}
+
 // DropValue calls v's Drop method, if it has one and is not a nil pointer. If v is
 // a slice, as the result of a join is, it drops the elements.
 func DropValue[T any](v T) {

@@ -21,6 +21,9 @@ type Body interface {
 	Discard()                      // drops the result, which nobody wants
 }
 
+// A Rooter is a future that has a faster Body to put in front of its task's own.
+type Rooter interface{ Root(handle Body) Body }
+
 // A Task is a future that has been spawned. It holds its own waker, and is embedded
 // in its join handle, so that a spawn is one allocation.
 type Task struct {
@@ -37,7 +40,6 @@ type Task struct {
 
 	list         *List
 	older, newer *Task // guarded by list.mu
-	next         *Task // belongs to the Queue that holds the task
 }
 
 // The marks share 16 bits, or a handle would need the allocator's next size.

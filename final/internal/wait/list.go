@@ -19,10 +19,11 @@ import (
 type Waiter[S any] struct {
 	State S
 
-	waker      future.Waker
+	waker      future.Waker // zero unless it is queued
 	prev, next *Waiter[S]
-	queued     bool
 }
+
+func (w *Waiter[S]) queued() bool { return w.waker != future.Waker{} }
 
 // A List is a queue of waiters, oldest first. The zero List is empty.
 type List[S any] struct{ head, tail *Waiter[S] }
@@ -32,11 +33,11 @@ func (l *List[S]) Front() *Waiter[S] { return l.head }
 
 // Wait queues w, unless it has a place already, and keeps the latest waker.
 func (l *List[S]) Wait(cx *future.Context, w *Waiter[S]) {
-	w.waker = cx.Waker()
-	if w.queued {
+	queued := w.queued()
+	if w.waker = cx.Waker(); queued {
 		return
 	}
-	w.queued, w.prev = true, l.tail
+	w.prev = l.tail
 	if l.tail == nil {
 		l.head = w
 	} else {
@@ -47,7 +48,7 @@ func (l *List[S]) Wait(cx *future.Context, w *Waiter[S]) {
 
 // Remove takes w out of the queue, if it is there.
 func (l *List[S]) Remove(w *Waiter[S]) {
-	if !w.queued {
+	if !w.queued() {
 		return
 	}
 	if w.prev == nil {
@@ -60,7 +61,7 @@ func (l *List[S]) Remove(w *Waiter[S]) {
 	} else {
 		w.next.prev = w.prev
 	}
-	w.waker, w.prev, w.next, w.queued = future.Waker{}, nil, nil, false
+	w.waker, w.prev, w.next = future.Waker{}, nil, nil
 }
 
 // WakeFront moves the oldest waiter, which must exist, to woken.

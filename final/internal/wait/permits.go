@@ -29,6 +29,10 @@ type request struct {
 	granted bool
 }
 
+// Waited reports whether a request for at least one permit was ever queued. Its future
+// may ask without the mutex, since nobody else writes n.
+func (r *request) Waited() bool { return r.n > 0 }
+
 // An Outcome is the answer to a claim.
 type Outcome uint8
 
@@ -56,22 +60,24 @@ func (p *Permits) Try(n int) Outcome {
 	return Acquired
 }
 
-// Poll takes n permits for c, or else queues it to be woken when it has them.
-func (p *Permits) Poll(cx *future.Context, c *Claim, n int) Outcome {
-	if c.State.granted {
-		c.State.granted = false
-		if p.closed {
-			p.taken -= n
-			return Closed
-		}
-		return Acquired
+// Take takes n permits for c, if they were granted to it or are free. If they are
+// Unavailable, the caller must Wait. The two are apart so that Take is inlined.
+func (p *Permits) Take(c *Claim, n int) Outcome {
+	if !c.State.granted {
+		return p.Try(n)
 	}
-	outcome := p.Try(n)
-	if outcome == Unavailable {
-		c.State.n = n
-		p.queue.Wait(cx, c)
+	c.State.granted = false
+	if p.closed {
+		p.taken -= n
+		return Closed
 	}
-	return outcome
+	return Acquired
+}
+
+// Wait queues c, to be woken when it has n permits.
+func (p *Permits) Wait(cx *future.Context, c *Claim, n int) {
+	c.State.n = n
+	p.queue.Wait(cx, c)
 }
 
 // Cancel withdraws c. What it was granted passes to the claims behind it. Even if

@@ -9,6 +9,7 @@ type Ticket struct {
 
 type stub struct {
 	serial uint64
+	worth  int // kept here, so that a guard fits in registers
 	next   *stub
 }
 
@@ -16,22 +17,22 @@ type stub struct {
 // allocates only when more are in use than ever before. The zero value is ready.
 type Tickets struct{ spare *stub }
 
-// Issue returns a valid ticket.
-func (ts *Tickets) Issue() Ticket {
+// Issue returns a valid ticket for so many permits.
+func (ts *Tickets) Issue(worth int) Ticket {
 	s := ts.spare
 	if s == nil {
 		s = new(stub)
 	}
-	ts.spare, s.next = s.next, nil
+	ts.spare, s.next, s.worth = s.next, nil, worth
 	return Ticket{s, s.serial}
 }
 
 // Redeem reports whether t, which ts issued, was still valid.
-func (ts *Tickets) Redeem(t Ticket) bool {
+func (ts *Tickets) Redeem(t Ticket) (worth int, valid bool) {
 	if t.serial != t.stub.serial {
-		return false
+		return 0, false
 	}
 	t.stub.serial++
 	t.stub.next, ts.spare = ts.spare, t.stub
-	return true
+	return t.stub.worth, true
 }

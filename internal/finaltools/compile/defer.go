@@ -4,6 +4,8 @@ import (
 	"go/ast"
 	"go/types"
 	"slices"
+
+	"golang.org/x/tools/go/types/typeutil"
 )
 
 // A defer cannot stay where it is, or it would run at the next suspension. It also
@@ -38,6 +40,26 @@ func (m *machine) chooseDeferMode() {
 	case m.has(func(n ast.Node) bool { return is[*ast.DeferStmt](n) }):
 		m.defers = flaggedDefer
 	}
+}
+
+// mayRecover reports whether a deferred call might call recover. If none can, nothing could
+// tell that a drop is not a panic, and it saves most of its cost by being none.
+func (m *machine) mayRecover() bool {
+	return m.has(func(n ast.Node) bool {
+		s, ok := n.(*ast.DeferStmt)
+		if !ok {
+			return false
+		}
+		if literal, ok := ast.Unparen(s.Call.Fun).(*ast.FuncLit); ok {
+			return slices.ContainsFunc(slices.Collect(ast.Preorder(literal)), func(n ast.Node) bool {
+				id, _ := n.(*ast.Ident)
+				return m.info.Uses[id] == types.Universe.Lookup("recover")
+			})
+		}
+		// Nothing that the standard library or final/ exports recovers for its caller.
+		callee := typeutil.StaticCallee(m.info, s.Call)
+		return callee == nil || !m.isPromised(callee) || m.usesForeign(s.Call.Fun)
+	})
 }
 
 // deferring returns the code for a defer statement.

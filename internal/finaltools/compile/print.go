@@ -77,8 +77,10 @@ func ({{.M}} *{{.Type}}) Drop() {
 	{{- template "release" .}}
 	{{- if not .States}}
 	{{.M}}.state.Leave()
-	{{- else if .Unwind}}
+	{{- else if .MayRecover}}
 	{{.Machine}}Unwind(&{{.M}}.state, {{.M}}.unwind, &{{.ResultField}})
+	{{- else if .Unwind}}
+	{{.Machine}}Drop(&{{.M}}.state, func() { {{.M}}.unwind(nil) })
 	{{- else}}
 	{{.Machine}}Drop(&{{.M}}.state, {{.M}}.dropAwaited)
 	{{- end}}
@@ -134,7 +136,7 @@ type view struct {
 	Future, Machine                                 text // qualifiers
 	M, Cx, Co, Panicked, Was                        string
 	Result, ResultField                             string
-	Scope                                           bool
+	Scope, MayRecover                               bool
 	Captures                                        []fieldView
 	Parameters                                      []parameterView
 	Sections                                        []section
@@ -175,7 +177,7 @@ func (m *machine) print() string {
 	if m.defers != noDefers {
 		v.Panicked = m.reserved.claim("panicked", m.mentioned)
 		v.Unwind, deferred = m.printUnwind(v.Panicked)
-		v.ResultField = m.resultField()
+		v.ResultField, v.MayRecover = m.resultField(), m.mayRecover()
 	}
 	v.Release, v.Was = m.printClearing(func(*variable) bool { return true }), m.reserved.claim("was", m.typeNames)
 	v.Scope, v.Assumptions = m.usesScope, m.printAssumptions()

@@ -291,7 +291,7 @@ func (m *holdMachine) Poll(cx *future.Context) (poll future.Poll[string]) {
 
 func (m *holdMachine) Drop() {
 	defer m.release(m.state)
-	machine.Unwind(&m.state, m.unwind, &m.result)
+	machine.Drop(&m.state, func() { m.unwind(nil) })
 }
 
 func (m *holdMachine) dropAwaited() {

@@ -122,7 +122,7 @@ func (m *everyLeafMachine) Poll(cx *future.Context) (poll future.Poll[int]) {
 
 func (m *everyLeafMachine) Drop() {
 	defer m.release(m.state)
-	machine.Unwind(&m.state, m.unwind, &m.good)
+	machine.Drop(&m.state, func() { m.unwind(nil) })
 }
 
 func (m *everyLeafMachine) dropAwaited() {

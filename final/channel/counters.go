@@ -34,7 +34,10 @@ func (c *counters) begin(cx *future.Context, from *wait.Permits, claim *wait.Cla
 	if !task.Of(cx).Charge() {
 		return wait.Unavailable
 	}
-	c.mu.Lock()
+	if !c.mu.TryLock() {
+		task.Of(cx).Collisions++
+		c.mu.Lock()
+	}
 	if shut != nil && *shut {
 		c.mu.Unlock()
 		c.cancel(from, claim)

@@ -24,18 +24,19 @@ func (w *worker) steal() *task.Task {
 	for i := range s.workers {
 		victim := s.workers[(start+i)%len(s.workers)]
 		if victim != w && victim.ring.StealHalf(w.ring.Room(), w.push) > 0 {
-			w.stoleAt = time.Now()
+			w.stoleAt, w.cx.Collisions = time.Now(), 0
 			return w.ring.Pop()
 		}
 	}
 	return s.global.Pop()
 }
 
-// restIfThrashing sleeps briefly if the last steal brought almost no work. A thief that
-// takes each tiny task as it appears only competes with its victim for the cache. It
-// still counts as a searcher, so the victim does not spend time waking it either.
+// restIfThrashing sleeps briefly if the last steal brought almost no work, or only
+// work that collided with another worker's. Such a thief only competes with its victim
+// for the cache. It still counts as a searcher, so the victim does not spend time waking
+// it either.
 func (w *worker) restIfThrashing() {
-	if time.Since(w.stoleAt) < worthStealing {
+	if time.Since(w.stoleAt)/time.Duration(1+w.cx.Collisions) < worthStealing {
 		sys.Nap()
 	}
 }

@@ -9,6 +9,8 @@ type Context struct {
 	Budget int           // how many more operations this poll may complete
 	Waits  observe.Waits // what the leaves have found that they must wait on
 
+	Collisions int // how often a leaf has found its channel locked by another worker
+
 	Running *Waker // the running task's own waker; under tracing, Waker only leads to it
 	Yielded bool   // the running task has woken itself
 

@@ -95,9 +95,11 @@ func (h *JoinHandle[T]) root() task.Body {
 	return h.body()
 }
 
-func (b *body[T]) Poll(cx *task.Context) (ready bool) {
-	if b.value, ready = b.future.Poll((*future.Context)(&cx.Public)).Get(); ready {
-		b.future = nil
+// Poll writes nothing while it waits: the next task in memory may be on another core.
+func (b *body[T]) Poll(cx *task.Context) bool {
+	value, ready := b.future.Poll((*future.Context)(&cx.Public)).Get()
+	if ready {
+		b.value, b.future = value, nil
 	}
 	return ready
 }

@@ -8,6 +8,8 @@ import (
 	"iter"
 	"runtime"
 
+	"golang.org/x/sys/cpu"
+
 	"github.com/edo/edo/final/internal/thread"
 )
 
@@ -157,6 +159,8 @@ func (c *Coroutine) Exit() {
 type Spares struct {
 	Home  Home // nil unless the worker is pinned
 	stack []*Coroutine
+
+	_ cpu.CacheLinePad // or the next worker's spares would share the cache line
 }
 
 func (s *Spares) home() Home {

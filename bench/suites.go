@@ -114,6 +114,9 @@ func growthRows() (rows []row) {
 	}
 	withTasks("spawn, %d tasks", "spawn", 2_000_000)
 	withTasks("yield, %d tasks", "yield", 12_000_000)
+	long := newRow("yield, 1000000 long tasks", "yield", 2, 1_000_000, 200, nanoseconds) // so that spawning hardly counts
+	long.without = []side{goroutines}                                                    // a run would take minutes
+	rows = append(rows, long)
 	withTasks("timeout, %d asleep", "crowded", 1_000_000)
 	onWorkers := func(workload string, tasks, times int, counts ...int) {
 		for _, n := range counts {

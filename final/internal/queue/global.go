@@ -4,6 +4,8 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"golang.org/x/sys/cpu"
+
 	"github.com/edo/edo/final/internal/fifo"
 	"github.com/edo/edo/final/internal/observe"
 	"github.com/edo/edo/final/internal/task"
@@ -12,9 +14,11 @@ import (
 // Global is an unbounded queue that anyone may push to. It takes the tasks that
 // are woken from outside the workers, and those for which a ring has no room.
 type Global struct {
+	_     cpu.CacheLinePad // its neighbours are fields that every worker reads all the time
 	mu    sync.Mutex
 	tasks fifo.Queue[*task.Task]
 	len   atomic.Int64 // written under mu; lets a worker skip an empty queue
+	_     cpu.CacheLinePad
 }
 
 // Len returns the number of queued tasks.

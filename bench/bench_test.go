@@ -16,7 +16,7 @@ import (
 	"github.com/edo/edo/bench/internal/report"
 )
 
-var example = table{suite: "core", conditions: "On 2 cores of Abacus, Linux 1.0, go1, tokio v1.43.1.", sides: runtimes, lines: []line{
+var example = table{suite: "core", conditions: "On a test.", sides: runtimes, lines: []line{
 	{"spawn", "ns", map[side]samples{compiled: {90, 10, 11, 12, 1}, coroutines: {60}, goroutines: {40}, tokio: {22, 20, 24}}},
 	{"a<b", "ns", map[side]samples{compiled: {9, 12}, coroutines: {20}, goroutines: {10}}},
 }}
@@ -27,7 +27,7 @@ func TestTableGivesMediansSpreadsRatiosAndTies(t *testing.T) {
 | spawn | ns   | 11 (10–12)   | 60 (60–60) | 40 (40–40) | 22 (20–24) | 0.50                 | 1.50                    |
 | a<b   | ns   | 10 (9.00–12) | 20 (20–20) | 10 (10–10) | -          | 1.05 tie             | 2.00                    |
 
-On 2 cores of Abacus, Linux 1.0, go1, tokio v1.43.1.
+On a test.
 `, example.markdown())
 }
 
@@ -93,14 +93,10 @@ func TestPublishReplacesOneTableAndDrawsIt(t *testing.T) {
 	require.NoError(t, os.MkdirAll(figures, 0o755))
 	const rest = "<!-- end -->\nprose\n<!-- growth -->\nkept\n<!-- end -->\n"
 	require.NoError(t, os.WriteFile(manual, []byte("top\n<!-- core -->\nstale\n"+rest), 0o644))
-	require.NoError(t, report.Files{"README.md": "<!-- speed -->\nstale\n<!-- end -->\n"}.Write(root))
 
 	assert.ErrorContains(t, publish(root, table{suite: "network"}), "<!-- network -->")
 	require.NoError(t, publish(root, example))
 	assert.Equal(t, "top\n<!-- core -->\n"+example.markdown()+rest, string(job.Must(os.ReadFile(manual))))
-	readme := job.Must(readmeSection.Read(root))
-	assert.Contains(t, readme, "on 2 cores of Abacus.")
-	assert.Contains(t, readme, "Tokio 1.43 and goroutines |\n|---|---|---|\n| spawn | 1.50 | 0.50 |\n| a<b | 2.00 | 1.05, a tie |\n")
 
 	var chart struct {
 		Bars []struct {
@@ -112,7 +108,7 @@ func TestPublishReplacesOneTableAndDrawsIt(t *testing.T) {
 	assert.InDelta(t, 0.5, chart.Bars[0].Width/chart.Bars[3].Width, 0.01)
 }
 
-func TestTheChartsAndTheReadmeShowTheManualsFigures(t *testing.T) {
+func TestTheChartsShowTheManualsFigures(t *testing.T) {
 	for _, s := range suites() {
 		markdown, err := manualSection(s.name).Read("..")
 		require.NoError(t, err)

@@ -87,8 +87,8 @@ func parse(args []string, help io.Writer) (opts options, err error) {
 	flags.IntVar(&opts.runs, "runs", 5, "how many times to run each side of each row")
 	flags.BoolVar(&opts.json, "json", false, "print the medians as JSON")
 	flags.BoolVar(&opts.quick, "quick", false, "do a hundredth of the work, to check that it all runs")
-	flags.BoolVar(&opts.publish, "publish", false, "write the tables in docs/benchmarks.md, the book's charts and the README's ratios")
-	flags.BoolVar(&opts.redraw, "redraw", false, "measure nothing, and make the charts and ratios from the tables in docs/benchmarks.md")
+	flags.BoolVar(&opts.publish, "publish", false, "write the tables in docs/benchmarks.md, and the book's charts")
+	flags.BoolVar(&opts.redraw, "redraw", false, "measure nothing, and make the charts from the tables in docs/benchmarks.md")
 	only := flags.String("only", "", "run only the rows whose names match `REGEXP`")
 
 	var names []string

@@ -1,9 +1,7 @@
 package main
 
 import (
-	"cmp"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -11,12 +9,10 @@ import (
 )
 
 // A suite's table in the manual is the one source of its figures. The book's
-// charts and the README's ratios are made from that text.
+// charts are made from that text.
 func manualSection(suite string) report.Section {
 	return report.Section{File: "docs/benchmarks.md", Name: suite}
 }
-
-var readmeSection = report.Section{File: "README.md", Name: "speed"}
 
 // publish puts t in the manual, and rewrites what is made from it.
 func publish(root string, t table) error {
@@ -39,42 +35,13 @@ func redraw(root, suite string, sides []side) error {
 	return files.Write(root)
 }
 
-// derive returns the files that are made from a suite's table in the manual.
+// derive returns the chart that is made from a suite's table in the manual.
 func derive(root, suite string, sides []side) (report.Files, error) {
 	markdown, err := manualSection(suite).Read(root)
 	if err != nil {
 		return nil, err
 	}
-	files := report.Files{"site/pages/figures/bench-" + suite + ".svg": readTable(suite, sides, markdown).chart()}
-	if suite == "core" {
-		files[readmeSection.File], err = readmeSection.With(root, headline(sides, markdown))
-	}
-	return files, err
-}
-
-// machineAndTokio matches the conditions under a table, or else nothing at its end.
-var machineAndTokio = regexp.MustCompile(`(\d+ cores of .*), Linux .*tokio v(\d+\.\d+)|$`)
-
-// headline makes the README's table. It copies the manual's ratios, because
-// dividing the rounded medians could give other digits.
-func headline(sides []side, markdown string) string {
-	found := machineAndTokio.FindStringSubmatch(markdown)
-	var text strings.Builder
-	fmt.Fprintf(&text, "What `final/` costs beside its peers, on %s. Lower is better.\n\n", found[1])
-	fmt.Fprintf(&text, "| Work | Without the compiler ÷ goroutines | Compiled ÷ the better of Tokio %s and goroutines |\n|---|---|---|\n", found[2])
-	for _, cells := range rowsOf(markdown, sides) {
-		ratios := cells[2+len(sides):]
-		row := fmt.Sprintf("| %s | %s | %s |\n", cmp.Or(readmeNames[cells[0]], cells[0]), ratios[1], ratios[0])
-		text.WriteString(strings.ReplaceAll(row, " tie ", ", a tie "))
-	}
-	return text.String()
-}
-
-// readmeNames are for the rows whose own names say too little without the manual.
-var readmeNames = map[string]string{
-	"finished": "a call that finishes in time",
-	"expired":  "a call that times out",
-	"sleepers": "a sleeping task's memory",
+	return report.Files{"site/pages/figures/bench-" + suite + ".svg": readTable(suite, sides, markdown).chart()}, nil
 }
 
 // rowsOf returns the cells of each row of a table, below its heading: a name, a

@@ -13,7 +13,7 @@ import "github.com/edo/edo/final/internal/task"
 //
 // The body must undo a call of runtime.LockOSThread before it awaits or returns: Go
 // ends the process if it does not. A Poll method must do the same before it returns
-// or polls an Async.
+// or polls a future that holds an Async.
 func Async[T any](body func(co *Co) T) Future[T] { return &async[T]{body: body} }
 
 type async[T any] struct {

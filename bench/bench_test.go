@@ -13,7 +13,6 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/edo/edo/bench/internal/job"
-	"github.com/edo/edo/bench/internal/report"
 )
 
 var example = table{suite: "core", conditions: "On a test.", sides: runtimes, lines: []line{

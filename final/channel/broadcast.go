@@ -113,9 +113,17 @@ type Subscription[T any] struct {
 //
 // Dropping it loses no value.
 func (sub *Subscription[T]) Recv() *BroadcastRecv[T] {
-	f := sub.recvs.New()
+	f := sub.batch().New()
 	f.sub = sub
 	return f
+}
+
+// batch allows for a nil Subscription in a branch that is left out.
+func (sub *Subscription[T]) batch() *batch.Of[BroadcastRecv[T]] {
+	if sub == nil {
+		return new(batch.Of[BroadcastRecv[T]])
+	}
+	return &sub.recvs
 }
 
 // TryRecv is Recv that fails with [ErrEmpty] where that would wait.

@@ -276,3 +276,15 @@ func TestAChannelLetsGoOfWhatNobodyCanRead(t *testing.T) {
 	}
 	runtime.KeepAlive([]any{send, rx, b})
 }
+
+// A select on a Go channel is often turned off by setting the channel to nil.
+func TestABranchThatIsLeftOutNeedsNoChannel(t *testing.T) {
+	var (
+		tx  *channel.Sender[int]
+		rx  channel.Receiver[int]
+		sub *channel.Subscription[int]
+	)
+	assert.NotPanics(t, func() { future.Case(tx.Send(1)).If(false) }, "a nil Sender")
+	assert.NotPanics(t, func() { future.Case(rx.Recv()).If(false) }, "a zero Receiver")
+	assert.NotPanics(t, func() { future.Case(sub.Recv()).If(false) }, "a nil Subscription")
+}

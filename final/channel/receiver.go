@@ -2,6 +2,7 @@ package channel
 
 import (
 	"github.com/edo/edo/final/future"
+	"github.com/edo/edo/final/internal/batch"
 	"github.com/edo/edo/final/internal/task"
 	"github.com/edo/edo/final/internal/wait"
 )
@@ -15,9 +16,17 @@ type Receiver[T any] struct{ queue *queue[T] }
 //
 // Dropping it loses no value.
 func (rx *Receiver[T]) Recv() *Recv[T] {
-	f := rx.queue.recvs.New()
+	f := rx.batch().New()
 	f.queue = rx.queue
 	return f
+}
+
+// batch allows for a zero Receiver in a branch that is left out.
+func (rx *Receiver[T]) batch() *batch.Of[Recv[T]] {
+	if rx.queue == nil {
+		return new(batch.Of[Recv[T]])
+	}
+	return &rx.queue.recvs
 }
 
 // TryRecv is Recv that fails with [ErrEmpty] where that would wait. The scope s may

@@ -2,6 +2,7 @@ package channel
 
 import (
 	"github.com/edo/edo/final/future"
+	"github.com/edo/edo/final/internal/batch"
 	"github.com/edo/edo/final/internal/task"
 	"github.com/edo/edo/final/internal/wait"
 )
@@ -18,9 +19,17 @@ type Sender[T any] struct {
 //
 // Dropping it drops v, unsent. To keep v in that case, use [Sender.Reserve].
 func (tx *Sender[T]) Send(v T) *Send[T] {
-	f := tx.queue.sends.New()
+	f := tx.batch().New()
 	f.sender, f.value = tx, v
 	return f
+}
+
+// batch allows for a branch that is left out: Case(tx.Send(v)).If(tx != nil).
+func (tx *Sender[T]) batch() *batch.Of[Send[T]] {
+	if tx == nil {
+		return new(batch.Of[Send[T]])
+	}
+	return &tx.queue.sends
 }
 
 // TrySend sends v if there is room and no other sender is waiting. Otherwise it

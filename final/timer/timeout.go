@@ -34,7 +34,6 @@ func (l *Limit[T]) Poll(cx *future.Context) future.Poll[future.Result[T]] {
 		panic("timer: Timeout " + task.PolledLate)
 	}
 	in := task.Of(cx)
-	far := l.alarm.Far()
 	l.alarm.Start(in.Clock, in.Base())
 	hadBudget := in.Budget > 0
 	if v, ready := l.inner.Poll(cx).Get(); ready {
@@ -44,10 +43,6 @@ func (l *Limit[T]) Poll(cx *future.Context) future.Poll[future.Result[T]] {
 	}
 	if !hadBudget { // inner has not had its chance
 		cx.Wake(cx.Waker())
-		return future.Pending[future.Result[T]]()
-	}
-	if far { // no need to read the clock again
-		l.alarm.Set(in.Base())
 		return future.Pending[future.Result[T]]()
 	}
 	// The alarm does not ask for budget. If it did, an inner future that spends it all

@@ -66,19 +66,9 @@ func (a *Alarm) Poll(c *Clock, cx *wake.Context) (due bool) {
 	if deadline <= c.Now() {
 		return true
 	}
-	a.Set(cx)
-	return false
-}
-
-// Far reports whether the alarm is a delay of a second or more that has not started.
-// The poll that starts it will hardly last so long, and may call Set in place of Poll.
-func (a *Alarm) Far() bool { return a.when >= delay(time.Second) }
-
-// Set puts an alarm that has just started in the wheel, and does not read the clock.
-// If it is due already, the driver's next turn fires it.
-func (a *Alarm) Set(cx *wake.Context) {
-	a.shard.insert(&a.entry, a.when.deadline(), cx.Waker)
+	a.shard.insert(&a.entry, deadline, cx.Waker)
 	cx.Waits |= observe.OnTimer
+	return false
 }
 
 // Stop takes the alarm out of the wheel, and returns the waker that was waiting.

@@ -131,6 +131,21 @@ func TestABodyIsNotTroubledByTheDroppedOneBeforeIt(t *testing.T) {
 	})
 }
 
+func TestTheCoOfADroppedBodyCannotEndTheNextBody(t *testing.T) {
+	runtimetest.Run(t, runtimetest.Paused(t), func(co *future.Co) {
+		var stale *future.Co
+		future.Await(co, timer.Timeout(time.Second, future.Do(func(co *future.Co) {
+			stale = co
+			future.Await(co, runtimetest.Never())
+		})))
+		future.Await(co, future.Race(future.Do(func(*future.Co) {
+			for range 200 {
+				assert.PanicsWithValue(t, future.ErrDropped, func() { future.Await(stale, future.Yield()) })
+			}
+		})))
+	})
+}
+
 func TestAFutureThatALoopGaveAwayNamesBorrow(t *testing.T) {
 	rt := runtimetest.Paused(t)
 	body, handle := nap(), final.Spawn(rt, nap())

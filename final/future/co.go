@@ -36,6 +36,9 @@ func (co *Co) bottom(returned *bool) {
 	if *returned {
 		return
 	}
+	if co.dropped {
+		co.coroutine = nil // it may get another body
+	}
 	switch p := recover(); {
 	case p == any(ErrDropped) && co.dropped:
 	case p != nil && co.dropped:
@@ -97,7 +100,8 @@ func (co *Co) drop(in *task.Context) {
 	co.coroutine.Drop(here)
 }
 
-// suspend returns to the poller. Only a dump looks at awaited.
+// suspend returns to the poller. Only a dump looks at awaited. If Await called Suspend
+// itself, Go would not inline it in packages that do not import coroutine.
 func (co *Co) suspend(awaited any) { co.coroutine.Suspend(awaited) }
 
 // polling returns the context of the poll that is running the body, or nil.
@@ -116,7 +120,7 @@ func (co *Co) refuse() {
 }
 
 func (co *Co) goOnUnwinding() {
-	if !task.Panicking() {
+	if co.coroutine != nil && !task.Panicking() {
 		if co.refusals = min(co.refusals, maxRefusals) + 1; co.refusals > maxRefusals {
 			co.coroutine.Exit()
 		}

@@ -186,6 +186,16 @@ func TestValueBeatsAnExpiredDeadlineEvenWithNoBudgetLeft(t *testing.T) {
 	assert.NoError(t, r.Err)
 }
 
+func TestTimeoutExpiresIfItsFirstPollOutlastsIt(t *testing.T) {
+	runtimetest.Run(t, runtimetest.Paused(t), func(co *future.Co) {
+		_, err := future.Try(co, timer.Timeout(time.Hour, future.Do(func(co *future.Co) {
+			task.Of(co).Clock.Advance(2 * time.Hour)
+			future.Await(co, future.Yield())
+		})))
+		assert.ErrorIs(t, err, context.DeadlineExceeded)
+	})
+}
+
 func TestTryTimeoutHasOneError(t *testing.T) {
 	after := func(d time.Duration, err error) future.Future[future.Result[int]] {
 		return future.Map(timer.Sleep(d), func(struct{}) future.Result[int] { return future.Result[int]{Value: 7, Err: err} })

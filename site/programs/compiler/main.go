@@ -24,7 +24,7 @@ func main() {
 		log.Fatal(err)
 	}
 	fmt.Printf("add   %d asleep: %d bytes each, and %d goroutines\n", *tasks, bytes, goroutines)
-	fmt.Printf("sum   %d allocations an await\n", allocationsOfSum())
+	fmt.Printf("sum   %.1f allocations an await\n", allocationsOfSum())
 	fmt.Printf("hold  dropped halfway, it unlocks: %t\n", holdUnlocks())
 }
 
@@ -63,7 +63,7 @@ func collect() (stats runtime.MemStats) {
 	return stats
 }
 
-func allocationsOfSum() int {
+func allocationsOfSum() float64 {
 	const awaits = 1000
 	tx, rx := channel.Bounded[int](awaits)
 	for i := range awaits {
@@ -73,7 +73,7 @@ func allocationsOfSum() int {
 	task := futuretest.New(sum(rx))
 	before := collect().Mallocs
 	task.Poll()
-	return int(collect().Mallocs-before) / awaits
+	return float64(collect().Mallocs-before) / awaits
 }
 
 func holdUnlocks() bool {

@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"errors"
 	"fmt"
 
 	"github.com/edo/edo/bench/internal/job"
@@ -114,9 +115,7 @@ func growthRows() (rows []row) {
 	}
 	withTasks("spawn, %d tasks", "spawn", 2_000_000)
 	withTasks("yield, %d tasks", "yield", 12_000_000)
-	long := newRow("yield, 1000000 long tasks", "yield", 2, 1_000_000, 200, nanoseconds) // so that spawning hardly counts
-	long.without = []side{goroutines}                                                    // a run would take minutes
-	rows = append(rows, long)
+	rows = append(rows, longYieldRow())
 	withTasks("timeout, %d asleep", "crowded", 1_000_000)
 	onWorkers := func(workload string, tasks, times int, counts ...int) {
 		for _, n := range counts {
@@ -128,6 +127,19 @@ func growthRows() (rows []row) {
 	onWorkers("yield", 200, 10_000, 8, 64)
 	onWorkers("pingpong", 1, 1_000_000, 8, 64)
 	return rows
+}
+
+// longYieldRow yields so often that spawning hardly counts. Each run has a thousand tasks
+// just before its million, so that both find the machine in the same state.
+func longYieldRow() row {
+	r := newRow("long yield", "yield", 2, 1_000_000, 200, metric{"few", "1000 tasks", "ns"}, metric{"ns", "1000000 tasks", "ns"})
+	r.without = []side{goroutines} // a run would take minutes
+	r.run = func(ctx context.Context, p program, j job.Job) (job.Result, error) {
+		few, err1 := runJob(ctx, p, job.Job{Workload: j.Workload, Workers: j.Workers, Tasks: 1000, Times: j.Tasks * j.Times / 5000})
+		many, err2 := runJob(ctx, p, j)
+		return job.Result{"done": many["done"], "ns": many["ns"], "few": few["ns"]}, errors.Join(err1, err2)
+	}
+	return r
 }
 
 // shrunk returns j with about a hundredth of the work.

@@ -33,7 +33,8 @@ func (c *client) serve(co *future.Co) {
 			return
 		}
 		rest := c.answer(co, data)
-		future.Await(co, c.requests.ReadFull(len(data)-len(rest))) // they are in the buffer, so this cannot fail
+		// These bytes are in the buffer, so reading them cannot fail.
+		_, _ = future.Try(co, c.requests.ReadFull(len(data)-len(rest)))
 	}
 }
 

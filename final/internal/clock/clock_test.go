@@ -12,17 +12,23 @@ import (
 )
 
 func TestPausedClockRoundsDeadlinesUpToAMillisecond(t *testing.T) {
-	c := New(1, true, func() {})
-	start := c.Now()
-	var inOrderOfSetting []*wake.Waker
-	for _, d := range []time.Duration{time.Millisecond, 500 * time.Microsecond, 1} {
-		cx := &wake.Context{Waker: new(wake.Waker)}
-		require.False(t, new(After(d)).Poll(c, cx))
-		inOrderOfSetting = append(inOrderOfSetting, cx.Waker)
+	require.Zero(t, time.Duration(New(1, true, nil).Now())%time.Millisecond)
+	for _, age := range []time.Duration{0, 63 * time.Millisecond, 68 * time.Millisecond, time.Hour} {
+		c := New(1, true, func() {})
+		c.pausedAt.Store(int64(age))
+		var inOrderOfSetting, woken []*wake.Waker
+		for _, d := range []time.Duration{time.Millisecond, 500 * time.Microsecond, 1} {
+			cx := &wake.Context{Waker: new(wake.Waker)}
+			require.False(t, new(After(d)).Poll(c, cx))
+			inOrderOfSetting = append(inOrderOfSetting, cx.Waker)
+		}
+		for len(woken) == 0 { // a turn may only cascade
+			c.Advance(c.Timeout())
+			woken = c.Expire(nil)
+		}
+		require.Equal(t, Instant(age+time.Millisecond), c.Now())
+		require.True(t, slices.Equal(inOrderOfSetting, woken))
 	}
-	c.Advance(c.Timeout())
-	require.Equal(t, start.Add(time.Millisecond), c.Now())
-	require.True(t, slices.Equal(inOrderOfSetting, c.Expire(nil)))
 }
 
 func TestWheelsHoldTheLastInstant(t *testing.T) {

@@ -20,7 +20,7 @@ func (y *Yielder) Poll(cx *Context) Poll[struct{}] {
 	y.yielded = true
 	in := task.Of(cx)
 	in.Waits |= observe.OnWaker
-	in.Yield()
+	in.Waker.Wake(&in.Context)
 	return Pending[struct{}]()
 }
 

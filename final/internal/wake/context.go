@@ -38,15 +38,6 @@ func (cx *Context) Charge() bool {
 	return true
 }
 
-// Yield wakes cx.Waker. Usually that is the running task's own, and no call is needed.
-func (cx *Context) Yield() {
-	if cx.Waker == cx.Running {
-		cx.Yielded = true
-	} else {
-		cx.Waker.Wake(cx)
-	}
-}
-
 // Refund returns the unit taken for an operation that has to wait after all.
 func (cx *Context) Refund() { cx.Budget++ }
 

@@ -95,7 +95,7 @@ func (h *JoinHandle[T]) root() task.Body {
 	return h.body()
 }
 
-// Poll writes nothing while it waits: the next task in memory may be on another core.
+// Poll writes nothing until the end: the task beside it may be on another core.
 func (b *body[T]) Poll(cx *task.Context) bool {
 	value, ready := b.future.Poll((*future.Context)(&cx.Public)).Get()
 	if ready {

@@ -2,9 +2,9 @@ package future
 
 import "github.com/edo/edo/final/internal/task"
 
-// A root is the task.Body of a task whose whole future is one Async. It is a short cut:
-// the way through the join handle and the Async has four more calls, and after a switch
-// of stack the processor predicts every return wrongly.
+// A root is the task.Body of a task whose whole future is one Async. It is a
+// short cut: the way through the join handle and the Async has four more calls,
+// and after a switch of stack the processor predicts every return wrongly.
 type root Co
 
 // Root implements task.Rooter.

@@ -1,6 +1,6 @@
 // Kv is examples/kv on goroutines, cut down to what the benchmark sends: SET without
-// options and GET, as arrays. For those it has the same limits and the same store, and
-// it too allocates only for the value of a SET.
+// options and GET, as arrays. For those it has the same limits, and its store too
+// is one map under one mutex.
 package main
 
 import (

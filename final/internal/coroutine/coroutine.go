@@ -91,7 +91,7 @@ func (c *Coroutine) Suspend(awaited any) {
 	c.yield(struct{}{})
 }
 
-// Resumed reports whether what followed Suspend was another Resume, and not Drop.
+// Resumed reports whether Suspend was followed by a Resume, and not a Drop.
 func (c *Coroutine) Resumed() bool {
 	for c.visitor != nil {
 		c.visitor()
@@ -113,8 +113,9 @@ func (c *Coroutine) Visit(fn func()) (awaited any) {
 	return c.awaited
 }
 
-// Drop has the suspended body unwind. A worker that is in a poll passes its spares, which
-// get the coroutine. With nil, Drop may be called from any goroutine, under any thread lock.
+// Drop has the suspended body unwind. A worker that is in a poll passes its
+// spares, which get the coroutine. With nil, Drop may be called from any
+// goroutine, under any thread lock.
 func (c *Coroutine) Drop(here *Spares) {
 	c.dropped = true
 	switch {

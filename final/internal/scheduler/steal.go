@@ -31,10 +31,10 @@ func (w *worker) steal() *task.Task {
 	return s.global.Pop()
 }
 
-// restIfThrashing sleeps briefly if the last steal brought almost no work, or only
-// work that collided with another worker's. Such a thief only competes with its victim
-// for the cache. It still counts as a searcher, so the victim does not spend time waking
-// it either.
+// restIfThrashing sleeps briefly if the last steal brought almost no work, or
+// only work that collided with another worker's. Such a thief only competes with
+// its victim for the cache. It still counts as a searcher, so the victim does not
+// spend time waking it either.
 func (w *worker) restIfThrashing() {
 	if time.Since(w.stoleAt)/time.Duration(1+w.cx.Collisions) < worthStealing {
 		sys.Nap()

@@ -14,11 +14,11 @@ const PolledLate = "polled after it was ready or dropped; a Select, Choose or Ti
 
 type dropper interface{ Drop() }
 
-// A PollDropper is a future that costs less to drop if the caller is in a poll, and says
-// so: it is an Async, or may hold one. With a nil context, DropIn is Drop.
+// A PollDropper is a future that costs less to drop if the caller is in a poll,
+// and says so: it is an Async, or may hold one. With a nil context, DropIn is Drop.
 type PollDropper interface{ DropIn(cx *Context) }
 
-// DropIn drops a future from the poll whose context is cx, or from anywhere if that is nil.
+// DropIn drops a future from the poll that has cx or, with nil, from anywhere.
 func DropIn[F any](cx *Context, future F) {
 	switch f := any(future).(type) {
 	case PollDropper:

@@ -27,7 +27,7 @@ func (ts *Tickets) Issue(worth int) Ticket {
 	return Ticket{s, s.serial}
 }
 
-// Redeem reports whether t, which ts issued, was still valid.
+// Redeem reports whether t, which ts issued, was still valid, and for how many permits.
 func (ts *Tickets) Redeem(t Ticket) (worth int, valid bool) {
 	if t.serial != t.stub.serial {
 		return 0, false
